@@ -1,0 +1,168 @@
+// Package doc is a Word or PowerPoint document as plain values: paragraphs in
+// reading order, the tables that they stand in, and what could not be read.
+//
+// Every offset here counts bytes of a paragraph's UTF-8 text.
+package doc
+
+// Kind is the family of a document.
+type Kind string
+
+// The kinds of document.
+const (
+	Word       Kind = "word"
+	PowerPoint Kind = "powerpoint"
+)
+
+// Document is the current text of one file.
+type Document struct {
+	Kind Kind
+	// Paragraphs are in reading order: in Word the body, then headers, footers,
+	// notes and comments; in PowerPoint each slide in the order of the slide
+	// list, followed by its speaker notes. Empty paragraphs are included.
+	// Deleted ones, and the second copy of text that is stored twice, are not.
+	Paragraphs []Paragraph
+	Tables     []Table
+	// Objects are the things whose figures, if they show any, are not in Paragraphs.
+	Objects []Object
+}
+
+// Story is the flow of text that a paragraph belongs to.
+type Story string
+
+// The stories of a document.
+const (
+	Body         Story = "body"
+	Header       Story = "header"
+	Footer       Story = "footer"
+	Footnote     Story = "footnote"
+	Endnote      Story = "endnote"
+	Comment      Story = "comment"
+	SpeakerNotes Story = "speaker notes"
+)
+
+// Role is what a paragraph does in its story.
+type Role uint8
+
+// The roles of a paragraph.
+const (
+	Plain Role = iota
+	// Heading is a Word heading or title, or a slide's title.
+	Heading
+	Caption
+	// Contents is an entry of a table of contents or of figures.
+	Contents
+)
+
+// Paragraph is one w:p or a:p element.
+type Paragraph struct {
+	// Part is the package part, with / and no leading slash, as the zip spells it.
+	Part string
+	// Index counts from 0 among all paragraph elements of Part, in the order of their start tags.
+	Index int
+	// Text has \t for a tab and \n for a line break.
+	Text  string
+	Story Story
+	Role  Role
+	// Level is a heading's depth, from 1, or else a list item's depth, from 0.
+	Level int
+	// Slide is the position in the slide list, from 1; 0 in Word.
+	Slide int
+	// SlideID stays the same when slides are reordered or the file is saved again.
+	SlideID string
+	// Shape names the shape or text box that holds the paragraph, or is "".
+	Shape string
+	// Hidden marks a paragraph on a hidden slide.
+	Hidden bool
+	// Cell is the innermost table cell that holds the paragraph, or nil.
+	Cell *CellRef
+	// Marks are sorted by Start.
+	Marks []Mark
+}
+
+// CellRef finds a cell: Document.Tables[Table].Cells[Cell].
+type CellRef struct {
+	Table, Cell int
+}
+
+// MarkKind says why a stretch of text is not ordinary.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	// Raised is superscript or subscript text, often a note mark.
+	Raised MarkKind = iota + 1
+	// Break has no width. It stands where a note mark, picture or other object
+	// comes between two characters, so digits on its two sides are not one number.
+	Break
+	// Counter is the result of a page, slide, date, caption-number or cross-reference field.
+	Counter
+	// Field is the result of any other field. Office regenerates it, so it cannot be edited.
+	Field
+	// Invisible is hidden text.
+	Invisible
+)
+
+// Mark is the stretch Text[Start:End] of a paragraph.
+type Mark struct {
+	Kind       MarkKind
+	Start, End int
+}
+
+// Table is a grid. Rows and columns count from 0, and columns are those of the
+// grid, so a cell after a merged one has the column that it is seen in.
+type Table struct {
+	Rows, Cols int
+	// HeaderRows is how many rows the file marks as headings; often 0.
+	HeaderRows int
+	// Cells are sorted by row and column. Cells that a merge covers are left out.
+	Cells []Cell
+}
+
+// Cell is one cell of a table.
+type Cell struct {
+	Row, Col         int
+	RowSpan, ColSpan int // at least 1
+	// Indent is the left indent of the first paragraph, in points.
+	Indent int
+	// Bold says that all of the cell's text is bold by direct formatting.
+	Bold bool
+	// Paragraphs are indexes into Document.Paragraphs, less those of nested tables.
+	Paragraphs []int
+}
+
+// ObjectKind says what an Object is.
+type ObjectKind string
+
+// The kinds of object.
+const (
+	Picture  ObjectKind = "picture"
+	Chart    ObjectKind = "chart"
+	Embedded ObjectKind = "embedded object"
+	// Unreadable is a part with text that could not be parsed.
+	Unreadable ObjectKind = "unreadable part"
+)
+
+// Object is a picture, chart or the like.
+type Object struct {
+	Kind ObjectKind
+	Part string // the part in which it is placed
+	Name string
+	// Slide is as in Paragraph. Near is the index in Document.Paragraphs of the
+	// paragraph that holds or last precedes the object, or -1.
+	Slide, Near int
+}
+
+// Edit replaces Text[Start:End] of one paragraph, which must read Old, by New.
+type Edit struct {
+	Part       string
+	Paragraph  int // Paragraph.Index
+	Start, End int
+	Old, New   string
+}
+
+// Held is an edit that could not be made faithfully.
+type Held struct {
+	// Edit is its index among the edits that were asked for.
+	Edit   int
+	Reason string
+}
