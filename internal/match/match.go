@@ -1,0 +1,190 @@
+// Package match says whether a figure states a cell's value, and what the
+// figure would have to be if it does not.
+//
+// A [Reading] is how one is got from the other: scale, sign and rounding. It is
+// settled when a link is made and stored with the link, so a later value is
+// never fitted to the figure by trying another scale.
+package match
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/tieout/tieout/internal/figure"
+)
+
+// Sign says how a figure's sign follows its cell's.
+type Sign string
+
+// The signs. Their values are stored, so they never change.
+const (
+	// Same is a figure with its cell's sign.
+	Same Sign = ""
+	// Flipped is a figure with the opposite sign: a cost of 44 shown as (44).
+	Flipped Sign = "flipped"
+	// Magnitude is a figure whose sign is in the words: "fell 8.9%" for -8.9.
+	Magnitude Sign = "magnitude"
+)
+
+// Reading is how a figure is got from a cell. The zero Reading is the cell's
+// value as it stands, rounded to the figure's last digit.
+type Reading struct {
+	// Shift is the power of ten that turns the cell into the figure's amount:
+	// 2 for 0.125 as 12.5%, and 3 for 1,200 (in thousands) as $1.2m.
+	Shift int  `json:"shift,omitempty"`
+	Sign  Sign `json:"sign,omitempty"`
+	// Negative says, under Magnitude, that the words stand for a negative cell.
+	Negative bool `json:"negative,omitempty"`
+	// Zeros counts the figure's last digits that are only rounding: 3 for
+	// 85,312 as "about 85,000".
+	Zeros int `json:"zeros,omitempty"`
+	// EitherHalf lets a cell that lies exactly between two figures agree with
+	// both. A cell of 14.5 may itself have been rounded from 14.46.
+	EitherHalf bool `json:"either_half,omitempty"`
+	// Rounded says that the figure is the nearest one, whatever its hedge: "up
+	// to 12%" for 12.3.
+	Rounded bool `json:"rounded,omitempty"`
+	// NilPlace is the power of ten of the last digit that a dash's neighbours
+	// show: -1 in a column of 1.5 and 2.0. A cell that rounds to zero there
+	// agrees with the dash.
+	NilPlace int `json:"nil_place,omitempty"`
+}
+
+// Place returns the power of ten to which f's amount is rounded.
+func (r Reading) Place(f figure.Figure) int {
+	if f.Nil {
+		return r.NilPlace
+	}
+	return f.Scale - f.Decimals + r.Zeros
+}
+
+// Agrees reports whether f states cell.
+func Agrees(f figure.Figure, cell float64, r Reading) bool {
+	if math.IsNaN(cell) || math.IsInf(cell, 0) {
+		return false
+	}
+	// Nearly every call is far from a boundary, where floats are enough.
+	place := r.Place(f)
+	steps := r.signed(cell)*math.Pow10(r.Shift-place) - f.Float()*math.Pow10(-place)
+	noise := 1e-6 + 1e-14*math.Abs(f.Float()*math.Pow10(-place))
+	below, above := r.window(f)
+	if steps < below-noise || steps > above+noise {
+		return false
+	}
+	if steps > below+noise && steps < above-noise {
+		return true
+	}
+	amount := r.amount(cell)
+	if r.EitherHalf && amount.Sub(f.Amount()).Abs().Equal(decimal.New(5, power(place-1))) {
+		return true
+	}
+	rounded, _ := r.round(f, amount)
+	return rounded.Equal(f.Amount()) && (r.hedge(f) != figure.Nearly || amount.Abs().LessThanOrEqual(rounded.Abs()))
+}
+
+// Amount returns the amount that f should have for cell, rounded as f is. An
+// error says, in people's words, why f cannot simply take a new amount.
+func Amount(f figure.Figure, cell float64, r Reading) (decimal.Decimal, error) {
+	if math.IsNaN(cell) || math.IsInf(cell, 0) {
+		return decimal.Zero, errors.New("the cell does not hold a number")
+	}
+	amount := r.amount(cell)
+	if r.Sign == Magnitude && amount.IsNegative() {
+		was, now := "positive", "negative"
+		if r.Negative {
+			was, now = now, was
+		}
+		return decimal.Zero, fmt.Errorf("the value has turned from %s to %s, so the words round the figure no longer hold", was, now)
+	}
+	rounded, holds := r.round(f, amount)
+	switch {
+	case !holds:
+		return decimal.Zero, fmt.Errorf("the value is now %s, so the words that hedge the figure no longer hold", amount)
+	case r.Zeros > 0 && amount.Sub(rounded).Abs().Mul(decimal.NewFromInt(4)).GreaterThan(amount.Abs()):
+		return decimal.Zero, fmt.Errorf("the value is now %s, which is too small for the figure's rounding", amount)
+	}
+	return rounded, nil
+}
+
+// Expected returns the text that f should have for cell, in f's own style. An
+// error says, in people's words, why the figure must be held instead.
+func Expected(f figure.Figure, cell float64, r Reading, h figure.Habit) (string, error) {
+	if Agrees(f, cell, r) {
+		return f.Text, nil
+	}
+	amount, err := Amount(f, cell, r)
+	if err != nil {
+		return "", err
+	}
+	return f.Rewrite(amount, h)
+}
+
+func (r Reading) signed(cell float64) float64 {
+	if r.Sign == Flipped || r.Sign == Magnitude && r.Negative {
+		return -cell
+	}
+	return cell
+}
+
+func (r Reading) amount(cell float64) decimal.Decimal {
+	return figure.FromFloat(r.signed(cell)).Shift(power(r.Shift))
+}
+
+func (r Reading) hedge(f figure.Figure) figure.Hedge {
+	if r.Rounded {
+		return figure.Exact
+	}
+	return f.Hedge
+}
+
+// window bounds the amounts that agree with f, in steps of its rounding from
+// its own amount. A hedge speaks of size: "over -5%" is -5.3.
+func (r Reading) window(f figure.Figure) (below, above float64) {
+	switch r.hedge(f) {
+	case figure.Over, figure.AtLeast:
+		below, above = 0, 1
+	case figure.Under, figure.AtMost:
+		below, above = -1, 0
+	case figure.Nearly:
+		below, above = -0.5, 0
+	default:
+		return -0.5, 0.5
+	}
+	if f.Float() < 0 {
+		return -above, -below
+	}
+	return below, above
+}
+
+// round rounds amount as f is rounded, and reports whether f's hedge is true
+// of the result.
+func (r Reading) round(f figure.Figure, amount decimal.Decimal) (rounded decimal.Decimal, holds bool) {
+	places := power(-r.Place(f))
+	switch r.hedge(f) {
+	case figure.Over:
+		rounded = amount.RoundDown(places)
+		return rounded, !rounded.Equal(amount) && !rounded.IsZero()
+	case figure.AtLeast:
+		rounded = amount.RoundDown(places)
+		return rounded, !rounded.IsZero()
+	case figure.Under:
+		rounded = amount.RoundUp(places)
+		return rounded, !rounded.Equal(amount)
+	case figure.AtMost:
+		return amount.RoundUp(places), true
+	case figure.Nearly:
+		rounded = amount.Round(places)
+		return rounded, amount.Abs().LessThan(rounded.Abs())
+	default:
+		return amount.Round(places), true
+	}
+}
+
+// power bounds an exponent, which may come from a stored or imported link, to
+// the range of a float64.
+func power(n int) int32 {
+	return int32(min(max(n, -400), 400)) //nolint:gosec // bounded here
+}
