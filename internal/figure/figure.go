@@ -12,6 +12,7 @@ package figure
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/shopspring/decimal"
 )
@@ -68,7 +69,7 @@ type Figure struct {
 	// are taken as a parenthesis: they are outside Text, and Value is positive.
 	Bracketed bool
 
-	amount float64
+	style style
 }
 
 // Amount is Value times ten to the power of Scale.
@@ -77,7 +78,49 @@ func (f Figure) Amount() decimal.Decimal {
 }
 
 // Float is the float64 nearest to Amount.
-func (f Figure) Float() float64 { return f.amount }
+func (f Figure) Float() float64 {
+	// Within these limits both operands are exact, so the one operation rounds correctly.
+	exponent := int(f.Value.Exponent()) + f.Scale
+	if f.Value.NumDigits() > 15 || exponent < -22 || exponent > 22 {
+		return f.Amount().InexactFloat64()
+	}
+	digits := float64(f.Value.CoefficientInt64())
+	if exponent < 0 {
+		return digits / math.Pow10(-exponent)
+	}
+	return digits * math.Pow10(exponent)
+}
+
+// style is what a figure's text shows beyond its value.
+type style struct {
+	// lead and tail are the text before and after the digits, less the sign.
+	lead, tail string
+	sign       sign
+	layout
+	// alone says that the figure fills a cell, a line of one, or the space
+	// between tabs. There, brackets mean a negative.
+	alone bool
+	// cell says that it is all of a cell's text, so a dash can take its place.
+	cell bool
+	// hyphenated says that a dash joins it to the other end of a range.
+	hyphenated bool
+	// model is what [Figure.Like] learnt, or nil.
+	model *style
+}
+
+// sign is how a figure is marked as positive or negative.
+type sign struct {
+	// open and close include the spaces between them and the figure.
+	open, close string
+	// inside puts open after the currency: $(5) and not ($5).
+	inside bool
+	// early puts close before the tail: (5)% and not (5%).
+	early bool
+}
+
+func (s sign) plus() bool     { return strings.HasPrefix(s.open, "+") }
+func (s sign) brackets() bool { return strings.HasPrefix(s.open, "(") }
+func (s sign) negative() bool { return (s.open != "" || s.close != "") && !s.plus() }
 
 // FromFloat returns v to the 15 significant digits that Excel keeps, so that
 // binary noise never decides a rounding. NaN and the infinities give zero:
