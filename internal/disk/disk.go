@@ -80,7 +80,7 @@ func stream(path string, start func(size int64) io.Writer) error {
 		return errors.Join(err, f.Close())
 	})
 	switch {
-	case isPlaceholder(info) && !isBusy(err) && (err != nil || size == 0 && info.Size() > 0):
+	case isPlaceholder(info) && !isBusy(err) && (err != nil || size == 0):
 		return errPlaceholder()
 	case size > MaxSize:
 		return errTooLarge()

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // Write makes data the contents of path, with the permissions perm (before the
@@ -13,7 +15,8 @@ import (
 // all of data, and once Write returns nil that survives a power cut.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	folder := filepath.Dir(path)
-	temporary := filepath.Join(folder, ScratchName(rand.Text()))
+	sweep(folder)
+	temporary := filepath.Join(folder, ScratchName(writeTag+rand.Text()))
 	f, err := createNew(temporary, perm)
 	if err != nil {
 		return Explain(err)
@@ -26,6 +29,24 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	return SyncFolder(folder)
+}
+
+// writeTag tells Write's temporary files from a release's, which may hold a
+// displaced document and are never swept.
+const writeTag = "write-"
+
+// sweep removes what a killed Write left in folder, once it is too old to
+// belong to one that is still at work.
+func sweep(folder string) {
+	entries, _ := os.ReadDir(folder) // litter is no reason to fail a write
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), scratchPrefix+writeTag) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // Create writes and syncs a file that must not exist yet, and leaves nothing

@@ -25,27 +25,36 @@ func checkNoLockFile(name, located string) error {
 		return err == nil
 	}
 
-	if lock := ".~lock." + base + "#"; exists(lock) {
+	if lock := libreOfficeLock(base); exists(lock) {
 		return refuse(lock, "LibreOffice", "")
 	}
 	if lock := "~$" + base; exists(lock) {
 		return refuse(lock, "Office", "")
 	}
-	// A shortened name that is the full name of another file is that file's.
+	// A shortened name that is the full name of another file is that file's, and
+	// so is any lock while this file is yet to be created.
 	short := wordLockName(base)
-	if !exists("~$"+short) || exists(short) {
+	if !exists("~$"+short) || exists(short) || !exists(base) {
 		return nil
 	}
 	// Word's lock does not say which of "Q3 report" and "Q4 report" it is for.
-	siblings, _ := os.ReadDir(folder) // they only improve the message
+	// LibreOffice makes the same lock, but also one of its own that does say.
+	siblings, _ := os.ReadDir(folder) // without them, the lock counts as this file's
 	var alternative strings.Builder
 	for _, sibling := range siblings {
-		if other := sibling.Name(); other != base && !disk.IsScratch(other) && wordLockName(other) == short {
-			alternative.WriteString(" or " + path.Join(path.Dir(name), other))
+		other := sibling.Name()
+		if other == base || disk.IsScratch(other) || wordLockName(other) != short {
+			continue
 		}
+		if exists(libreOfficeLock(other)) {
+			return nil
+		}
+		alternative.WriteString(" or " + path.Join(path.Dir(name), other))
 	}
 	return refuse("~$"+short, "Word", alternative.String())
 }
+
+func libreOfficeLock(base string) string { return ".~lock." + base + "#" }
 
 // wordLockName returns what follows "~$" in the name of a file's lock. Word
 // drops one character from a name of seven, not counting the extension, and

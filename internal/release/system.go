@@ -49,10 +49,6 @@ func look(path string) (string, error) {
 	if info, err := os.Lstat(path); err == nil && !disk.IsFile(info) {
 		return notFile, nil
 	}
-	return hashOrAbsent(path)
-}
-
-func hashOrAbsent(path string) (string, error) {
 	hash, err := blob.HashFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return absent, nil
