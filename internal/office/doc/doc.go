@@ -18,7 +18,8 @@ type Document struct {
 	Kind Kind
 	// Paragraphs are in reading order: in Word the body, then headers, footers,
 	// notes and comments; in PowerPoint each slide in the order of the slide
-	// list, followed by its speaker notes. Empty paragraphs are included.
+	// list, followed by its speaker notes and comments. A text box follows the
+	// paragraph that it is anchored in. Empty paragraphs are included.
 	// Deleted ones, and the second copy of text that is stored twice, are not.
 	Paragraphs []Paragraph
 	Tables     []Table
@@ -53,7 +54,7 @@ const (
 	Contents
 )
 
-// Paragraph is one w:p or a:p element.
+// Paragraph is one w:p or a:p element, or the text of an older PowerPoint comment.
 type Paragraph struct {
 	// Part is the package part, with / and no leading slash, as the zip spells it.
 	Part string
@@ -73,6 +74,9 @@ type Paragraph struct {
 	Shape string
 	// Hidden marks a paragraph on a hidden slide.
 	Hidden bool
+	// Shrinks marks a paragraph whose shape shrinks its text to fit. Office works out
+	// the scale only when someone edits the shape, so longer text may overflow until then.
+	Shrinks bool
 	// Cell is the innermost table cell that holds the paragraph, or nil.
 	Cell *CellRef
 	// Marks are sorted by Start.
@@ -122,7 +126,7 @@ type Table struct {
 type Cell struct {
 	Row, Col         int
 	RowSpan, ColSpan int // at least 1
-	// Indent is the left indent of the first paragraph, in points.
+	// Indent is how far the first line is set in, in points.
 	Indent int
 	// Bold says that all of the cell's text is bold by direct formatting.
 	Bold bool

@@ -16,7 +16,8 @@ func Damaged(format string, args ...any) error {
 		WithHint("open it in Office, let Office repair it and save it again, or use an earlier copy")
 }
 
-func tooLarge(format string, args ...any) error {
+// TooLarge returns the error for a package that passes the limit described.
+func TooLarge(format string, args ...any) error {
 	return problem.New("too_large", "the file is too large to read safely: %s", fmt.Sprintf(format, args...)).
 		WithHint("if you trust it, split it into smaller files or remove what is not needed")
 }

@@ -14,6 +14,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/tieout/tieout/internal/office/xmlscan"
 )
 
 // The limits of a package. Sizes are checked as stated before anything is
@@ -72,7 +74,7 @@ func (p *Package) indexParts() error {
 			return encrypted()
 		}
 		if room -= e.size; room < 0 {
-			return tooLarge("it unpacks to over %d times its own size, as a zip bomb does", maxRatio)
+			return TooLarge("it unpacks to over %d times its own size, as a zip bomb does", maxRatio)
 		}
 		if e.name == "" || strings.HasSuffix(e.name, "/") {
 			continue
@@ -93,7 +95,7 @@ func (p *Package) identifyArchive() error {
 		return notOffice("whatever its name says, it is an OpenDocument file (.odt, .odp or .ods)")
 	case p.Has("Index/Document.iwa"):
 		return notOffice("whatever its name says, it is a Pages, Keynote or Numbers file")
-	case p.Has(relationshipsPart("")):
+	case p.Has(RelationshipsPart("")):
 		return Damaged("the part %s is missing", contentTypesPart)
 	}
 	return notOffice("it is a zip archive of something else")
@@ -101,14 +103,39 @@ func (p *Package) identifyArchive() error {
 
 func (p *Package) readContentTypes() error {
 	p.overrides, p.defaults = map[string]string{}, map[string]string{}
-	return p.eachElement(contentTypesPart, func(name string, attr func(string) string) {
-		switch name {
+	return p.eachElement(contentTypesPart, func(s *xmlscan.Scanner) {
+		switch string(s.Local()) {
 		case "Override":
-			p.overrides[key(attr("PartName"))] = attr("ContentType")
+			p.overrides[key(s.AttrString("", "PartName"))] = s.AttrString("", "ContentType")
 		case "Default":
-			p.defaults[strings.ToLower(attr("Extension"))] = attr("ContentType")
+			p.defaults[strings.ToLower(s.AttrString("", "Extension"))] = s.AttrString("", "ContentType")
 		}
 	})
+}
+
+// eachElement calls visit at the start of each element of one of the package's own lists.
+func (p *Package) eachElement(part string, visit func(*xmlscan.Scanner)) error {
+	if p.Size(part) > maxIndexSize {
+		return TooLarge("the part %s unpacks to over %d MB", part, maxIndexSize>>20)
+	}
+	content, err := p.Read(part)
+	if err != nil {
+		return err
+	}
+	text, _, err := xmlscan.Decode(content)
+	if err != nil {
+		return Damaged("in the part %s, %w", part, err)
+	}
+	s := xmlscan.New(text)
+	for s.Next() {
+		if s.Kind() == xmlscan.Start {
+			visit(s)
+		}
+	}
+	if err := s.Err(); err != nil {
+		return Damaged("in the part %s, %w", part, err)
+	}
+	return nil
 }
 
 // key is the same for all spellings of a part's name.

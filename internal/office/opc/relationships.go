@@ -3,6 +3,8 @@ package opc
 import (
 	"path"
 	"strings"
+
+	"github.com/tieout/tieout/internal/office/xmlscan"
 )
 
 // Relationship is a reference from a part, or from the package, to another part or to the outside.
@@ -21,17 +23,17 @@ type Relationship struct {
 // Relationships returns those of a part, or of the package if part is "", in
 // the order in which they are stored. A part need not have any.
 func (p *Package) Relationships(part string) ([]Relationship, error) {
-	list := relationshipsPart(part)
+	list := RelationshipsPart(part)
 	if !p.Has(list) {
 		return nil, nil
 	}
 	var found []Relationship
-	err := p.eachElement(list, func(name string, attr func(string) string) {
-		if name != "Relationship" {
+	err := p.eachElement(list, func(s *xmlscan.Scanner) {
+		if string(s.Local()) != "Relationship" {
 			return
 		}
-		r := Relationship{ID: attr("Id"), Type: path.Base(attr("Type")), Target: attr("Target")}
-		r.External = strings.EqualFold(attr("TargetMode"), "External") || r.Target == "" || r.Target[0] == '#'
+		r := Relationship{ID: s.AttrString("", "Id"), Type: path.Base(s.AttrString("", "Type")), Target: s.AttrString("", "Target")}
+		r.External = strings.EqualFold(s.AttrString("", "TargetMode"), "External") || r.Target == "" || r.Target[0] == '#'
 		if !r.External {
 			r.Target = p.resolve(part, r.Target)
 		}
@@ -43,7 +45,8 @@ func (p *Package) Relationships(part string) ([]Relationship, error) {
 	return found, nil
 }
 
-func relationshipsPart(part string) string {
+// RelationshipsPart returns the name of the part that lists the relationships of another.
+func RelationshipsPart(part string) string {
 	folder, name := path.Split(cleanName(part))
 	return folder + "_rels/" + name + ".rels"
 }

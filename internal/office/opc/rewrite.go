@@ -44,7 +44,7 @@ func (p *Package) Rewrite(replace map[string][]byte) ([]byte, error) {
 		out = p.appendEntry(out, i, stored, sum)
 	}
 	if uint64(len(out))+uint64(len(directory.bytes)) >= math.MaxUint32 {
-		return nil, tooLarge("it would be over 4 GB")
+		return nil, TooLarge("it would be over 4 GB")
 	}
 	for _, pointer := range p.pointers {
 		directory.set(pointer, pointer.get(p.data)-uint64(p.directory)+uint64(len(out)))
@@ -119,7 +119,7 @@ func (a *archive) appendEntry(out []byte, i int, stored []byte, sum summary) []b
 func pack(e *entry, content []byte) ([]byte, error) {
 	switch {
 	case len(content) > MaxPartSize:
-		return nil, tooLarge("the part %s would be over %d MB", e.name, MaxPartSize>>20)
+		return nil, TooLarge("the part %s would be over %d MB", e.name, MaxPartSize>>20)
 	case e.method == methodStore:
 		return content, nil
 	case e.method != methodDeflate:

@@ -35,7 +35,7 @@ func (p *Package) Stream(part string) (io.ReadCloser, error) {
 		return nil, Damaged("the part %s is missing", part)
 	}
 	if e.size > MaxPartSize {
-		return nil, tooLarge("the part %s unpacks to %d MB, and the limit is %d MB", e.name, e.size>>20, MaxPartSize>>20)
+		return nil, TooLarge("the part %s unpacks to %d MB, and the limit is %d MB", e.name, e.size>>20, MaxPartSize>>20)
 	}
 	stored := p.data[e.start:e.end]
 	if e.size > int64(len(stored))*deflateRatio {

@@ -88,7 +88,7 @@ func openArchive(data []byte) (*archive, error) {
 	// The stated number of entries is not used: it wraps, and it can lie.
 	for at := a.directory; hasRecord(data, uint64(at), centralSignature, centralLength); {
 		if len(a.entries) == MaxEntries {
-			return nil, tooLarge("it holds more than %d parts", MaxEntries)
+			return nil, TooLarge("it holds more than %d parts", MaxEntries)
 		}
 		e, next, err := a.readEntry(at)
 		if err != nil {
