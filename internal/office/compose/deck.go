@@ -56,7 +56,9 @@ func (d Deck) Bytes() ([]byte, error) {
 		// The format reserves the ids below 256.
 		m.addf(`<p:sldId id="%d" r:id="%s"/>`, 256+i, a.relate(deckMain, "slide", name))
 	}
-	m.add(`</p:sldIdLst><p:sldSz cx="12192000" cy="6858000"/><p:notesSz cx="6858000" cy="9144000"/></p:presentation>`)
+	m.add(`</p:sldIdLst><p:sldSz cx="12192000" cy="6858000"/><p:notesSz cx="6858000" cy="9144000"/>`)
+	m.add(`<p:defaultTextStyle><a:lvl1pPr><a:defRPr sz="1800">` + solid("tx1") + `<a:latin typeface="+mn-lt"/></a:defRPr></a:lvl1pPr></p:defaultTextStyle>`)
+	m.add(`</p:presentation>`)
 	a.add(deckMain, "presentationml.presentation.main", m.String())
 	return a.bytes()
 }

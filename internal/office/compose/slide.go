@@ -51,9 +51,7 @@ func slideXML(s Slide, number int, footer string) string {
 		}
 	}
 	if footer != "" && !s.Cover {
-		w.placeholder("Footer", `type="ftr" sz="quarter" idx="11"`, "", slideParagraph(Text(Title, footer)))
-		w.placeholder("Slide Number", `type="sldNum" sz="quarter" idx="12"`, "", fmt.Sprintf(
-			`<a:p><a:fld id="{5B1C7A20-3E64-4D0F-9A57-6C2E8D41F093}" type="slidenum"><a:rPr lang="en-GB"/><a:t>%d</a:t></a:fld></a:p>`, number))
+		w.footer(footer, number)
 	}
 	return w.close("sld")
 }
@@ -68,6 +66,18 @@ func notesXML(notes string) string {
 	}
 	w.placeholder("Notes", `type="body" idx="1"`, "", text.String())
 	return w.close("notes")
+}
+
+// footer repeats the master's positions and look, which LibreOffice does not inherit.
+func (w *slideWriter) footer(text string, number int) {
+	const top, height, numberWidth = 502, 20, 100
+	small := look{size: 11, colour: "accent3"}
+	w.placeholder("Footer", `type="ftr" sz="quarter" idx="11"`,
+		rectangle(bodyLeft, top, bodyWidth-numberWidth, height), small.paragraph("", Run{Text: text}))
+	field := fmt.Sprintf(`<a:p><a:fld id="{5B1C7A20-3E64-4D0F-9A57-6C2E8D41F093}" type="slidenum">%s<a:t>%d</a:t></a:fld></a:p>`,
+		small.element("rPr"), number)
+	w.placeholder("Slide Number", `type="sldNum" sz="quarter" idx="12"`,
+		rectangle(bodyLeft+bodyWidth-numberWidth, top, numberWidth, height), field)
 }
 
 func leadingParagraphs(blocks []Block) []Paragraph {
@@ -168,7 +178,7 @@ func (s Style) look() look {
 }
 
 // paragraphGap is the space under a paragraph of a slide's body, in points.
-const paragraphGap = 12
+const paragraphGap = 14
 
 // height estimates the points that p needs, taking a character to be half as wide as it is tall.
 func (p Paragraph) height() int {
@@ -235,7 +245,7 @@ func (w *slideWriter) cards(cards Cards) {
 	if len(cards) == 0 {
 		return
 	}
-	const height = 124
+	const height = 128
 	top := w.place(height + blockGap)
 	width := max((bodyWidth-blockGap*(len(cards)-1))/len(cards), 1)
 	for i, c := range cards {
@@ -250,7 +260,7 @@ func (w *slideWriter) table(t Table) {
 	if len(t.Rows) == 0 {
 		return
 	}
-	rowHeight := min(max((bodyTop+bodyHeight-w.top)/len(t.Rows), 18), 36)
+	rowHeight := min(max((bodyTop+bodyHeight-w.top)/len(t.Rows), 18), 40)
 	height := rowHeight * len(t.Rows)
 	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr/></p:nvGraphicFramePr>`, w.identify("Table"))
 	w.addf(`<p:xfrm>%s</p:xfrm>`, rectangle(bodyLeft, w.place(height), bodyWidth, height))
@@ -263,7 +273,7 @@ func (w *slideWriter) table(t Table) {
 	}
 	w.add(`</a:tblGrid>`)
 	for i, row := range t.Rows {
-		text, fill := look{size: rowHeight / 2, bold: row.Total}, `<a:noFill/>`
+		text, fill := look{size: min(rowHeight/2, 18), bold: row.Total}, `<a:noFill/>`
 		if i < t.HeaderRows {
 			text.bold, text.colour, fill = true, "bg1", solid("tx2")
 		} else if row.Total {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tieout/tieout/internal/sheet"
 )
 
 // Workbook is an Excel workbook. It needs at least one sheet.
@@ -63,15 +65,6 @@ const (
 	sheetNS      = `xmlns="` + schemas + `spreadsheetml/2006/main"`
 	workbookMain = "xl/workbook.xml"
 )
-
-// Address returns a cell's name, such as B3, for its row and column from 0.
-func Address(row, col int) string {
-	letters := ""
-	for col++; col > 0; col = (col - 1) / 26 {
-		letters = string(rune('A'+(col-1)%26)) + letters
-	}
-	return letters + strconv.Itoa(row+1)
-}
 
 // Bytes returns the workbook as an .xlsx file.
 func (b Workbook) Bytes() ([]byte, error) {
@@ -150,7 +143,7 @@ func (w *workbookWriter) sheet(s Sheet) (string, error) {
 		m.addf(`<row r="%d">`, row+1)
 		for col, value := range values {
 			if err := w.cell(&m, row, col, value); err != nil {
-				return "", fmt.Errorf("cell %s: %w", Address(row, col), err)
+				return "", fmt.Errorf("cell %s: %w", sheet.Address(row, col), err)
 			}
 		}
 		m.add(`</row>`)
@@ -179,7 +172,7 @@ func (w *workbookWriter) cell(m *markup, row, col int, value any) error {
 	if err != nil {
 		return err
 	}
-	m.addf(`<c r="%s"`, Address(row, col))
+	m.addf(`<c r="%s"`, sheet.Address(row, col))
 	if style := w.styles.index(styleOf(c, col)); style > 0 {
 		m.addf(` s="%d"`, style)
 	}
