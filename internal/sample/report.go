@@ -43,6 +43,7 @@ func (a *accounts) results() []compose.Block {
 	t := newTable([]int{q3, budget, q2}, compose.RowOf("$ thousands", "Q3 2026 Actual", "Q3 2026 Budget", "Q2 2026 Actual"))
 	t.add(compose.Row{}, whole, a.revenue, a.costOfSales)
 	t.add(compose.Row{Total: true}, whole, a.grossProfit)
+	t.Rows = append(t.Rows, compose.RowOf("Operating expenses"))
 	t.add(compose.Row{Indent: 1}, whole, a.selling, a.research, a.administration)
 	t.add(compose.Row{}, whole, a.totalExpenses)
 	t.add(compose.Row{Total: true}, whole, a.ebitda)

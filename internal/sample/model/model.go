@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/office/compose"
+	"github.com/tieout/tieout/internal/sheet"
 )
 
 // Number is a value and the formula that gives it.
@@ -100,7 +101,7 @@ func (s *Sheet) Text(row, col int, text string, look compose.Look) {
 func (s *Sheet) Header(row, col, span int, text string) {
 	s.Text(row, col, text, compose.HeaderLook)
 	if span > 1 {
-		s.Merges = append(s.Merges, compose.Address(row, col)+":"+compose.Address(row, col+span-1))
+		s.Merges = append(s.Merges, sheet.Address(row, col)+":"+sheet.Address(row, col+span-1))
 	}
 }
 
@@ -112,7 +113,7 @@ func (s *Sheet) Set(row, col int, n Number, style compose.Cell) Number {
 		style.Look = compose.InputLook
 	}
 	s.Put(row, col, style)
-	cell := compose.Address(row, col)
+	cell := sheet.Address(row, col)
 	return Number{Value: n.Value, Sheet: s.Name, Cell: cell, formula: prefix + cell}
 }
 
