@@ -9,18 +9,24 @@
 package fact
 
 import (
+	"cmp"
 	"iter"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/figure"
-	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/sheet"
 )
 
-// Source is the tables of one workbook, sheet by sheet.
+// Source is the tables of one workbook, sheet by sheet. It must not be changed
+// or copied, and is safe for concurrent use.
 type Source struct {
 	File     string
 	Workbook *sheet.Workbook
 	Tables   []*Table
+
+	index sourceIndex
 }
 
 // Table is a block of numbers under one set of column headings.
@@ -31,9 +37,17 @@ type Table struct {
 	// Notes are the other words about the whole table: unit lines, subtitles
 	// and the heading in its corner.
 	Notes []string
-	// Rows and Cols are the lines that hold values, in the sheet's order.
+	// Rows and Cols are in the sheet's order. A line that has a heading is
+	// listed even while it holds no number.
 	Rows, Cols []Line
+	// Meaning is what the title, the notes and the sheet's name state.
 	Meaning
+
+	source *Source
+	grid   *grid
+	// banner is the text at the top of the sheet, if this is not its first table.
+	banner []string
+	index  tableIndex
 }
 
 // Line is a row or a column of a table.
@@ -42,31 +56,36 @@ type Line struct {
 	Index int
 	// Path is the line's headings, outermost first. It may be empty.
 	Path []string
+	// Measure is what a column of units says of this row: "£m", "tonnes".
+	Measure string
 	// Total says that the line's own heading calls it a total.
 	Total  bool
 	Hidden bool
+	// Meaning is what Path and Measure state, without the table's.
 	Meaning
+
+	traits traits
+	// named says that the last of Path is this line's own.
+	named bool
+	// cells is a row's stretch of Sheet.Cells.
+	cells stretch
 }
 
-// Meaning is what headings and formats state about a number, besides its name.
-type Meaning struct {
-	Period   period.Period
-	Span     period.Span
-	Scenario period.Scenario
-	Unit     figure.Unit
-	Currency string
-	// Scale is the power of ten that the stored number counts in: 3 for "in thousands".
-	Scale int
-}
+// Named reports whether the line has a heading of its own, and not only those
+// of the sections that it stands in.
+func (l *Line) Named() bool { return l.named }
 
 // Fact is one number of a table.
 type Fact struct {
 	Table *Table
 	// Row and Col are indexes into Table.Rows and Table.Cols.
 	Row, Col int
-	Value    float64
+	// Value counts in the Scale of the fact's Meaning.
+	Value float64
 	// Nil says that the cell holds a typed dash, which stands for zero.
 	Nil bool
+
+	cell int32 // index into Sheet.Cells
 }
 
 // Ref is a cell's address in a project.
@@ -78,67 +97,121 @@ type Ref struct {
 
 func (r Ref) String() string { return r.File + "!" + r.Sheet + "!" + r.Cell }
 
-// Read finds the tables of a workbook.
-func Read(file string, wb *sheet.Workbook) *Source { return &Source{File: file, Workbook: wb} }
+// Fact returns the number at Rows[row] and Cols[col], if there is one. Numbers
+// stored as text count, and a typed dash is a Nil zero.
+func (t *Table) Fact(row, col int) (Fact, bool) {
+	cell, ok := t.cellAt(row, col)
+	if !ok {
+		return Fact{}, false
+	}
+	return t.fact(row, col, cell)
+}
 
-// Fact returns the number at Rows[row] and Cols[col].
-func (t *Table) Fact(row, col int) (Fact, bool) { return Fact{}, false }
+// cellAt returns the index in Sheet.Cells of a body cell that is not empty.
+func (t *Table) cellAt(row, col int) (int32, bool) {
+	if row < 0 || row >= len(t.Rows) || col < 0 || col >= len(t.Cols) {
+		return 0, false
+	}
+	return t.grid.find(t.Rows[row].cells, t.Cols[col].Index)
+}
+
+func (t *Table) fact(row, col int, cell int32) (Fact, bool) {
+	f := Fact{Table: t, Row: row, Col: col, cell: cell}
+	c := &t.Sheet.Cells[cell]
+	switch class := t.grid.classes[cell]; {
+	case class == dash:
+		f.Nil = true
+	case class != number && class != year:
+		return Fact{}, false
+	case c.Kind == sheet.Number:
+		f.Value = c.Number
+	default:
+		typed := t.grid.texts.numbers[c.String]
+		f.Value = typed.value
+		if typed.scaled {
+			f.Value = figure.FromFloat(f.Value / math.Pow10(f.Meaning().Scale)).InexactFloat64()
+		}
+	}
+	return f, true
+}
 
 // Facts yields the table's numbers row by row.
-func (t *Table) Facts() iter.Seq[Fact] { return func(func(Fact) bool) {} }
+func (t *Table) Facts() iter.Seq[Fact] {
+	return func(yield func(Fact) bool) {
+		for row := range t.Rows {
+			if !t.rowFacts(row, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Table) rowFacts(row int, yield func(Fact) bool) bool {
+	col := 0
+	for cell, end := t.Rows[row].cells.from, t.Rows[row].cells.to; cell < end && col < len(t.Cols); cell++ {
+		at := int(t.Sheet.Cells[cell].Col)
+		if t.Cols[col].Index < at {
+			col, _ = lineAt(t.Cols, at)
+		}
+		if col == len(t.Cols) || t.Cols[col].Index != at {
+			continue
+		}
+		if f, ok := t.fact(row, col, cell); ok && !yield(f) {
+			return false
+		}
+		col++
+	}
+	return true
+}
+
+// Locate turns a row and column of the sheet into indexes into Rows and Cols.
+func (t *Table) Locate(sheetRow, sheetCol int) (row, col int, ok bool) {
+	row, hasRow := lineAt(t.Rows, sheetRow)
+	col, hasCol := lineAt(t.Cols, sheetCol)
+	return row, col, hasRow && hasCol
+}
+
+// lineAt returns the first of lines at or after a place in the sheet, and whether it is at it.
+func lineAt(lines []Line, index int) (int, bool) {
+	low, high := 0, len(lines)
+	for low < high { // slices.BinarySearchFunc would copy each Line
+		if middle := (low + high) / 2; lines[middle].Index < index {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(lines) && lines[low].Index == index
+}
 
 // Ref returns the address of f's cell.
-func (f Fact) Ref() Ref { return Ref{} }
-
-// Meaning merges what the table, row, column and number format state.
-func (f Fact) Meaning() Meaning { return Meaning{} }
-
-// Fraction reports whether Value is shown times 100, as a percentage.
-func (f Fact) Fraction() bool { return false }
+func (f Fact) Ref() Ref {
+	t := f.Table
+	return Ref{File: t.File, Sheet: t.Sheet.Name, Cell: sheet.Address(t.Rows[f.Row].Index, t.Cols[f.Col].Index)}
+}
 
 // Cell returns f's cell.
-func (f Fact) Cell() sheet.Cell { return sheet.Cell{} }
+func (f Fact) Cell() sheet.Cell { return f.Table.Sheet.Cells[f.cell] }
 
-// Label names f for people.
-func (f Fact) Label() string { return "" }
-
-// Key is what a fact means.
-type Key struct {
-	Ref Ref `json:"ref"`
+// Hidden reports whether f's row, column or sheet is hidden.
+func (f Fact) Hidden() bool {
+	return f.Table.Sheet.Hidden || f.Table.Rows[f.Row].Hidden || f.Table.Cols[f.Col].Hidden
 }
 
-// Key returns what f means.
-func (f Fact) Key() Key { return Key{} }
+// Fraction reports whether Value is shown times 100: 0.125 as 12.5%.
+func (f Fact) Fraction() bool { return f.shown().unit == figure.Percent }
 
-// Label names the fact for people.
-func (k Key) Label() string { return "" }
-
-// Outcome says whether a key's cell was found.
-type Outcome string
-
-// The outcomes of resolving a key.
-const (
-	Found   Outcome = "found"
-	Missing Outcome = "missing"
-	Unclear Outcome = "unclear"
-)
-
-// Resolution is where a key leads.
-type Resolution struct {
-	Outcome    Outcome
-	Fact       Fact
-	Candidates []Fact
-	Reason     string
+// Label names f for people: "Revenue / EMEA, Q3 2026 Actual".
+func (f Fact) Label() string {
+	t := f.Table
+	if words := label(t.Title, t.Rows[f.Row].Path, t.Cols[f.Col].Path); words != "" {
+		return words
+	}
+	return t.Sheet.Name + "!" + f.Ref().Cell
 }
 
-// Set is the sources of a project.
-type Set struct{ Sources []*Source }
-
-// NewSet gathers sources.
-func NewSet(sources ...*Source) *Set { return &Set{Sources: sources} }
-
-// At returns the fact at an address.
-func (s *Set) At(ref Ref) (Fact, bool) { return Fact{}, false }
-
-// Resolve finds the cell that has key's meaning.
-func (s *Set) Resolve(key Key) Resolution { return Resolution{Outcome: Missing} }
+// label falls back on the title where a row has no heading to say what it counts.
+func label(title string, row, col []string) string {
+	parts := []string{cmp.Or(strings.Join(row, " / "), title), strings.Join(col, " ")}
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
+}

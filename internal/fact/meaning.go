@@ -1,0 +1,133 @@
+package fact
+
+import (
+	"cmp"
+
+	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/period"
+	"github.com/tieout/tieout/internal/sheet"
+)
+
+// Meaning is what headings and formats state about a number, besides its name.
+type Meaning struct {
+	Period   period.Period   `json:"period,omitzero"`
+	Span     period.Span     `json:"span,omitempty"`
+	Scenario period.Scenario `json:"scenario,omitempty"`
+	Unit     figure.Unit     `json:"unit,omitempty"`
+	Currency string          `json:"currency,omitempty"`
+	// Scale is the power of ten that the stored number counts in: 3 for "in thousands".
+	Scale int `json:"scale,omitempty"`
+}
+
+// traits are what a heading says that a zero in its Meaning cannot.
+type traits uint8
+
+const (
+	// unscaled says that an outer "in thousands" does not hold: "per share".
+	unscaled traits = 1 << iota
+	// counted says that an outer unit does not hold: "number of stores".
+	counted
+	// onlyPeriod says that the heading is a period and nothing else.
+	onlyPeriod
+)
+
+// stated is what one or more headings state.
+type stated struct {
+	Meaning
+	traits traits
+}
+
+func (l *Line) stated() stated { return stated{l.Meaning, l.traits} }
+
+// under returns what s states when it stands under outer.
+func (s stated) under(outer stated) stated {
+	if outer == (stated{}) {
+		return s
+	}
+	if s.Period.IsZero() {
+		s.Period, s.traits = outer.Period, s.traits|outer.traits&onlyPeriod
+	} else if !outer.Period.IsZero() {
+		s.Period = period.Merge(outer.Period, s.Period)
+	}
+	s.Span = cmp.Or(s.Span, outer.Span)
+	s.Scenario = cmp.Or(s.Scenario, outer.Scenario)
+	if isRatio(s.Unit) {
+		return s
+	}
+	if s.Scale == 0 && s.traits&unscaled == 0 {
+		s.Scale, s.traits = outer.Scale, s.traits|outer.traits&unscaled
+	}
+	if s.traits&counted == 0 {
+		if s.Unit == figure.None && (s.Scale == 0 || !isRatio(outer.Unit)) {
+			s.Unit, s.traits = outer.Unit, s.traits|outer.traits&counted
+		}
+		s.Currency = cmp.Or(s.Currency, outer.Currency)
+	}
+	return s
+}
+
+func isRatio(u figure.Unit) bool { return u != figure.None && u != figure.Money }
+
+// Meaning merges what the table, the row, the column and the cell's format state.
+func (f Fact) Meaning() Meaning {
+	m, shown := f.stated(), f.shown()
+	switch {
+	case isRatio(shown.unit):
+		// The difference of two percentages is formatted as one, whatever its heading.
+		if shown.unit != figure.Percent || m.Unit != figure.Points {
+			m.Unit = shown.unit
+		}
+		m.Currency, m.Scale = "", 0
+	case shown.unit == figure.Money:
+		// "$" in a format says less than "CAD" in a heading.
+		if m.Unit = figure.Money; m.Currency == "" || !figure.SameCurrency(m.Currency, shown.currency) {
+			m.Currency = shown.currency
+		}
+	}
+	// A format that divides by a thousand is what makes "in thousands" true.
+	m.Scale = max(0, m.Scale-3*shown.thousands)
+	return m
+}
+
+// stated merges what the headings of f state.
+func (f Fact) stated() Meaning {
+	t := f.Table
+	inner, outer := t.Rows[f.Row].stated(), t.Cols[f.Col].stated()
+	// "Notes due 2031" is a name; the column says when they were worth this much.
+	if inner.Period.Year != 0 && outer.Period.Year != 0 && inner.traits&onlyPeriod == 0 {
+		inner.Period = period.Period{}
+	}
+	if isRatio(outer.Unit) && (!isRatio(inner.Unit) || inner.Unit == figure.Percent) {
+		inner.Unit, inner.Currency, inner.Scale = outer.Unit, "", 0
+	}
+	lines, table := inner.under(outer), stated{Meaning: t.Meaning}
+	switch {
+	case lines.Period.Relative != "":
+		lines.Period = lines.Period.Resolve(t.Period)
+		table.Period = period.Period{}
+	case lines.Period.Year != 0:
+		table.Period = period.Period{}
+	}
+	return lines.under(table).Meaning
+}
+
+// shown is what a cell says of itself, by its number format or its own text.
+type shown struct {
+	unit      figure.Unit
+	currency  string
+	thousands int
+}
+
+func (f Fact) shown() shown {
+	g := f.Table.grid
+	if c := &g.sheet.Cells[f.cell]; c.Kind == sheet.Text && !f.Nil {
+		n := g.texts.numbers[c.String]
+		return shown{unit: n.unit, currency: n.currency}
+	}
+	style := g.style(f.cell)
+	s := shown{unit: unitOfFormat(style), thousands: style.Thousands}
+	if s.unit == figure.Money {
+		s.currency = currencyOf(style.Currency)
+	}
+	return s
+}

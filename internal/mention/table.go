@@ -1,0 +1,226 @@
+package mention
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/sheet"
+)
+
+// table is what is known of one table of the document.
+type table struct {
+	// grids are indexes into Document.Grids, from top to bottom.
+	grids []int
+	// name is its caption, or "".
+	name string
+	// signs are by index into its cells.
+	signs map[int]signs
+	// figuredCols marks the columns that hold a number that cannot be a year.
+	figuredCols map[int]bool
+}
+
+// signs are what stands before and after an amount in cells of their own.
+type signs struct{ before, after string }
+
+// lend gives f the unit that its neighbours print. Its text stays its own, and
+// so does its sign: a bracket in another cell cannot be rewritten with it.
+func (s signs) lend(f *figure.Figure) {
+	if f.Unit != figure.None || s == (signs{}) {
+		return
+	}
+	if whole, ok := figure.Parse(strings.Trim(s.before, "(")+"1"+strings.Trim(s.after, ")"), figure.Options{InTable: true}); ok {
+		f.Unit, f.Currency = whole.Unit, whole.Currency
+	}
+}
+
+func (d *Document) readTables() {
+	d.Grids = make([]*fact.Table, len(d.Tables))
+	d.tables = make([]table, len(d.Tables))
+	for i := range d.Tables {
+		t := &d.tables[i]
+		frame := fact.Frame{HeaderRows: d.Tables[i].HeaderRows, Habit: d.Habit}
+		t.name, frame.Title, frame.Notes = d.caption(i)
+		for n, grid := range fact.ReadFramed(d.File, d.sheetOf(i), frame) {
+			if n == 0 {
+				d.Grids[i], t.grids = grid, []int{i}
+			} else {
+				d.Grids, t.grids = append(d.Grids, grid), append(t.grids, len(d.Grids))
+			}
+		}
+	}
+}
+
+// maxColumns is as many as a sheet can have.
+const maxColumns = 1 << 14
+
+// sheetOf sets a table's text out as a sheet.
+func (d *Document) sheetOf(index int) *sheet.Sheet {
+	cells := d.Tables[index].Cells
+	texts := make([]string, len(cells))
+	for i := range cells {
+		texts[i] = d.cellText(&cells[i])
+	}
+	d.tables[index].signs = joinSigns(cells, texts)
+	s := &sheet.Sheet{Strings: texts, Styles: []sheet.Style{{}}, Cells: make([]sheet.Cell, 0, len(cells))}
+	styles := map[sheet.Style]int{{}: 0}
+	for i, c := range cells {
+		if texts[i] == "" || c.Col >= maxColumns {
+			continue
+		}
+		style := sheet.Style{Bold: c.Bold, Indent: (max(0, c.Indent) + 2) / 4}
+		if _, ok := styles[style]; !ok {
+			styles[style], s.Styles = len(s.Styles), append(s.Styles, style)
+		}
+		//nolint:gosec // a document has far fewer than 2^31 cells
+		s.Cells = append(s.Cells, sheet.Cell{Kind: sheet.Text, Row: int32(c.Row), Col: uint16(c.Col), String: int32(i), Style: int32(styles[style])})
+		if c.RowSpan > 1 || c.ColSpan > 1 {
+			s.Merges = append(s.Merges, sheet.Area{Top: c.Row, Left: c.Col, Bottom: c.Row + c.RowSpan - 1, Right: c.Col + c.ColSpan - 1})
+		}
+	}
+	alignSpanned(s)
+	return s
+}
+
+// cellText keeps a typed indent, and drops note marks.
+func (d *Document) cellText(c *doc.Cell) string {
+	var parts []string
+	for _, i := range c.Paragraphs {
+		if text := visible(&d.Paragraphs[i]); strings.TrimSpace(text) != "" {
+			parts = append(parts, strings.TrimRightFunc(text, unicode.IsSpace))
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// joinSigns moves each currency sign, bracket and percent sign that has a cell
+// of its own into the text of the amount beside it.
+func joinSigns(cells []doc.Cell, texts []string) map[int]signs {
+	joined := map[int]signs{}
+	isAmount := func(i, beside int) bool {
+		if i < 0 || i >= len(cells) || cells[i].Row != cells[beside].Row {
+			return false
+		}
+		text := strings.TrimSpace(texts[i])
+		return text != "" && strings.Trim(text, "0123456789.,()-–—− \u00a0$€£") == "" && !isSignBefore(text) && text != ")"
+	}
+	for i := range cells {
+		text := strings.TrimSpace(texts[i])
+		switch {
+		case isSignBefore(text) && isAmount(i+1, i):
+			joined[i+1] = signs{before: text}
+			texts[i], texts[i+1] = "", text+strings.TrimSpace(texts[i+1])
+		case isSignAfter(text) && (isAmount(i-1, i) || joined[i-1].before != "" && cells[i-1].Row == cells[i].Row) && !isYear(texts[i-1]):
+			joined[i-1] = signs{before: joined[i-1].before, after: text}
+			texts[i-1], texts[i] = texts[i-1]+text, ""
+		}
+	}
+	return joined
+}
+
+func isSignBefore(text string) bool {
+	rest := strings.TrimLeft(strings.TrimSuffix(text, "("), "ACHKNSUZ")
+	return text == "(" || rest == "$" || rest == text && (text == "€" || text == "£" || text == "¥" || text == "₹")
+}
+
+func isSignAfter(text string) bool { return text == ")" || text == "%" || text == ")%" || text == "%)" }
+
+func isYear(text string) bool {
+	text = strings.TrimSpace(text)
+	return len(text) == 4 && (strings.HasPrefix(text, "19") || strings.HasPrefix(text, "20")) && strings.Trim(text, "0123456789") == ""
+}
+
+// alignSpanned moves an amount that is merged over its column of signs into the
+// column that holds the other amounts.
+func alignSpanned(s *sheet.Sheet) {
+	if len(s.Merges) == 0 {
+		return
+	}
+	wide := map[[2]int]int{}
+	for i, area := range s.Merges {
+		if area.Right == area.Left+1 {
+			wide[[2]int{area.Top, area.Left}] = i
+		}
+	}
+	amounts := map[int]bool{} // the columns with an amount that is not merged
+	for _, c := range s.Cells {
+		if _, merged := wide[[2]int{int(c.Row), int(c.Col)}]; !merged && isAmountText(s.Strings[c.String]) {
+			amounts[int(c.Col)] = true
+		}
+	}
+	for i := range s.Cells {
+		c := &s.Cells[i]
+		merge, merged := wide[[2]int{int(c.Row), int(c.Col)}]
+		if merged && !amounts[int(c.Col)] && amounts[int(c.Col)+1] && isAmountText(s.Strings[c.String]) {
+			c.Col++
+			s.Merges[merge].Left++
+		}
+	}
+}
+
+func isAmountText(text string) bool {
+	return !strings.ContainsFunc(text, unicode.IsLetter) && !isYear(text)
+}
+
+// bodyCell returns the place of a paragraph that is under column headings and beside a row's.
+func (d *Document) bodyCell(p *doc.Paragraph) (GridRef, bool) {
+	if p.Cell == nil {
+		return GridRef{}, false
+	}
+	c := &d.Tables[p.Cell.Table].Cells[p.Cell.Cell]
+	grids := d.tables[p.Cell.Table].grids
+	n, found := slices.BinarySearchFunc(grids, c.Row, func(grid, row int) int { return d.Grids[grid].Rows[0].Index - row })
+	if !found {
+		n--
+	}
+	if n < 0 {
+		return GridRef{}, false
+	}
+	for col := c.Col; col < c.Col+min(max(c.ColSpan, 1), 2); col++ {
+		if row, col, ok := d.Grids[grids[n]].Locate(c.Row, col); ok {
+			return GridRef{grids[n], row, col}, true
+		}
+	}
+	return GridRef{}, false
+}
+
+// isValue reports whether the first of a body paragraph's figures is what its
+// cell is there to show, as in "1.3 years" or "$4m (up 3%)", and not part of a remark.
+func (d *Document) isValue(p *doc.Paragraph, at GridRef, figures []figure.Figure) bool {
+	if _, ok := d.Grids[at.Table].Fact(at.Row, at.Col); ok {
+		return true
+	}
+	before, after := p.Text[:figures[0].Start], p.Text[figures[0].End:]
+	isShort := len(after) <= 16 && len(figures) == 1 || strings.HasPrefix(strings.TrimSpace(after), "(")
+	return isShort && len(strings.Fields(before)) <= 2 && !strings.ContainsFunc(before, unicode.IsUpper)
+}
+
+// amongFigures reports whether a number that looks like a year stands with
+// other figures. In a row or column called "year" it is a year all the same.
+func (d *Document) amongFigures(index int, at GridRef) bool {
+	t, grid := &d.tables[index], d.Grids[at.Table]
+	if t.figuredCols == nil {
+		t.figuredCols = map[int]bool{}
+		for _, g := range t.grids {
+			for f := range d.Grids[g].Facts() {
+				if !f.Nil && !isYear(f.Table.Sheet.Text(f.Cell())) {
+					t.figuredCols[f.Table.Cols[f.Col].Index] = true
+				}
+			}
+		}
+	}
+	row := &grid.Rows[at.Row]
+	return t.figuredCols[grid.Cols[at.Col].Index] && (!row.Named() || !namesYear(row.Path[len(row.Path)-1]))
+}
+
+// namesYear recognises "Year founded" and "Base year", but not "Profit for the year".
+func namesYear(label string) bool {
+	words := strings.Fields(strings.ToLower(label))
+	return len(words) > 0 && len(words) <= 3 && slices.Contains(words, "year") &&
+		!slices.ContainsFunc(words, func(w string) bool {
+			return w == "the" || w == "of" && words[0] != "year" || w == "per" || w == "prior" || w == "last" || w == "this" || w == "current" || w == "one" || w == "1"
+		})
+}

@@ -1,0 +1,145 @@
+package mention
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/office/doc"
+)
+
+// outline is the headings above each paragraph.
+type outline struct {
+	chains [][]string
+	// chain is by paragraph, an index into chains.
+	chain []int32
+}
+
+func newOutline(d *doc.Document) outline {
+	o := outline{chains: [][]string{nil}, chain: make([]int32, len(d.Paragraphs))}
+	add := func(chain []string) int32 {
+		o.chains = append(o.chains, slices.Clip(chain))
+		return int32(len(o.chains) - 1) //nolint:gosec // at most one for each paragraph
+	}
+	// A slide's title need not be its first shape.
+	bySlide := map[int]int32{}
+	var levels []int
+	var current int32
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		if p.Story != doc.Body {
+			continue
+		}
+		if text := ""; p.Role == doc.Heading {
+			if text = plain(p); text == "" {
+				continue
+			}
+			if p.Slide > 0 {
+				if _, ok := bySlide[p.Slide]; !ok {
+					bySlide[p.Slide] = add([]string{text})
+				}
+				continue
+			}
+			for len(levels) > 0 && levels[len(levels)-1] >= min(p.Level, maxLevel) {
+				levels = levels[:len(levels)-1]
+			}
+			current = add(append(slices.Clone(o.chains[current][:len(levels)]), text))
+			levels = append(levels, min(p.Level, maxLevel))
+		}
+		o.chain[i] = current
+	}
+	for i := range d.Paragraphs {
+		if slide := d.Paragraphs[i].Slide; slide > 0 {
+			o.chain[i] = bySlide[slide]
+		}
+	}
+	return o
+}
+
+// maxLevel is Word's deepest heading.
+const maxLevel = 9
+
+// Headings returns the headings above a paragraph, outermost first, or its
+// slide's title. A heading is the last of its own. The result must not be changed.
+func (d *Document) Headings(paragraph int) []string {
+	return d.outline.chains[d.outline.chain[paragraph]]
+}
+
+// Where says where a paragraph is, in people's terms:
+// "slide 3, Revenue table, row EMEA, column Q3 2026".
+func (d *Document) Where(paragraph int) string {
+	p := &d.Paragraphs[paragraph]
+	parts := make([]string, 0, 6)
+	if p.Slide > 0 {
+		parts = append(parts, "slide "+strconv.Itoa(p.Slide))
+	}
+	heading := ""
+	if chain := d.Headings(paragraph); len(chain) > 0 {
+		heading = shorten(chain[len(chain)-1])
+	}
+	switch {
+	case p.Story != doc.Body:
+		parts = append(parts, string(p.Story))
+	case p.Slide > 0 && p.Role == doc.Heading:
+		parts = append(parts, "title")
+	case heading != "" && (p.Slide == 0 || p.Cell == nil):
+		parts = append(parts, heading)
+	}
+	if p.Cell != nil {
+		parts = d.appendCell(parts, p, heading)
+	}
+	if len(parts) == 0 {
+		return "paragraph " + strconv.Itoa(paragraph+1)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (d *Document) appendCell(parts []string, p *doc.Paragraph, heading string) []string {
+	name := shorten(d.tables[p.Cell.Table].name)
+	switch {
+	case name == "" && p.Slide > 0 && heading != "":
+		name = heading + " table"
+	case name == "" && p.Slide == 0 && heading == "" && p.Story == doc.Body:
+		name = "table " + strconv.Itoa(p.Cell.Table+1)
+	case name == "":
+		name = "table"
+	case !strings.Contains(strings.ToLower(name), "table"):
+		name += " table"
+	}
+	c := &d.Tables[p.Cell.Table].Cells[p.Cell.Cell]
+	row, col := strconv.Itoa(c.Row+1), strconv.Itoa(c.Col+1)
+	if at, ok := d.bodyCell(p); ok {
+		grid := d.Grids[at.Table]
+		row, col = nameOf(&grid.Rows[at.Row], " / ", row), nameOf(&grid.Cols[at.Col], " ", col)
+	}
+	return append(parts, name, "row "+row, "column "+col)
+}
+
+// nameOf gives a line's innermost headings, or its number if it has none.
+func nameOf(l *fact.Line, separator, number string) string {
+	if !l.Named() {
+		return number
+	}
+	path := l.Path[max(0, len(l.Path)-2):]
+	if len(path) == 2 {
+		return shorten(strings.TrimSuffix(path[0], ":")) + separator + shorten(path[1])
+	}
+	return shorten(path[0])
+}
+
+// shorten cuts a long heading at a word.
+func shorten(text string) string {
+	const limit = 60
+	if len(text) <= limit {
+		return text
+	}
+	end := strings.LastIndexByte(text[:limit], ' ')
+	if end < limit/2 {
+		for end = limit; end > 0 && !utf8.RuneStart(text[end]); end-- {
+			continue
+		}
+	}
+	return strings.TrimRight(text[:end], ",;: ") + "…"
+}
