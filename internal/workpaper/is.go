@@ -1,0 +1,50 @@
+package workpaper
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/office/xmlscan"
+)
+
+// marker names a workbook's custom property and a page's meta element. Tie-outs
+// are kept for years, so it must never change.
+const marker = "tieout-workpaper"
+
+// Is reports whether a file is a tie-out that [HTML] or [Workbook] wrote, even
+// if a reviewer has since filled it in and saved it again. It reads no sheet.
+func Is(name string, data []byte) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".xlsx", ".xlsm":
+		return hasMarkerProperty(data)
+	case ".html", ".htm":
+		const headSize = 2048
+		return bytes.Contains(data[:min(len(data), headSize)], []byte(`<meta name="`+marker+`"`))
+	}
+	return false
+}
+
+func hasMarkerProperty(data []byte) bool {
+	pkg, err := opc.Open(data)
+	if err != nil {
+		return false
+	}
+	relationships, err := pkg.Relationships("")
+	if err != nil {
+		return false
+	}
+	for _, r := range relationships {
+		if r.Type == "custom-properties" || r.Type == "customProperties" { // Transitional, Strict
+			part, err := pkg.Read(r.Target)
+			return err == nil && namesMarker(part)
+		}
+	}
+	return false
+}
+
+func namesMarker(properties []byte) bool {
+	text, _, err := xmlscan.Decode(properties)
+	return err == nil && (bytes.Contains(text, []byte(`name="`+marker+`"`)) || bytes.Contains(text, []byte(`name='`+marker+`'`)))
+}
