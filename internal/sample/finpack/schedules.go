@@ -154,9 +154,10 @@ func (b *book) webStatistics(s *model.Sheet, top int) {
 		paste := func(id, label string, u unit, n model.Number) {
 			row++
 			text := model.Digits(n.Value, 0, 0)
-			if u == ratio {
+			switch u {
+			case ratio:
 				text = model.Digits(n.Value, 2, 1) + "%"
-			} else if u == price {
+			case price:
 				text = model.Digits(n.Value, 0, 2)
 			}
 			s.Text(row, 1, label, compose.PlainLook)
