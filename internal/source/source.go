@@ -9,6 +9,7 @@ import (
 	"github.com/tieout/tieout/internal/office/xlsx"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/sheet"
+	"github.com/tieout/tieout/internal/source/calc"
 	"github.com/tieout/tieout/internal/source/delimited"
 )
 
@@ -33,7 +34,12 @@ func Read(name string, data []byte, o Options) (*sheet.Workbook, error) {
 	stem, extension := split(name)
 	switch {
 	case isWorkbook(extension):
-		return xlsx.Read(data)
+		wb, err := xlsx.Read(data)
+		if err != nil {
+			return nil, err
+		}
+		calc.Fill(wb)
+		return wb, nil
 	case isDelimited(extension):
 		return delimited.Read(data, delimited.Options{Sheet: stem, Tabs: extension == ".tsv", DecimalMark: o.DecimalMark})
 	}
