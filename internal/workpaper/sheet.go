@@ -168,7 +168,7 @@ func (w *worksheet) addRow(cells ...cell) {
 }
 
 // address returns that of a cell in the last row added. Columns count from 0.
-func (w *worksheet) address(column int) string { return sheet.Address(w.rows, column+1) }
+func (w *worksheet) address(column int) string { return sheet.Address(w.rows-1, column) }
 
 // fitCell cuts text to what a cell can hold, and says so where it ends.
 func fitCell(text string) string {
