@@ -32,8 +32,14 @@ type fieldChange struct {
 	state fieldState
 }
 
-func (f fields) at(n xmltree.Node) fieldState {
-	if i := sort.Search(len(f), func(i int) bool { return f[i].from > n.Order() }); i > 0 {
+// endsBare reports whether a field mark is the end of a field that is shown and has no result.
+func (f fields) endsBare(mark xmltree.Node) bool {
+	return mark.Attr(w, "fldCharType") == "end" && f.at(mark.Order()).instruction && !f.at(mark.Order()+1).instruction
+}
+
+// at returns the state at the element that has this Order.
+func (f fields) at(order int) fieldState {
+	if i := sort.Search(len(f), func(i int) bool { return f[i].from > order }); i > 0 {
 		return f[i-1].state
 	}
 	return fieldState{}

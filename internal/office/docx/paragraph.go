@@ -20,6 +20,8 @@ type line struct {
 	*splice.Paragraph
 	// lift is how far the last text is moved off the baseline, in points.
 	lift float64
+	// contents says that the last text is in a table of contents.
+	contents bool
 }
 
 func (r *reader) paragraph(at flow.Place, n xmltree.Node) {
@@ -29,13 +31,15 @@ func (r *reader) paragraph(at flow.Place, n xmltree.Node) {
 		return
 	}
 	at.Role, at.Level = format.role(), format.listLevel
-	if r.fields.at(n).contents {
-		at.Role = doc.Contents
-	} else if at.Role == doc.Heading {
+	if at.Role == doc.Heading {
 		at.Level = format.outline
 	}
+	index := len(r.Paragraphs)
 	l := &line{Paragraph: r.AddParagraph(at, n)}
 	r.inline(at, l, format.characters, n)
+	if l.contents && !r.Stopped() {
+		r.Paragraphs[index].Role, r.Paragraphs[index].Level = doc.Contents, format.listLevel
+	}
 
 	if r.runOn != nil {
 		r.runOn.Join(l.Paragraph)
@@ -67,7 +71,7 @@ func (r *reader) inline(at flow.Place, l *line, format characters, parent xmltre
 			r.inline(r.inControl(at, n), l, format, n.Child(w, "sdtContent"))
 		case "fldChar":
 			// A field with no result may still show something, such as a symbol or a tick box.
-			if n.Attr(w, "fldCharType") == "end" && r.fields.at(n).instruction {
+			if r.fields.endsBare(n) {
 				l.AddBreak()
 			}
 		case "footnoteReference", "endnoteReference", "footnoteRef", "endnoteRef", "pgNum",
@@ -120,7 +124,7 @@ func hasOwnText(parent xmltree.Node) bool {
 
 // characters reads an element that is text or stands for a character.
 func (r *reader) characters(traits splice.Traits, l *line, format characters, n xmltree.Node) {
-	field := r.fields.at(n)
+	field := r.fields.at(n.Order())
 	if field.instruction {
 		return
 	}
@@ -130,7 +134,7 @@ func (r *reader) characters(traits splice.Traits, l *line, format characters, n 
 	if math.Abs(format.lift-l.lift) >= visibleLift && l.Text() != "" {
 		l.AddBreak()
 	}
-	l.lift = format.lift
+	l.lift, l.contents = format.lift, field.contents
 
 	switch n.Local() {
 	case "t":

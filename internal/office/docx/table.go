@@ -37,6 +37,9 @@ func (r *reader) table(at flow.Place, tbl xmltree.Node) {
 		t.Rows, t.Cols = g.row, max(t.Cols, g.col)
 		g.above, g.level = g.level, map[int]int{}
 	})
+	if g.row == 0 {
+		r.Tables = r.Tables[:g.table]
+	}
 }
 
 // each visits the rows of a table or the cells of a row, through whatever wraps them.

@@ -21,7 +21,7 @@ func table(r *flow.Reader, at flow.Place, tbl xmltree.Node) {
 			narrowest = min(narrowest, margin(cells[0]))
 		}
 	}
-	index := r.AddTable()
+	index, taken := r.AddTable(), map[xmltree.Node]bool{}
 	r.Tables[index].Rows = len(grid)
 	if len(grid) > 0 && flow.True(tbl.Child(a, "tblPr").Attr("", "firstRow")) {
 		r.Tables[index].HeaderRows = 1
@@ -29,10 +29,13 @@ func table(r *flow.Reader, at flow.Place, tbl xmltree.Node) {
 	for row, cells := range grid {
 		r.Tables[index].Cols = max(r.Tables[index].Cols, len(cells))
 		for col, n := range cells {
-			if isCovered(n) || r.Stopped() {
+			if r.Stopped() {
+				return
+			}
+			if isCovered(n) {
 				continue
 			}
-			cell := spanned(grid, row, col)
+			cell := spanned(grid, taken, row, col)
 			// Tables pasted from Excel indent by the cell's margin.
 			cell.Indent = flow.Indent(max(0, margin(n)-narrowest) + indent(n.Child(a, "txBody", "p", "pPr")))
 			TextBody(r, r.AddCell(at, index, cell), n.Child(a, "txBody"))
@@ -44,15 +47,29 @@ func isCovered(cell xmltree.Node) bool {
 	return flow.True(cell.Attr("", "hMerge")) || flow.True(cell.Attr("", "vMerge"))
 }
 
-// spanned returns a cell that reaches as far as it says, but only over covered places.
-func spanned(grid [][]xmltree.Node, row, col int) doc.Cell {
-	covered := func(row, col int) bool { return col < len(grid[row]) && isCovered(grid[row][col]) }
+// spanned returns a cell that reaches as far as it says, but only over covered
+// places that no other cell has taken. It takes them.
+func spanned(grid [][]xmltree.Node, taken map[xmltree.Node]bool, row, col int) doc.Cell {
+	take := func(row, col, count int) bool {
+		if col+count > len(grid[row]) {
+			return false
+		}
+		places := grid[row][col : col+count]
+		if slices.ContainsFunc(places, func(n xmltree.Node) bool { return !isCovered(n) || taken[n] }) {
+			return false
+		}
+		for _, n := range places {
+			taken[n] = true
+		}
+		return true
+	}
 	n := grid[row][col]
+	cols, rows := flow.Number(n.Attr("", "gridSpan"), 1, math.MaxInt32), flow.Number(n.Attr("", "rowSpan"), 1, len(grid)-row)
 	cell := doc.Cell{Row: row, Col: col, RowSpan: 1, ColSpan: 1}
-	for stated := flow.Number(n.Attr("", "gridSpan"), 1, math.MaxInt32); cell.ColSpan < stated && covered(row, col+cell.ColSpan); {
+	for cell.ColSpan < cols && take(row, col+cell.ColSpan, 1) {
 		cell.ColSpan++
 	}
-	for stated := flow.Number(n.Attr("", "rowSpan"), 1, len(grid)-row); cell.RowSpan < stated && covered(row+cell.RowSpan, col); {
+	for cell.RowSpan < rows && take(row+cell.RowSpan, col, cell.ColSpan) {
 		cell.RowSpan++
 	}
 	return cell

@@ -24,6 +24,13 @@ const (
 	maxGrid       = 10_000_000 // rows times columns, over all tables
 )
 
+// What other things count for against maxNodes, by the memory that they take.
+const (
+	cellCost         = 3
+	relationshipCost = 10
+	tableCost        = 10
+)
+
 // Text is a document that has been read.
 type Text struct {
 	*doc.Document
@@ -120,6 +127,7 @@ func (r *Reader) parse(name string, part *Part) error {
 		}
 	}
 	relationships, err := r.Package.Relationships(name)
+	r.Spend(relationshipCost * len(relationships))
 	part.byID, part.byType = map[string]opc.Relationship{}, map[string][]string{}
 	for _, rel := range relationships {
 		if !rel.External {
@@ -210,6 +218,7 @@ func (r *Reader) AddObject(at Place, kind doc.ObjectKind, name string) {
 
 // AddTable starts a table and returns its index.
 func (r *Reader) AddTable() int {
+	r.Spend(tableCost)
 	r.Tables = append(r.Tables, doc.Table{})
 	return len(r.Tables) - 1
 }
@@ -218,8 +227,7 @@ func (r *Reader) AddTable() int {
 func (r *Reader) AddCell(at Place, table int, cell doc.Cell) Place {
 	t := &r.Tables[table]
 	at.Cell = &doc.CellRef{Table: table, Cell: len(t.Cells)}
-	// A cell takes about as much memory as three elements.
-	r.Spend(3)
+	r.Spend(cellCost)
 	t.Cells, t.Cols = append(t.Cells, cell), max(t.Cols, cell.Col+cell.ColSpan)
 	return at
 }

@@ -31,6 +31,10 @@ const (
 	maxRatio      = 200
 	// maxIndexSize bounds the list of content types and each list of relationships.
 	maxIndexSize = 32 << 20
+	// maxRelationships bounds those of one part.
+	maxRelationships = 200_000
+	// maxName is the length of the longest name of a part, in bytes.
+	maxName = 512
 )
 
 const contentTypesPart = "[Content_Types].xml"

@@ -29,7 +29,7 @@ func (p *Package) Relationships(part string) ([]Relationship, error) {
 	}
 	var found []Relationship
 	err := p.eachElement(list, func(s *xmlscan.Scanner) {
-		if string(s.Local()) != "Relationship" {
+		if string(s.Local()) != "Relationship" || len(found) > maxRelationships {
 			return
 		}
 		r := Relationship{ID: s.AttrString("", "Id"), Type: path.Base(s.AttrString("", "Type")), Target: s.AttrString("", "Target")}
@@ -41,6 +41,9 @@ func (p *Package) Relationships(part string) ([]Relationship, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if len(found) > maxRelationships {
+		return nil, TooLarge("the part %s lists more than %d relationships", list, maxRelationships)
 	}
 	return found, nil
 }
@@ -60,5 +63,6 @@ func (p *Package) resolve(source, target string) string {
 	if e := p.find(name); e != nil {
 		return e.name
 	}
-	return name
+	// No part has so long a name, and callers may look it up many times.
+	return name[:min(len(name), maxName+1)]
 }

@@ -82,15 +82,16 @@ func hasRecord(data []byte, at uint64, signature string, length int) bool {
 
 func openArchive(data []byte) (*archive, error) {
 	a := &archive{data: data}
-	if err := a.findDirectory(); err != nil {
+	end, err := a.findDirectory()
+	if err != nil {
 		return nil, err
 	}
 	// The stated number of entries is not used: it wraps, and it can lie.
-	for at := a.directory; hasRecord(data, uint64(at), centralSignature, centralLength); {
+	for at := a.directory; at < end; {
 		if len(a.entries) == MaxEntries {
 			return nil, TooLarge("it holds more than %d parts", MaxEntries)
 		}
-		e, next, err := a.readEntry(at)
+		e, next, err := a.readEntry(at, end)
 		if err != nil {
 			return nil, err
 		}
@@ -113,11 +114,12 @@ func (a *archive) after(i int) int {
 	return a.directory
 }
 
-func (a *archive) findDirectory() error {
+// findDirectory finds the central directory, and returns where it ends.
+func (a *archive) findDirectory() (int, error) {
 	data := a.data
 	end := findEnd(data)
 	if end < 0 {
-		return cutShort()
+		return 0, cutShort()
 	}
 	length, offset := field{end + 12, 4}, field{end + 16, 4}
 	if !offset.defers(data) {
@@ -126,21 +128,23 @@ func (a *archive) findDirectory() error {
 	if locator := end - locatorLength; locator >= 0 && hasRecord(data, uint64(locator), locatorSignature, locatorLength) {
 		pointer := field{locator + 8, 8}
 		if !hasRecord(data[:locator], pointer.get(data), end64Signature, end64Length) {
-			return Damaged("its list of parts cannot be found")
+			return 0, brokenDirectory()
 		}
 		end = int(pointer.get(data))
 		length, offset = field{end + 40, 8}, field{end + 48, 8}
 		a.pointers = append(a.pointers, pointer, offset)
 	}
 	if length.get(data) == 0 {
-		return notOffice("it is an empty zip archive")
+		return 0, notOffice("it is an empty zip archive")
 	}
-	if !hasRecord(data[:end], offset.get(data), centralSignature, centralLength) {
-		return Damaged("its list of parts cannot be found")
+	if offset.get(data) > uint64(end) || length.get(data) > uint64(end)-offset.get(data) {
+		return 0, brokenDirectory()
 	}
 	a.directory = int(offset.get(data))
-	return nil
+	return a.directory + int(length.get(data)), nil
 }
+
+func brokenDirectory() error { return Damaged("its list of parts cannot be read") }
 
 // findEnd returns where the record that closes the archive starts, or -1.
 func findEnd(data []byte) int {
@@ -167,13 +171,19 @@ func closesArchive(data []byte, end int) bool {
 	return offset+length == uint64(end) || hasRecord(data, offset, centralSignature, centralLength)
 }
 
-// readEntry reads the central record at data[at:] and the local header that it points to.
-func (a *archive) readEntry(at int) (e entry, next int, err error) {
-	data := a.data
+// readEntry reads the central record that opens data[at:end], and the local header that it points to.
+func (a *archive) readEntry(at, end int) (e entry, next int, err error) {
+	data := a.data[:end]
+	if !hasRecord(data, uint64(at), centralSignature, centralLength) {
+		return e, 0, brokenDirectory()
+	}
 	extra := at + centralLength + uint16At(data, at+28)
 	comment := extra + uint16At(data, at+30)
 	if next = comment + uint16At(data, at+32); next > len(data) {
-		return e, 0, Damaged("its list of parts is incomplete")
+		return e, 0, brokenDirectory()
+	}
+	if extra-at-centralLength > maxName {
+		return e, 0, TooLarge("the name of one of its parts is over %d characters long", maxName)
 	}
 	e = entry{
 		name:    cleanName(string(data[at+centralLength : extra])),

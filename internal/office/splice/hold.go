@@ -3,8 +3,7 @@ package splice
 import (
 	"slices"
 	"strings"
-
-	"github.com/tieout/tieout/internal/office/xmlscan"
+	"unicode/utf8"
 )
 
 // The reasons for holding an edit that this package gives. People read them.
@@ -44,7 +43,6 @@ func (r replacement) pieces() []piece { return r.paragraph.piecesIn(r.start, r.e
 func (r replacement) hold() string {
 	p := r.paragraph
 	nextBreak, _ := slices.BinarySearch(p.breaks, r.start+1)
-	_, unwritable := xmlscan.AppendEscaped(nil, r.text)
 	switch {
 	case p.hold != "":
 		return p.hold
@@ -52,7 +50,7 @@ func (r replacement) hold() string {
 		return reasonEmpty
 	case strings.ContainsAny(p.Text()[r.start:r.end], "\t\n"):
 		return reasonTab
-	case unwritable != nil:
+	case !utf8.ValidString(r.text) || strings.ContainsFunc(r.text, isForbidden):
 		return reasonCharacter
 	case strings.ContainsAny(r.text, "\t\r\n"):
 		return reasonNewBreak

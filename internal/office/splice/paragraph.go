@@ -61,12 +61,17 @@ func (p *Paragraph) Text() string { return p.text.String() }
 
 // AddText appends the characters of a text element.
 func (p *Paragraph) AddText(node xmltree.Node, traits Traits) {
-	if node.First().Exists() {
+	text := node.Text()
+	if node.First().Exists() || strings.ContainsFunc(text, isForbidden) {
 		traits.Hold = reasonOddMarkup
 	}
-	text := node.Text()
 	start, end := shown(node, text)
 	p.add(text[start:end], node, traits)
+}
+
+// isForbidden reports whether XML has no way to write r.
+func isForbidden(r rune) bool {
+	return r < ' ' && !strings.ContainsRune(xmlSpace, r) || r == 0xFFFE || r == 0xFFFF
 }
 
 // shown returns the range of an element's text that is displayed: Word drops

@@ -166,11 +166,11 @@ func (pl *planner) share(edit int, from *Control, r replacement) {
 	pl.shared[s] = true
 	for _, to := range from.binding.controls {
 		twin := replacement{to.paragraph, to.start + s.start, to.start + s.end, s.text}
-		if twin.pieces()[0].Control != to {
+		if twin.pieces()[0].Control == to {
+			pl.want(edit, twin)
+		} else {
 			pl.hold(edit, reasonControlEdge)
-			return
 		}
-		pl.want(edit, twin)
 	}
 }
 

@@ -123,7 +123,9 @@ func (b *builder) end(s *xmlscan.Scanner) {
 }
 
 func (b *builder) intern(space string, local []byte) int32 {
-	if b.locals == nil || space != b.space {
+	// A namespace is written once but looked up for each name, so its length must be bounded.
+	const longestSpace = 512
+	if space = space[:min(len(space), longestSpace)]; b.locals == nil || space != b.space {
 		if b.ids[space] == nil {
 			b.ids[space] = map[string]int32{}
 		}
@@ -278,7 +280,7 @@ func (n Node) Text() string {
 	if raw := n.tree.text[e.open:e.closing]; !bytes.ContainsAny(raw, "<&\r") {
 		return string(raw)
 	}
-	// The scanner stops at the missing end tag, after it has given all the text.
+	// The "<" of the end tag is enough for the scanner to give all the text before it.
 	s := xmlscan.New(n.tree.text[e.start : e.closing+1])
 	s.Next()
 	return string(s.AppendContent(nil))
