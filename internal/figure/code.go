@@ -72,8 +72,8 @@ func (s *scanner) phoneEnd(start, end int) int {
 func (s *scanner) codeEnd(i int) int {
 	for i < s.hi {
 		r, rest := first(s.text[i:s.hi])
-		joins := (isMinus(r) || r == '/' || r == ':' || r == '.' || r == ',') && startsWithDigit(rest)
-		if !joins && r != '_' && !isLetter(r) && (r < '0' || r > '9') {
+		joins := (isMinus(r) || r == '/' || r == ':' || r == '.' || r == ',' || r == '·') && startsWithDigit(rest)
+		if !joins && !isInvisible(r) && r != '_' && !isLetter(r) && (r < '0' || r > '9') {
 			break
 		}
 		i = s.hi - len(rest)
@@ -98,6 +98,8 @@ func (s *scanner) joinedBefore(c *candidate) bool {
 	switch {
 	case isLetter(r), r == '_', r == '#', r == '§', r == '№', r == '^':
 		return true
+	case isInvisible(r):
+		return isMinus(before) || before == ',' || before == '.' // its sign or its first digits are out of reach
 	case isApostrophe(r):
 		return c.bare() && c.number.integer(2) // '26
 	case r == '.':
@@ -132,8 +134,12 @@ func (s *scanner) joinedAfter(c *candidate) bool {
 			return false // a cell's note mark: 12.5E
 		}
 		return !isMeasure(word) || c.number.yearLike() || startsWithDigit(beyond) && word != "m" && word != "km"
-	case r == '_', r == '年', r == '月', r == '日', r == 'º':
+	case r == '_', r == '年', r == '月', r == '日', r == 'º', '¼' <= r && r <= '¾':
 		return true
+	case r == '·':
+		return startsWithDigit(rest)
+	case isInvisible(r):
+		return startsWithDigit(strings.TrimLeft(rest, ",."))
 	case r == '.':
 		word, _ := firstWord(rest)
 		return c.bare() && word != "" && !isCapitalised(word) // 3.a, 12.xlsx
@@ -147,7 +153,9 @@ func (s *scanner) joinedAfter(c *candidate) bool {
 		return c.bare() && c.number.group == 0 && !s.isRange(c, rest)
 	case isHyphen(r):
 		word, _ := firstWord(rest)
-		return c.bare() && c.number.integer(maxDigits) && (isCapitalised(word) || isTimeUnit(strings.ToLower(word))) // 10-K, 5-year
+		next, _ := nextWord(rest)
+		describes := isTimeUnit(next) && word != "" || next == "to" || next == "and"         // 5-year, 3- to 4-year-olds
+		return c.bare() && c.number.integer(maxDigits) && (isCapitalised(word) || describes) // 10-K
 	}
 	return false
 }

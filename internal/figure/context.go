@@ -8,8 +8,9 @@ import "strings"
 // reference is a number that named something, kept to know the next in "notes 3, 4 and 7".
 type reference struct {
 	end int
-	// several says that its word was a plural.
-	several bool
+	// several says that its word was a plural, and paged that it may go on "of 12".
+	several, paged bool
+	dotted         bool
 }
 
 // isQuantity reports whether a candidate counts or measures something.
@@ -37,16 +38,24 @@ func (s *scanner) isQuantity(c *candidate) bool {
 	if n.mark != 0 {
 		return true
 	}
+	if isDatePart(n, before, after) {
+		s.reference = reference{end: c.End} // so that the 4 of "June 2-4" follows it
+		return false
+	}
 	const longestCount = 9
-	return n.whole <= longestCount && !isDatePart(n, before, after) && !isDuration(before, after) && !isInAddress(n, before, after)
+	return n.whole <= longestCount && !isDuration(before, after) && !isInAddress(n, before, after)
 }
 
 // outweighsYear reports whether what is written on a number such as 2019 makes
-// it an amount. A heading's "2019 %" and "in 2019 dollars" do not.
+// it an amount. A heading's "2019 %" or "2019 M€" and "in 2019 dollars" do not.
 func (s *scanner) outweighsYear(c *candidate) bool {
 	switch {
-	case c.style.lead != "", c.Scale != 0, c.Unit == BasisPoints:
+	case c.style.lead != "", c.Unit == BasisPoints:
 		return true
+	case c.Scale != 0:
+		word, _ := firstWord(c.style.tail)
+		spelt, _ := firstWord(trimLeft(c.style.tail))
+		return word != "" || len(spelt) > len("MEUR") && !isCapitalised(spelt)
 	case c.style.sign.open != "":
 		return c.style.alone || c.style.sign.plus()
 	case c.style.tail == "":
@@ -67,12 +76,14 @@ func (s *scanner) namesSomething(start, end int) bool {
 
 // isReference reports whether a bare number names something, and remembers it if so.
 func (s *scanner) isReference(c *candidate) bool {
-	several, ok := s.continuesReference(c), true
-	if !several {
-		several, ok = followsLabel(&c.number, s.text[:c.Start])
+	if s.continuesReference(c) {
+		s.reference.end = c.End
+		return true
 	}
+	several, ok := followsLabel(&c.number, s.text[:c.Start])
 	if ok {
-		s.reference = reference{c.End, several}
+		word, _ := previousWord(s.text[:c.Start])
+		s.reference = reference{end: c.End, several: several, paged: word == "page" || word == "slide", dotted: c.number.mark != 0}
 	}
 	return ok
 }
@@ -81,14 +92,17 @@ func (s *scanner) continuesReference(c *candidate) bool {
 	if s.reference.end == 0 || c.Start < s.reference.end || c.Start-s.reference.end > len(" through ") {
 		return false
 	}
+	if c.number.mark != 0 && !s.reference.dotted || c.number.whole > 3 {
+		return false
+	}
 	gap := trimLeft(trimRight(s.text[s.reference.end:c.Start]))
 	if r, rest := first(gap); isMinus(r) && rest == "" {
-		return true
+		return s.reference.several || c.Start-s.reference.end == len(gap) // "30 June - 45 stores" counts
 	}
 	switch gap {
-	case "of", "to", "through":
-		return true
-	case ",", "and", ", and", "or", "&":
+	case "of":
+		return s.reference.paged
+	case "to", "through", ",", "and", ", and", "or", "&":
 		return s.reference.several
 	}
 	return false
@@ -141,6 +155,9 @@ func (s *scanner) isListNumber(c *candidate) bool {
 		return n.integer(2) && s.isBracketedItem(n.digits(), before, after)
 	}
 	r, rest := first(after)
+	if r == '）' || r == '、' && startsLine(before) {
+		return n.integer(2)
+	}
 	if !startsLine(before) {
 		p, _ := last(before)
 		return r == ')' && isSpace(p) && n.integer(2) && s.isNextItem(n.digits(), rest)
@@ -153,7 +170,7 @@ func (s *scanner) isListNumber(c *candidate) bool {
 		return word != ""
 	}
 	// A number in front of a capital is a heading's or a note's, but "45 Canadians" and "3.2 GW" count.
-	return isCapitalised(word) && !isMeasure(word) && (n.whole == 1 || n.whole == 2 && n.mark != 0)
+	return isSpace(r) && isCapitalised(word) && !isMeasure(word) && (n.whole == 1 || n.whole == 2 && n.mark != 0)
 }
 
 // isBracketedItem tells a list number or a note mark from a count in brackets.
@@ -162,7 +179,8 @@ func (s *scanner) isBracketedItem(value int64, before, after string) bool {
 	_, after = first(trimLeft(after))
 	r, _ := last(before)
 	word, _ := previousWord(before)
-	endsLabel := value < 10 && (trimLeft(after) == "" || strings.HasPrefix(after, "("))
+	rest := trimLeft(strings.TrimPrefix(after, ","))
+	endsLabel := value < 10 && (rest == "" || rest[0] == '(' && startsWithDigit(rest[1:]))
 	return s.isNextItem(value, after) || value == 1 || startsLine(before) || !isSpace(r) || endsLabel || isNumberWord(word)
 }
 
@@ -225,12 +243,12 @@ func isDatePart(n *number, before, after string) bool {
 	if n.digits() > 31 {
 		return false
 	}
-	word, _ = firstWord(trimLeft(cutLastDay(strings.TrimPrefix(after, "."))))
+	word, _ = firstWord(trimLeft(cutRangeEnd(strings.TrimPrefix(after, "."))))
 	return isMonthName(word)
 }
 
-// cutLastDay takes the " to 30" of "1 to 30 June" off the start of s.
-func cutLastDay(s string) string {
+// cutRangeEnd takes the " to 30" of "1 to 30 June" off the start of s.
+func cutRangeEnd(s string) string {
 	word, rest := nextWord(s)
 	if r, beyond := first(rest); word == "" && isMinus(r) {
 		word, rest = "to", beyond
@@ -244,16 +262,16 @@ func cutLastDay(s string) string {
 
 // isDuration knows a length of time that names a period: "12 months ended", "the past 5 years".
 func isDuration(before, after string) bool {
-	unit, rest := nextWord(after)
+	unit, rest := nextWord(cutRangeEnd(after))
 	if !isTimeUnit(unit) {
 		return false
 	}
 	switch next, _ := nextWord(rest); next {
 	case "ended", "ending", "ago", "earlier", "later", "old":
 		return true
-	case "of":
-		age, _ := nextWord(trimLeft(rest)[len(next):])
-		if age == "age" {
+	case "of", "and", "or":
+		_, rest = nextWord(rest)
+		if age, _ := nextWord(rest); age == "age" || age == "older" || age == "younger" {
 			return true
 		}
 	}

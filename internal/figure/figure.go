@@ -102,8 +102,9 @@ type style struct {
 	alone bool
 	// cell says that it is all of a cell's text, so a dash can take its place.
 	cell bool
-	// hyphenated says that a dash joins it to the other end of a range.
-	hyphenated bool
+	// joined says that it touches text after which a minus would read as a
+	// hyphen, as the 4 does in "3-4%".
+	joined bool
 	// model is what [Figure.Like] learnt, or nil.
 	model *style
 }

@@ -14,6 +14,8 @@ type Habit struct {
 	Group rune
 	// Ungrouped writes 12345; BareThousands writes 1234 but 12 345; Indian writes 1,23,456.
 	Ungrouped, BareThousands, Indian bool
+	// BarePoint writes .5 for 0.5.
+	BarePoint bool
 
 	// Minus is the minus sign; 0 means '-'.
 	Minus rune
@@ -49,6 +51,7 @@ func DetectHabit(texts []string, decimalMark rune) Habit {
 		DecimalMark:   decimalMark,
 		Group:         v.groups.winner(),
 		Indian:        v.indian > 0,
+		BarePoint:     v.barePoint > 0,
 		Minus:         v.minuses.winner(),
 		Brackets:      v.brackets > 0,
 		MinusInside:   v.minusInside > 0,
@@ -74,7 +77,7 @@ type votes struct {
 	groups, minuses tally[rune]
 	nils            tally[string]
 
-	shortGrouped, longGrouped, indian                 int
+	shortGrouped, longGrouped, indian, barePoint      int
 	brackets, minusInside, bracketInside, unitOutside int
 	nilOverZero                                       int
 	nilCurrency, nilUnit                              bool
@@ -95,7 +98,7 @@ func survey(texts []string, decimalMark rune) *votes {
 				v.countNil(f)
 			case !f.YearLike:
 				v.countMark(f)
-				v.countGrouping(f, s.mark)
+				v.countLayout(f, s.mark)
 				v.countSign(f)
 				if f.style.cell && f.Value.IsZero() {
 					v.nilOverZero--
@@ -138,8 +141,11 @@ func (v *votes) countMark(f *Figure) {
 	}
 }
 
-func (v *votes) countGrouping(f *Figure, mark rune) {
+func (v *votes) countLayout(f *Figure, mark rune) {
 	st := &f.style
+	if f.isFraction() {
+		vote(&v.barePoint, st.whole == 0)
+	}
 	if st.whole < 4 || st.group == mark {
 		return
 	}

@@ -19,7 +19,8 @@ func (s *scanner) nilCell() (Figure, bool) {
 		return Figure{}, false
 	}
 	f := s.readNil(s.first+start, s.first+end)
-	return f, f.Start == s.first && f.End == s.first+len(text) && s.hi+longestWord > s.last
+	const longestMark = len("(12)") // what may follow, beyond a break
+	return f, f.Start == s.first && f.End == s.first+len(trimRight(text)) && s.last-s.hi <= longestMark
 }
 
 // nilWord reads the word "nil" at i, unless it describes something: "nil-paid", "the nil rate".
@@ -53,9 +54,7 @@ func (s *scanner) readNil(start, end int) Figure {
 	currency, rest := cutCurrencyBefore(s.text[s.lo:start])
 	c.Start, c.style.lead = s.lo+len(rest), s.text[s.lo+len(rest):start]
 	c.End = end + c.takeSuffix(currency, readSuffix(s.text[end:s.hi], &c.number, currency != "", s.mark))
-	c.Text, c.Nil, c.Value = s.text[c.Start:c.End], true, decimal.Zero
-	c.style.whole = 1
-	c.style.alone = s.startsField(c.Start) && s.endsField(c.End)
-	c.style.cell = s.InTable && c.Start == s.first && c.End == s.last
+	c.Nil, c.Value, c.style.whole = true, decimal.Zero, 1
+	s.place(&c)
 	return c.Figure
 }

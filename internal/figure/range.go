@@ -9,13 +9,9 @@ func joinRange(text string, from, to *Figure) {
 	if to.Start-from.End > longestJoint || from.Nil || to.Nil {
 		return
 	}
-	gap := text[from.End:to.Start]
-	joint := trimLeft(trimRight(gap))
+	joint := trimLeft(trimRight(text[from.End:to.Start]))
 	r, rest := first(joint)
 	dash := isMinus(r) && rest == ""
-	if dash && joint == gap {
-		from.style.hyphenated, to.style.hyphenated = true, true
-	}
 	if !dash && joint != "to" && joint != "or" && (joint != "and" || !isPair(text[:from.Start], text[to.End:])) {
 		return
 	}

@@ -26,10 +26,16 @@ func (s *scanner) read(start int, n number) candidate {
 		after, _ := first(trimLeft(s.text[c.End:s.hi]))
 		c.Bracketed = before == '(' && after == ')'
 	}
+	s.place(&c)
+	return c
+}
+
+// place records the candidate's text, and how it stands in the paragraph.
+func (s *scanner) place(c *candidate) {
 	c.Text = s.text[c.Start:c.End]
 	c.style.alone = s.startsField(c.Start) && s.endsField(c.End)
 	c.style.cell = s.InTable && c.Start == s.first && c.End == s.last
-	return c
+	c.style.joined = !signMayFollow(s.text[:c.Start])
 }
 
 // takeSuffix records the units of a figure, and returns the length of its suffix.
@@ -84,7 +90,7 @@ func (s *scanner) readSigned(c *candidate, start, end int) bool {
 		if !alone && !opensCell && !mark.inside && !unitOutside {
 			return false
 		}
-	case !alone && !isSign(s.text[s.lo:start], mark, lead):
+	case !alone && !isSign(s.text[:start], mark, lead):
 		return false
 	}
 	c.Start, c.End, c.style.sign, c.style.lead = start, end, mark, lead
@@ -116,9 +122,13 @@ func isSign(before string, mark sign, lead string) bool {
 		return false
 	}
 	if mark.inside {
-		_, isCode := lastWord(lead)
-		return len(isCode) == len(lead) // not "EUR-5"
+		code, _ := lastWord(lead)
+		return code == "" // not "EUR-5"
 	}
+	return signMayFollow(before)
+}
+
+func signMayFollow(before string) bool {
 	r, rest := last(before)
 	switch r {
 	case '/':
@@ -126,7 +136,7 @@ func isSign(before string, mark sign, lead string) bool {
 	case 0, '\t', '\n', '(', '[', '=', ':', ';', ',', '~', '≈', '<', '>', '≤', '≥', '"', '“', '—':
 		return true
 	}
-	return isSpace(r) || r >= 0x2E80
+	return isSpace(r) || r >= 0x2E80 || isInvisible(r) && !endsWithDigit(rest)
 }
 
 // readTrailingMinus takes in the minus that ledgers print after a cell's digits.

@@ -12,9 +12,10 @@ import (
 // Like returns f with a neighbouring figure as the model for what f's own text
 // cannot show: how a negative is written, whether a positive has a plus, how
 // digits are grouped, and for a dash its decimals, scale and affixes. The model
-// should be in the same units, such as the next figure in the row or column.
+// should be in the same units, such as the next figure in the row or column; one
+// that plainly is not is ignored.
 func (f Figure) Like(model Figure) Figure {
-	if model.Nil {
+	if model.Nil || f.Unit != None && model.Unit != None && (f.Unit != model.Unit || !SameCurrency(f.Currency, model.Currency)) {
 		return f
 	}
 	f.style.model = &model.style
@@ -58,21 +59,31 @@ func (f Figure) Rewrite(amount decimal.Decimal, h Habit) (string, error) {
 		return "", cannotWrite("the new value is too small for the scale of %q, and would read as zero", f.Text)
 	case st.unclosed() && !value.IsNegative():
 		return "", cannotWrite("the value is no longer negative, but its closing bracket is in another cell")
-	case st.hyphenated && value.IsNegative() && !f.Value.IsNegative():
-		return "", cannotWrite("a negative value cannot be written in a range joined by a dash")
+	case st.joined && value.IsNegative() && !f.Value.IsNegative():
+		return "", cannotWrite("a minus sign here would read as a hyphen")
 	}
 	if f.Nil && st.model != nil {
-		st.borrowAffixes(f.Unit, h)
+		st.borrowAffixes(f.Unit, f.Scale, h)
 	}
-	digits := st.layoutFor(value, f.Scale, h).format(value.Abs().StringFixed(places))
+	l := st.layoutFor(value, f.Scale, h)
+	if h.BarePoint && !f.Nil && !f.isFraction() && !value.IsZero() {
+		l.whole = 0
+	}
+	digits := l.format(value.Abs().StringFixed(places))
 	if n, ok := readNumber(digits, h.mark()); !ok || !n.value().Equal(value.Abs()) {
 		return "", cannotWrite("%s would not read as %s where the decimal mark is %q", digits, value.Abs(), h.mark())
 	}
+	h.Brackets = h.Brackets && !f.Bracketed
 	return st.signFor(value, h).wrap(st.lead, digits, st.tail), nil
 }
 
 func cannotWrite(format string, args ...any) error {
 	return problem.New("cannot_write", format, args...).WithHint("change this figure by hand")
+}
+
+// isFraction reports whether f is below one, and so shows whether it has a zero before its point.
+func (f Figure) isFraction() bool {
+	return f.Decimals > 0 && f.style.whole <= 1 && (f.Value.IsZero() || f.Value.NumDigits() <= f.Decimals)
 }
 
 func (st *style) unclosed() bool { return st.sign.brackets() && st.sign.close == "" }
@@ -87,11 +98,11 @@ func (f Figure) nilText(h Habit) string {
 
 // borrowAffixes gives a dash the affixes of its model. Where dashes keep their
 // currency, one without it is in a row that has none.
-func (st *style) borrowAffixes(unit Unit, h Habit) {
+func (st *style) borrowAffixes(unit Unit, scale int, h Habit) {
 	if st.lead == "" && st.tail == "" && (unit != Money || !h.NilCurrency) {
 		st.lead = st.model.lead
 	}
-	if st.tail == "" {
+	if st.tail == "" && (st.lead == "" || st.model.lead != "" || scale != 0) {
 		st.tail = st.model.tail
 	}
 	st.mark, st.whole = st.model.mark, min(st.model.whole, 1)

@@ -48,8 +48,8 @@ func cutGap(s string) string {
 // opensFigure reports whether a currency followed by rest is the next figure's,
 // as in "in 2019 EUR 5 million". Where decimals take a comma, currencies mostly follow.
 func opensFigure(rest string, habitMark rune) bool {
-	if habitMark == '.' {
-		rest = trimLeft(rest)
+	if habitMark == '.' && startsWithDigit(trimLeft(rest)) {
+		return true
 	}
 	r, after := first(rest)
 	return startsWithDigit(rest) || (r == '(' || r == '.' || isMinus(r)) && startsWithDigit(after)

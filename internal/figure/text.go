@@ -37,6 +37,9 @@ func isLetter(r rune) bool {
 	return r < 0x2E80 && unicode.IsLetter(r)
 }
 
+// isInvisible knows zero-width spaces, soft hyphens and marks of direction.
+func isInvisible(r rune) bool { return r >= 0xAD && unicode.Is(unicode.Cf, r) }
+
 func isHyphen(r rune) bool { return r == '-' || r == '‐' || r == '‑' }
 
 // isMinus reports whether r can be a minus sign. An em dash cannot.
