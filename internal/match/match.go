@@ -55,10 +55,27 @@ type Reading struct {
 
 // Place returns the power of ten to which f's amount is rounded.
 func (r Reading) Place(f figure.Figure) int {
-	if f.Nil {
+	if f.Nil && f.Decimals == 0 && f.Scale == 0 {
 		return r.NilPlace
 	}
 	return f.Scale - f.Decimals + r.Zeros
+}
+
+// Range bounds the absolute values of the cells that agree with f.
+func (r Reading) Range(f figure.Figure) (low, high float64) {
+	below, above := r.window(f)
+	if f.Float() < 0 {
+		below, above = -above, -below
+	}
+	size, step, unit := math.Abs(f.Float()), math.Pow10(r.Place(f)), math.Pow10(-r.Shift)
+	const slack = 1e-12
+	return max(size+below*step, 0) * unit * (1 - slack), (size + above*step) * unit * (1 + slack)
+}
+
+// Surprise says how unlikely a cell is to agree with f by chance, as the
+// natural logarithm of the odds against: about 2.5 for 12, and 7 for 1,234.
+func (r Reading) Surprise(f figure.Figure) float64 {
+	return math.Log(max(math.Abs(f.Float())*math.Pow10(-r.Place(f)), 1))
 }
 
 // Agrees reports whether f states cell.

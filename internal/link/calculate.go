@@ -1,0 +1,370 @@
+package link
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/link/catalog"
+	"github.com/tieout/tieout/internal/link/claim"
+	"github.com/tieout/tieout/internal/period"
+)
+
+// operationsFor returns the operations that a claim's unit and role allow.
+func operationsFor(c *claim.Claim) []Operation {
+	switch {
+	case c.Float() == 0, c.Role == claim.Level && c.Unit == figure.Multiple:
+		return nil
+	case c.Unit == figure.Multiple:
+		return []Operation{Ratio}
+	case c.Unit == figure.Points || c.Unit == figure.BasisPoints:
+		return []Operation{Points}
+	case c.Unit == figure.Percent && c.Role == claim.Change:
+		return []Operation{PercentChange, Points}
+	case c.Unit == figure.Percent && c.Direction != 0 && c.Role == claim.Unspecified && !c.Part:
+		return []Operation{Share, Total, PercentChange}
+	case c.Unit == figure.Percent:
+		return []Operation{Share, Total}
+	case c.Role == claim.Change:
+		return []Operation{Change, Points}
+	case c.Direction != 0 && c.Role == claim.Unspecified:
+		return []Operation{Total, Change}
+	}
+	return []Operation{Total}
+}
+
+// calculator looks for the calculations on one table that give a figure. Each
+// starts from an anchor, a cell that the words or the neighbours point to, and
+// takes its other inputs from the anchor's row or column.
+type calculator struct {
+	*linker
+	*subject
+	view       *view
+	operations []Operation
+}
+
+// guessCalculations adds the calculations that give a figure, unless a cell plainly does.
+func (l *linker) guessCalculations(s *subject, n *neighbours) {
+	const plain, tables, likeliest, anchors = 0.97, 3, 4, 8
+	operations := operationsFor(s.Claim)
+	if len(operations) == 0 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > plain }) {
+		return
+	}
+	shortlist := slices.Concat(s.cited, s.tables[:min(len(s.tables), tables)])
+	var quoted []fact.Fact
+	n.around(s.At, func(leads []lead, sentence, paragraph bool, distance int) {
+		for _, lead := range leads {
+			if lead.belief > 0.3 && (paragraph || distance <= 2) {
+				shortlist = append(shortlist, lead.table)
+				if sentence && lead.direct {
+					quoted = append(quoted, lead.fact)
+				}
+			}
+		}
+	})
+	for i, t := range shortlist {
+		if slices.Index(shortlist, t) < i {
+			continue
+		}
+		c := calculator{l, s, s.view(t), operations}
+		starts := c.view.likeliest(likeliest)
+		starts = starts[:min(len(starts), anchors)]
+		for _, f := range quoted {
+			if f.Table == t.Table && !slices.Contains(starts, f) {
+				starts = append(starts, f)
+			}
+		}
+		for _, anchor := range starts {
+			c.along(anchor, 0)
+			c.along(anchor, 1)
+		}
+	}
+	for _, g := range s.guesses {
+		n.weigh(s, g)
+	}
+	s.prune()
+	s.views = nil
+}
+
+// along tries an anchor with the cells on the other lines of an axis.
+func (c *calculator) along(anchor fact.Fact, axis int) {
+	labels := c.view.Axes[axis].Labels()
+	at := [2]int{anchor.Row, anchor.Col}
+	if labels == nil || labels[at[axis]].Movement {
+		return
+	}
+	q := quantityOf(anchor)
+	cells := make([]fact.Fact, len(labels))
+	for line := range labels {
+		if f, ok := c.view.At(axis, line, at[1-axis]); ok && !labels[line].Movement && f.Fraction() == q.fraction {
+			cells[line] = f
+		}
+	}
+	for _, op := range c.operations {
+		if !suits(op, c.Claim, q) {
+			continue
+		}
+		if op == Total {
+			c.totals(cells, axis, at[axis], q)
+			continue
+		}
+		for line, other := range cells {
+			if other.Table == nil || line == at[axis] {
+				continue
+			}
+			// The words may name either end of a change, but it runs from the earlier.
+			order := sequence(&labels[at[axis]], &labels[line])
+			inputs := [2]fact.Fact{anchor, other}
+			if order < 0 && op != Share && op != Ratio {
+				inputs = [2]fact.Fact{other, anchor}
+			}
+			if c.gives(op, roughly(op, inputs[0].Value, inputs[1].Value)) && (op != Share || order == 0) {
+				c.add(op, inputs[:], anchor, q, c.partnerOdds(op, axis, at[axis], line), order != 0)
+			}
+		}
+	}
+}
+
+// suits reports whether an operation on quantities like q can give the claim's unit.
+func suits(op Operation, c *claim.Claim, q quantity) bool {
+	proportion := q.fraction || isProportion(q.unit)
+	switch op {
+	case Points:
+		return proportion || isProportion(c.Unit) && q.unit == figure.None && math.Abs(q.value) <= 100
+	case Change, Share:
+		return !proportion
+	case Total:
+		return proportion == (c.Unit == figure.Percent) || q.unit == figure.None
+	default:
+		return true
+	}
+}
+
+// sequence is 1 if a line is measured from the other, as this year is from last
+// and an actual from its budget; -1 if the reverse; and 0 if neither.
+func sequence(a, b *catalog.Label) int {
+	rank := func(l *catalog.Label) []int {
+		p := l.Period
+		ranks := []int{0, p.Year, p.Half, p.Quarter, p.Month, p.Day}
+		switch {
+		case l.Scenario == period.Budget:
+			ranks[0] = -2
+		case p.Relative != "" && p.Relative[0] == period.PriorYear[0]:
+			ranks[0] = -1
+		}
+		return ranks
+	}
+	x, y := rank(a), rank(b)
+	if a.Period.IsZero() || b.Period.IsZero() {
+		x, y = x[:1], y[:1]
+	}
+	order := slices.Compare(x, y)
+	if order == 0 && (a.Scenario == period.Forecast) != (b.Scenario == period.Forecast) {
+		return map[bool]int{true: -1, false: 1}[a.Scenario == period.Forecast]
+	}
+	return order
+}
+
+// roughly is Operation.Apply in floating point, for sifting.
+func roughly(op Operation, a, b float64) float64 {
+	switch op {
+	case Change, Points:
+		return a - b
+	case PercentChange:
+		return (a - b) / math.Abs(b)
+	default:
+		return a / b
+	}
+}
+
+// resultOf describes what an operation on quantities like q gives.
+func resultOf(op Operation, q quantity, value float64) quantity {
+	switch op {
+	case PercentChange, Share, Margin:
+		return quantity{value: value, unit: figure.Percent, fraction: true, certain: true}
+	case Ratio:
+		return quantity{value: value, unit: figure.Multiple, certain: true}
+	default:
+		q.value = value
+		return q
+	}
+}
+
+// gives reports whether a result is near enough to the figure to be worked out exactly.
+func (c *calculator) gives(op Operation, value float64) bool {
+	if op == Share && math.Abs(value) > 1 {
+		return false
+	}
+	return slices.ContainsFunc(c.reaches, func(r reach) bool { return r.low*(1-1e-9) <= math.Abs(value) && math.Abs(value) <= r.high*(1+1e-9) })
+}
+
+// partnerOdds is the logarithm of the chance that the words would compare one line with another.
+func (c *calculator) partnerOdds(op Operation, axis, anchor, partner int) float64 {
+	labels := c.view.Axes[axis].Labels()
+	scores := make([]float64, len(labels))
+	for line := range labels {
+		scores[line] = c.partnerFit(op, &labels[anchor], &labels[line], line-anchor)
+	}
+	scores[anchor] = math.Inf(-1)
+	normalise(scores)
+	return scores[partner]
+}
+
+func (c *calculator) partnerFit(op Operation, anchor, label *catalog.Label, distance int) float64 {
+	score := wordFit(c.Claim, label)
+	if label.Movement || label.Unit != anchor.Unit {
+		score -= statedFit
+	}
+	if op == Share {
+		if label.Total || isRevenue(label) || len(label.Headings) < len(anchor.Headings) {
+			score += impliedFit
+		}
+		return score
+	}
+	if spanOf(label.Meaning) != spanOf(anchor.Meaning) {
+		score -= unsaidFit
+	}
+	if against := c.Against; len(against.Periods)+len(against.Scenarios) > 0 {
+		if agreement(against.Periods, label.Periods) > 0 || slices.Contains(against.Scenarios, label.Scenario) {
+			score += statedFit
+		}
+	}
+	said := slices.Concat(c.Baseline.Periods, c.Stated.Periods, c.Implied.Periods)
+	if period.Compare(anchor.Period, label.Period) != period.Same && agreement(said, label.Periods) > 0 {
+		score += impliedFit
+	}
+	if label.Scenario != "" && label.Scenario != period.Actual && !slices.Contains(slices.Concat(c.Baseline.Scenarios, c.Stated.Scenarios), label.Scenario) {
+		score -= unsaidFit
+	}
+	if distance == 1 || distance == -1 {
+		score += ambientFit
+	}
+	return score
+}
+
+func isRevenue(label *catalog.Label) bool {
+	terms := label.Leaf().Terms
+	return len(terms) <= 2 && slices.ContainsFunc(terms, func(t catalog.Term) bool { return t.Text == "revenu" })
+}
+
+// totals tries the short runs of lines that have the anchor in them, the pairs
+// that the words name, and all the lines under one heading.
+func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
+	const longestRun = 4
+	labels := c.view.Axes[axis].Labels()
+	lines := c.view.Axes[axis].Lines
+	parent := func(line int) []string { return lines[line].Path[:max(len(lines[line].Path)-1, 0)] }
+	var siblings []int
+	for line, f := range cells {
+		if f.Table != nil && !labels[line].Total && slices.Equal(parent(line), parent(anchor)) && labels[line].Unit == labels[anchor].Unit &&
+			labels[line].Scenario == labels[anchor].Scenario {
+			siblings = append(siblings, line)
+		}
+	}
+	at := slices.Index(siblings, anchor)
+	if at < 0 {
+		return
+	}
+	try := func(group []int, odds func() float64) {
+		sum := 0.0
+		for _, line := range group {
+			sum += cells[line].Value
+		}
+		if len(group) < 2 || !c.gives(Total, sum) {
+			return
+		}
+		var inputs []fact.Fact
+		for _, line := range group {
+			if cells[line].Value == 0 && len(group) <= longestRun {
+				return
+			}
+			inputs = append(inputs, cells[line])
+		}
+		c.add(Total, inputs, cells[anchor], q, odds(), false)
+	}
+	for first := max(at-longestRun+1, 0); first <= at; first++ {
+		for last := at; last < min(first+longestRun, len(siblings)); last++ {
+			try(siblings[first:last+1], func() float64 {
+				odds := 0.0
+				for _, line := range siblings[first : last+1] {
+					if line != anchor {
+						odds += c.partnerOdds(Total, axis, anchor, line)
+					}
+				}
+				return odds
+			})
+		}
+	}
+	for _, line := range siblings {
+		if line != anchor && c.naming(&labels[line]) > 0.7 {
+			try([]int{min(line, anchor), max(line, anchor)}, func() float64 { return c.partnerOdds(Total, axis, anchor, line) })
+		}
+	}
+	if c.Unit != figure.Percent {
+		try(siblings, func() float64 { return 0 })
+	}
+}
+
+// add weighs a calculation, and keeps it if it gives the figure. Ordered says
+// that its sign is not arbitrary.
+func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q quantity, odds float64, ordered bool) {
+	const floor = -10
+	values := make([]float64, len(inputs))
+	for i, f := range inputs {
+		if other := quantityOf(f); other.scale != q.scale || other.unit != q.unit && other.unit != figure.None && q.unit != figure.None {
+			return
+		}
+		values[i] = f.Value
+	}
+	value, ok := op.Apply(values)
+	if !ok {
+		return
+	}
+	// Costs that are held as negatives rise when they fall, and a gap between equals has no direction.
+	s := *c.subject
+	if (op == Change || op == Points) && !ordered || values[0] < 0 && values[1] < 0 && op != Total {
+		undirected := *s.Claim
+		undirected.Direction, s.Claim = cmp.Compare(value, 0), &undirected
+	}
+	for _, r := range c.reaches {
+		g := &guess{table: c.view.Table, operation: op, inputs: []fact.Fact{anchor}}
+		var ok bool
+		if g.reading, g.veto, ok = s.read(resultOf(op, q, value), r.shift, &g.evidence); !ok {
+			continue
+		}
+		e := &g.evidence
+		e[signInWords], e[sameUnit] = 0, 0
+		c.weighPlace(c.subject, g)
+		g.veto = cmp.Or(g.veto, c.weighMeaning(g))
+		if ordered && op != Ratio && c.Role == claim.Change && c.Direction < 0 && value > 0 && s.Direction < 0 {
+			g.veto = "the words and the cells go in opposite directions"
+		}
+		g.inputs = slices.Clone(inputs)
+		e.flag(vetoed, g.veto != "")
+		e.set(explained, c.explainedBy(g.table, inputs))
+		e.set(partner, max(odds, floor))
+		e.flag(map[Operation]signal{Change: isDifference, Points: isDifference, PercentChange: isPercentChange, Share: isShare, Ratio: isRatio, Total: isTotal}[op], true)
+		e.flag(otherUnit, op == Points && c.Unit != figure.Points && c.Unit != figure.BasisPoints)
+		if op == Share && isRevenue(labelsOf(g.table, inputs[1])[0]) && !isRevenue(labelsOf(g.table, inputs[0])[0]) && c.Words["margin"] > 0 {
+			g.operation = Margin
+		}
+		c.keep(g)
+		return
+	}
+}
+
+// keep adds a calculation, or replaces the same one as reached from another anchor if it is better.
+func (c *calculator) keep(g *guess) {
+	i := slices.IndexFunc(c.guesses, func(other *guess) bool {
+		return other.operation == g.operation && len(other.inputs) == len(g.inputs) &&
+			!slices.ContainsFunc(g.inputs, func(f fact.Fact) bool { return !slices.Contains(other.inputs, f) })
+	})
+	switch {
+	case i < 0:
+		c.guesses = append(c.guesses, g)
+	case g.evidence.score() > c.guesses[i].evidence.score():
+		c.guesses[i] = g
+	}
+}

@@ -1,0 +1,148 @@
+// Package claim reads what the words round a figure say about it: what it is a
+// number of, when, whether it is a level or a change, and which way it went.
+//
+// It knows nothing of cells. Nearness is its only grammar: a sentence is cut
+// into phrases, and a word counts for less the further its phrase is from the
+// figure's.
+package claim
+
+import (
+	"slices"
+
+	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/link/words"
+	"github.com/tieout/tieout/internal/period"
+)
+
+// How much a word says about a figure, by where it stands.
+const (
+	// Own is the figure's own phrase, or its label.
+	Own = 1.0
+	// Leading is the words since the last figure.
+	Leading = 0.85
+	// Shared is the words before a sentence's first figure, or after its last.
+	Shared = 0.7
+	// Sentence is the rest of the sentence.
+	Sentence = 0.5
+	// Setting is the heading, the caption and the sentence before.
+	Setting = 0.4
+	// Background is the rest of the paragraph and the outer headings.
+	Background = 0.25
+)
+
+// Role is the kind of number that the words make a figure.
+type Role uint8
+
+// The roles.
+const (
+	Unspecified Role = iota
+	// Level is where something stands: "rose to 12".
+	Level
+	// Change is a movement or a gap: "rose by 12", "12% higher".
+	Change
+	// Descriptor is part of a name, and has no source: "aged 15 to 24", "per 1,000".
+	Descriptor
+)
+
+// Claim is a figure with what is said of it.
+type Claim struct {
+	// Figure has the unit that its table's headings give, if it shows none.
+	figure.Figure
+	// Counts is the power of ten that a table's headings say the figure counts in.
+	Counts int
+	Role   Role
+	// Direction is 1 for "rose" or "above", -1 for "fell" or "below", or 0.
+	Direction int
+	// Polarity is 1 for a profit or surplus, -1 for a loss or deficit, or 0.
+	Polarity int
+	// Comparative marks a figure that another is compared with: "up from 12".
+	Comparative bool
+	// Part marks a percentage "of" something, or a share or margin.
+	Part bool
+
+	// Words has the salience of each term near the figure.
+	Words map[string]float64
+	// Others are the terms that stand in another figure's own phrase.
+	Others []string
+
+	// Stated are the qualifiers in the figure's own phrase, and Implied those
+	// that it takes from its sentence. Baseline are those that it is compared
+	// with, and Ambient those of its paragraph, headings and document.
+	Stated, Implied, Baseline, Ambient Qualifiers
+	// Against is the part of Baseline that comes next after the figure: "3% above budget".
+	Against Qualifiers
+
+	// Cites are the tables that the sentence refers to, or failing that the
+	// paragraph, as [Citations] spells them.
+	Cites []string
+}
+
+// Qualifiers say which version of a number is meant.
+type Qualifiers struct {
+	Periods   []period.Period
+	Spans     []period.Span
+	Scenarios []period.Scenario
+}
+
+func (q *Qualifiers) add(more Qualifiers) {
+	q.Periods = appendNew(q.Periods, more.Periods)
+	q.Spans = appendNew(q.Spans, more.Spans)
+	q.Scenarios = appendNew(q.Scenarios, more.Scenarios)
+}
+
+// fill takes from more the kinds of qualifier that q lacks.
+func (q *Qualifiers) fill(more Qualifiers) {
+	if len(q.Periods) == 0 {
+		q.Periods = slices.Clone(more.Periods)
+	}
+	if len(q.Spans) == 0 {
+		q.Spans = slices.Clone(more.Spans)
+	}
+	if len(q.Scenarios) == 0 {
+		q.Scenarios = slices.Clone(more.Scenarios)
+	}
+}
+
+// maxQualifiers bounds the work on a text that is a long list of dates.
+const maxQualifiers = 12
+
+func appendNew[T comparable](list, more []T) []T {
+	for _, v := range more {
+		if len(list) < maxQualifiers && !slices.Contains(list, v) {
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+// note raises the salience of the tokens' terms.
+func (c *Claim) note(tokens []token, salience float64) {
+	for _, t := range tokens {
+		if !t.Names() || t.figure >= 0 && t.Start >= c.Start && t.End <= c.End {
+			continue
+		}
+		weight := salience
+		if t.qualifies {
+			weight = min(weight, Setting) // a heading that was not read as a period may still spell one
+		}
+		for _, term := range t.Terms {
+			c.Words[term] = max(c.Words[term], weight)
+		}
+	}
+}
+
+// Citations returns the tables that a text refers to, such as "table 2.1".
+func Citations(tokens []words.Token) []string {
+	var cites []string
+	for i := 0; i+1 < len(tokens); i++ {
+		if isCitation(tokens[i], tokens[i+1]) {
+			cites = append(cites, tokens[i].Word[:3]+" "+tokens[i+1].Word)
+		}
+	}
+	return cites
+}
+
+func isCitation(noun, number words.Token) bool {
+	return cues().citations[noun.Word] && number.Start-noun.End <= 2 &&
+		(number.IsNumber() || len(number.Word) == 2 && number.Word[1] >= '0' && number.Word[1] <= '9')
+}

@@ -1,0 +1,304 @@
+package claim
+
+import (
+	"slices"
+
+	"github.com/tieout/tieout/internal/figure"
+)
+
+// phraseReach is how many phrases on each side of a figure's own are read.
+const phraseReach = 24
+
+// read fills in what the sentence says of its figure n. Earlier is the claim
+// of the figure before it in the sentence, or nil.
+func (s *sentence) read(n int, c, earlier *Claim) {
+	at := s.places[n]
+	own := s.phrases[at.phrase]
+	c.note(s.of(own, at.start), Own)
+	c.Stated = qualifiersOf(s.of(own, at.start))
+	c.Comparative = own.comparison
+	named := s.readBefore(n, c, names(s.of(own, at.start)))
+	s.readAfter(n, c)
+	if !named && earlier != nil {
+		// The 36% of "with friends (56% versus 36%)" has the subject of the 56%.
+		for term, salience := range earlier.Words {
+			c.Words[term] = max(c.Words[term], salience)
+		}
+		c.Others = slices.Clone(earlier.Others)
+	}
+	s.readRole(n, c, earlier)
+	s.readRespectively(n, c)
+	if slices.ContainsFunc(s.tokens[max(at.start-reach, 0):at.start], func(t token) bool { return cues().future[t.Word] }) {
+		c.Implied.fill(forecast)
+	}
+}
+
+// readBefore reads the phrases before the figure's own, and reports whether
+// any since the last figure names something.
+func (s *sentence) readBefore(n int, c *Claim, named bool) bool {
+	at := s.places[n]
+	leading := true
+	for i := at.phrase - 1; i >= max(at.phrase-phraseReach, 0); i-- {
+		p := s.phrases[i]
+		tokens := s.of(p, at.start)
+		leading = leading && p.figure < 0
+		salience := Sentence
+		switch {
+		case leading && !named:
+			salience = Own
+		case leading:
+			salience = Leading
+		case i <= s.places[0].phrase:
+			salience = Shared
+		}
+		if p.comparison && p.figure < 0 {
+			salience = min(salience, Leading)
+		}
+		c.note(tokens, salience)
+		named = named || leading && names(tokens)
+		s.share(p, tokens, c, true)
+	}
+	return named
+}
+
+func (s *sentence) readAfter(n int, c *Claim) {
+	at := s.places[n]
+	last := s.places[len(s.places)-1].phrase
+	for i := at.phrase + 1; i < min(at.phrase+phraseReach, len(s.phrases)); i++ {
+		p := s.phrases[i]
+		tokens := s.of(p, at.start)
+		salience := Sentence
+		if i > last && !p.comparison {
+			salience = Shared
+		}
+		if p.comparison && i <= at.phrase+2 && (i == at.phrase+1 || s.phrases[i-1].figure >= 0 && s.word(s.phrases[i-1].start) == "to") {
+			c.Against = qualifiersOf(tokens)
+		}
+		c.note(tokens, salience)
+		s.share(p, tokens, c, false)
+	}
+}
+
+// share gives c what another phrase of its sentence says.
+func (s *sentence) share(p phrase, tokens []token, c *Claim, before bool) {
+	q := qualifiersOf(tokens)
+	switch {
+	case p.comparison, c.Comparative && p.figure >= 0:
+		c.Baseline.add(q)
+	case before, p.figure < 0:
+		c.Implied.fill(q)
+		c.Ambient.add(q)
+	default:
+		c.Ambient.add(q)
+	}
+	if p.figure >= 0 {
+		for _, t := range tokens {
+			if isName(t) {
+				c.Others = append(c.Others, t.Terms...)
+			}
+		}
+	}
+}
+
+// readRole decides whether figure n is a level or a change, and which way it went.
+func (s *sentence) readRole(n int, c, earlier *Claim) {
+	at := s.places[n]
+	if s.describes(n, earlier) {
+		c.Role = Descriptor
+		return
+	}
+	before := s.skipFillers(at.start-1, -1)
+	lastCue := s.changeCueBefore(at.start)
+	switch after := s.changeCueAfter(at.end); {
+	case after != "" && s.word(before) != "to":
+		c.Role, c.Direction = Change, direction(after)
+	case cues().levels[s.word(before)]:
+		c.Role = Level
+	case speaksOfChange(s.word(before)), s.word(before) == "by" && lastCue != "",
+		(s.word(before) == "was" || s.word(before) == "were") && speaksOfChange(s.word(before-1)):
+		c.Role, c.Direction = Change, direction(lastCue)
+	case c.Unit == figure.Points, c.Unit == figure.BasisPoints:
+		c.Role, c.Direction = Change, direction(lastCue)
+	case isSigned(c.Figure) && (c.Unit == figure.Percent || c.Float() > 0):
+		c.Role = Change
+	case earlier != nil && earlier.Role == Change && earlier.Unit == c.Unit && s.listed(n):
+		c.Role, c.Direction = Change, earlier.Direction
+	default:
+		// "The largest declines were in Ontario (4%)" leans one way, but may give a level.
+		c.Direction = direction(lastCue)
+	}
+	c.Part = c.Unit == figure.Percent && s.word(at.end) == "of"
+	for i := max(at.start-6, 0); i < min(at.end+2, len(s.tokens)); i++ {
+		word := s.word(i)
+		c.Part = c.Part || c.Unit == figure.Percent && cues().parts[word]
+		if t := s.tokens[i]; t.figure >= 0 && t.figure < n && c.Role == Unspecified {
+			c.Polarity = 0
+		} else if cues().losses[word] {
+			c.Polarity = -1
+		} else if cues().profits[word] {
+			c.Polarity = 1
+		}
+	}
+}
+
+func isSigned(f figure.Figure) bool {
+	return f.Float() < 0 || f.Text != "" && f.Text[0] == '+'
+}
+
+// listed reports whether figure n continues a list that the figure before it is in.
+func (s *sentence) listed(n int) bool {
+	between := s.tokens[s.places[n-1].end:s.places[n].start]
+	return len(between) <= 6 && !slices.ContainsFunc(between, func(t token) bool {
+		return t.Word == "was" || t.Word == "were" || t.Word == "is" || cues().parts[t.Word]
+	})
+}
+
+// changeCueBefore returns the nearest word for a change before token at,
+// preferring one that has a direction.
+func (s *sentence) changeCueBefore(at int) string {
+	const near = 25
+	for i := at - 1; i >= max(at-near, 0); i-- {
+		word := s.word(i)
+		if speaksOfChange(word) && !cues().fillers[word] && !s.tokens[i].qualifies {
+			return word
+		}
+	}
+	return ""
+}
+
+// changeCueAfter returns the word that makes a figure a change from behind:
+// "a 5% annual increase", "$2m below budget".
+func (s *sentence) changeCueAfter(end int) string {
+	for i := end; i < min(end+2, len(s.tokens)) && !s.tokens[i].pause; i++ {
+		word := s.word(i)
+		switch {
+		case (word == "over" || word == "under") && i == end && i+1 < len(s.tokens) && s.tokens[i+1].qualifiers != nil &&
+			len(s.tokens[i+1].qualifiers.Scenarios) > 0:
+			return map[string]string{"over": "above", "under": "below"}[word]
+		case speaksOfChange(word) && (s.word(i+1) != "by" && s.word(i+1) != "to" || cues().gaps[word]) && !s.isFigure(s.skipFillers(i+1, 1)):
+			return word
+		case len(s.tokens[i].Terms) == 0:
+			return ""
+		}
+	}
+	return ""
+}
+
+func (s *sentence) isFigure(i int) bool { return i < len(s.tokens) && s.tokens[i].figure >= 0 }
+
+// describes reports whether figure n is part of a name.
+func (s *sentence) describes(n int, earlier *Claim) bool {
+	at, f := s.places[n], s.figures[n]
+	next, second := s.word(at.end), s.word(at.end+1)
+	if f.Unit != figure.None || f.Decimals > 0 {
+		return next == "confidence" || next == "ci"
+	}
+	before := s.word(at.start - 1)
+	if before == "of" {
+		before = s.word(at.start - 2)
+	}
+	if cues().describers[before] && !s.tokens[at.start].pause || s.word(at.start-2) == "out" {
+		return true
+	}
+	if earlier != nil && earlier.Role == Descriptor && at.start-s.places[n-1].end <= 1 && !s.tokens[at.start].pause {
+		return true // the far end of a range
+	}
+	if (next == "to" || next == "and") && s.isFigure(at.end+1) {
+		next, second = s.word(at.end+2), s.word(at.end+3)
+	}
+	smallOdds := f.Float() <= 10 && (next == "in" && s.isFigure(at.end+1) || next == "out" || before == "in" && s.isFigure(max(at.start-2, 0)))
+	return smallOdds || next == "year" || (next == "years" && second == "old") ||
+		(next == "and" || next == "or") && slices.Contains([]string{"older", "over", "more", "under", "younger", "less", "fewer"}, second)
+}
+
+// readRespectively pairs a list of figures with a list of names or periods.
+func (s *sentence) readRespectively(n int, c *Claim) {
+	const longest = 8
+	first, last := n, n
+	adjoins := func(i int) bool {
+		gap := s.places[i+1].start - s.places[i].end
+		return gap == 0 || gap <= 2 && (s.word(s.places[i].end) == "and" || s.word(s.places[i].end) == "versus")
+	}
+	for first > 0 && n-first < longest && adjoins(first-1) {
+		first--
+	}
+	for last+1 < len(s.places) && last-n < longest && adjoins(last) {
+		last++
+	}
+	from, to := max(s.places[first].start-reach, 0), min(s.places[last].end+reach, len(s.tokens))
+	if first == last || !slices.ContainsFunc(s.tokens[from:to], func(t token) bool { return t.Word == "respectively" }) {
+		return
+	}
+	items := s.listNear(from, s.places[first].start, s.places[last].end, to, last-first+1)
+	for i, item := range items {
+		if i == n-first {
+			continue
+		}
+		for _, t := range item {
+			for _, term := range t.Terms {
+				if _, ok := c.Words[term]; ok && t.Names() {
+					c.Words[term] = Setting
+					c.Others = append(c.Others, term)
+				}
+			}
+		}
+	}
+	if items == nil {
+		return
+	}
+	mine := items[n-first]
+	c.note(mine, Own)
+	q := qualifiersOf(mine)
+	q.fill(c.Stated)
+	c.Stated = q
+}
+
+// listNear finds a list of count items that ends "and X", as near before the
+// tokens from start to end as possible, or else after them.
+func (s *sentence) listNear(from, start, end, to, count int) [][]token {
+	for i := start - 1; i > from; i-- {
+		if items := s.listAt(i, count); items != nil {
+			return items
+		}
+	}
+	for i := end; i < to; i++ {
+		if items := s.listAt(i, count); items != nil {
+			return items
+		}
+	}
+	return nil
+}
+
+func (s *sentence) listAt(and, count int) [][]token {
+	const longest = 4
+	if s.word(and) != "and" {
+		return nil
+	}
+	inItem := func(i int) bool {
+		return i >= 0 && i < len(s.tokens) && (isName(s.tokens[i]) || s.tokens[i].qualifies)
+	}
+	start := s.skipFillers(and+1, 1)
+	end := start
+	for inItem(end) && end-start < longest && (end == start || !s.tokens[end].pause) {
+		end++
+	}
+	if end == start {
+		return nil
+	}
+	items := [][]token{s.tokens[start:end]}
+	for end = and; len(items) < count; end = s.skipFillers(start-1, -1) + 1 {
+		for start = end; inItem(start-1) && end-start < longest && (start == end || !s.tokens[start].pause); {
+			start--
+		}
+		if start == end {
+			return nil
+		}
+		items = append(items, s.tokens[start:end])
+	}
+	slices.Reverse(items)
+	// The first item runs on from the subject, and the last into the verb.
+	width := len(slices.MinFunc(items, func(a, b []token) int { return len(a) - len(b) }))
+	items[0] = items[0][len(items[0])-width:]
+	items[count-1] = items[count-1][:width]
+	return items
+}

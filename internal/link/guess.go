@@ -1,0 +1,296 @@
+package link
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link/catalog"
+	"github.com/tieout/tieout/internal/link/claim"
+	"github.com/tieout/tieout/internal/link/words"
+	"github.com/tieout/tieout/internal/match"
+	"github.com/tieout/tieout/internal/period"
+)
+
+// guess is a cell, or a calculation on cells of one table, that has a figure's value.
+type guess struct {
+	table *catalog.Table
+	// operation is "" for a guess at one cell.
+	operation Operation
+	inputs    []fact.Fact
+	reading   match.Reading
+	evidence  evidence
+	// veto says why the guess cannot be linked without asking, or is "".
+	veto string
+	// belief is the chance that the guess is right, given the others.
+	belief float64
+}
+
+func (g *guess) isCell() bool { return g.operation == "" }
+
+func (g *guess) choice() Choice {
+	if !g.isCell() {
+		return Choice{Calculation: &Calculation{Operation: g.operation, Inputs: g.inputs, Reading: g.reading}}
+	}
+	reasons := g.evidence.reasons()
+	if g.veto != "" {
+		reasons = append(reasons, "but "+g.veto)
+	}
+	return Choice{Candidate: &Candidate{Fact: g.inputs[0], Reading: g.reading, Reasons: append([]string{"the value agrees"}, reasons...)}}
+}
+
+const (
+	// shortlisted is how many tables are searched for a value that many cells have.
+	shortlisted = 8
+	// fewHits is the number of cells with a value up to which all are weighed.
+	fewHits = 12
+	// maxHits is the most cells of one table that are weighed.
+	maxHits = 200
+	// maxGuesses is how many guesses a figure keeps.
+	maxGuesses = 16
+)
+
+// guessCells finds the cells that have a figure's value, and weighs each by the words.
+func (l *linker) guessCells(s *subject) {
+	for _, r := range s.reaches {
+		low, high, shift := r.low, r.high, r.shift
+		hits := slices.Clip(l.catalog.Between(low, high))
+		if len(hits) > fewHits {
+			hits = nil
+			for _, t := range s.tables {
+				if own := t.Between(low, high); len(own) <= maxHits && !slices.Contains(l.catalog.Bulk, t) {
+					hits = append(hits, own...)
+				}
+			}
+		}
+		for _, t := range l.catalog.Bulk {
+			if own := t.Between(low, high); len(own) <= fewHits || len(own) <= maxHits && slices.Contains(s.tables, t) {
+				hits = append(hits, own...)
+			}
+		}
+		for _, h := range hits {
+			t := l.catalog.Tables[h.Table]
+			if f, ok := t.Fact(int(h.Row), int(h.Col)); ok {
+				l.guessCell(s, t, f, shift)
+			}
+		}
+	}
+	if s.Float() == 0 {
+		// Zeros are everywhere, so only those that the words point to are tried.
+		for _, t := range s.tables[:min(len(s.tables), 2)] {
+			for _, f := range s.view(t).likeliest(2) {
+				l.guessCell(s, t, f, statedShift(s.Claim, quantityOf(f)))
+			}
+		}
+	}
+	s.prune()
+}
+
+// reach bounds the sizes of the cells that a figure may state at one shift.
+type reach struct {
+	shift     int
+	low, high float64
+}
+
+func (s *subject) measureReaches() {
+	for _, shift := range shiftsFor(s.Claim) {
+		r := reach{shift: shift, low: math.Inf(1)}
+		for _, way := range s.roundings {
+			way.Shift = shift
+			low, high := way.Range(s.Figure)
+			r.low, r.high = min(r.low, low), max(r.high, high)
+		}
+		if s.Float() != 0 {
+			s.reaches = append(s.reaches, r)
+		}
+	}
+}
+
+func (s *subject) prune() {
+	slices.SortStableFunc(s.guesses, func(a, b *guess) int { return cmp.Compare(b.evidence.score(), a.evidence.score()) })
+	s.guesses = slices.Clone(s.guesses[:min(len(s.guesses), maxGuesses)])
+}
+
+func (l *linker) guessCell(s *subject, t *catalog.Table, f fact.Fact, shift int) {
+	var e evidence
+	reading, veto, ok := s.read(quantityOf(f), shift, &e)
+	if !ok {
+		return
+	}
+	g := &guess{table: t, inputs: []fact.Fact{f}, reading: reading, evidence: e}
+	g.evidence.flag(isCell, true)
+	l.weighPlace(s, g)
+	g.veto = cmp.Or(s.weighMeaning(g), veto)
+	g.evidence.flag(vetoed, g.veto != "")
+	s.guesses = append(s.guesses, g)
+}
+
+// weighPlace notes how well the words name a guess's table and its first input.
+func (l *linker) weighPlace(s *subject, g *guess) {
+	const floor = -10
+	e, f, v := &g.evidence, g.inputs[0], s.view(g.table)
+	e.set(place, max(v.lineOdds(0, f.Row), floor)+max(v.lineOdds(1, f.Col), floor))
+	labels := labelsOf(g.table, f)
+	row, col := s.naming(labels[0]), s.naming(labels[1])
+	e.set(named, max(row, col))
+	e.set(alsoNamed, min(row, col))
+	e.set(explained, s.explainedBy(g.table, g.inputs))
+	e.set(onTopic, v.topic)
+	e.set(offTopic, max(s.bestTopic-v.topic, 0))
+	if len(s.cited) > 0 {
+		e.flag(cited, slices.Contains(s.cited, g.table))
+		e.flag(citesAnother, !slices.Contains(s.cited, g.table))
+	}
+	e.flag(hiddenCell, g.table.Sheet.Hidden || g.table.Rows[f.Row].Hidden || g.table.Cols[f.Col].Hidden)
+	e.flag(leftInTable, s.inGrid)
+}
+
+// naming is how fully the words name a line. One with only a period, or only
+// "Total", is named by the words' having that period, or nothing.
+func (s *subject) naming(label *catalog.Label) float64 {
+	const byDefault = 0.5
+	if leaf := label.Leaf(); len(leaf.Terms) > 0 {
+		return coverage(s.Claim, leaf)
+	}
+	return byDefault * max(agreement(slices.Concat(s.Stated.Periods, s.Implied.Periods), label.Periods), byDefault)
+}
+
+// explainedBy is the share of the figure's nearest words that are in the headings of some cells, or their title.
+func (s *subject) explainedBy(t *catalog.Table, inputs []fact.Fact) float64 {
+	found, all := 0.0, 0.0
+	for _, term := range s.terms {
+		if salience := s.Words[term.Text]; salience < claim.Shared || term.Text == words.Change {
+			continue
+		}
+		all += term.Weight
+		if t.Name().Has(term.Text) || slices.ContainsFunc(inputs, func(f fact.Fact) bool {
+			labels := labelsOf(t, f)
+			return labels[0].Has(term.Text) || labels[1].Has(term.Text)
+		}) {
+			found += term.Weight
+		}
+	}
+	if all == 0 {
+		return 0
+	}
+	return found / all
+}
+
+func spanOf(m fact.Meaning) period.Span { return cmp.Or(m.Span, m.Period.Span()) }
+
+// weighMeaning notes how a guess's first input stands to the period, span,
+// scenario and role in the words, and returns the veto if they exclude it.
+func (s *subject) weighMeaning(g *guess) (veto string) {
+	e, f := &g.evidence, g.inputs[0]
+	labels, held := labelsOf(g.table, f), g.table.Meaning(f)
+	movement := labels[0].Movement || labels[1].Movement
+	if g.isCell() {
+		e.flag(changeForChange, s.Role == claim.Change && movement)
+		e.flag(changeForLevel, s.Role == claim.Change && !movement && !g.table.Name().Movement || s.Role == claim.Level && movement)
+	}
+	periods := slices.Concat(labels[0].Periods, labels[1].Periods)
+	ownPeriod := len(periods) > 0
+	if !held.Period.IsZero() {
+		periods = append(periods, held.Period)
+	}
+	stated := agreement(s.Stated.Periods, periods)
+	said := cmp.Or(stated, agreement(s.Implied.Periods, periods))
+	e.flag(samePeriod, said > 0)
+	e.flag(otherPeriod, said < 0 && (stated < 0 || !s.Comparative))
+
+	scenarios := slices.Concat(s.Stated.Scenarios, s.Implied.Scenarios, s.Ambient.Scenarios)
+	spans := slices.Concat(s.Stated.Spans, s.Implied.Spans, s.Ambient.Spans)
+	planned := held.Scenario != "" && held.Scenario != period.Actual && !slices.Contains(scenarios, held.Scenario)
+	cumulative := held.Span == period.YearToDate && !slices.Contains(spans, held.Span)
+	e.flag(unsaidVersion, planned || cumulative)
+
+	level := g.isCell() && !movement
+	switch {
+	case stated < 0 && ownPeriod && level:
+		return fmt.Sprintf("the words say %s and the cell is for %s", s.Stated.Periods[0], periods[0])
+	case level && excludes(s.Stated.Scenarios, cmp.Or(held.Scenario, g.table.Unsaid())):
+		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
+	case planned && !(s.Comparative && slices.Contains(s.Baseline.Scenarios, held.Scenario)):
+		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)
+	case s.excludesSpan(spanOf(held), cumulative):
+		return "the words and the cell cover different spans of time"
+	case movement && s.excludesBaseline(labels):
+		return "the words and the cell compare with different things"
+	}
+	return s.opposite(labels)
+}
+
+func excludes(said []period.Scenario, held period.Scenario) bool {
+	return held != "" && len(said) > 0 && !slices.Contains(said, held)
+}
+
+// excludesSpan reports whether the words give a span that is not the one held.
+// "In Q3" is the quarter alone unless the year to date is mentioned somewhere.
+func (s *subject) excludesSpan(held period.Span, unsaid bool) bool {
+	q := s.Stated
+	if len(q.Spans) == 0 && len(q.Periods) == 0 {
+		q = s.Implied
+	}
+	if len(q.Spans) > 0 {
+		return !slices.ContainsFunc(q.Spans, func(said period.Span) bool {
+			return !said.Clashes(held) || said != period.YearToDate && held != period.YearToDate && said != period.Quarter
+		})
+	}
+	return unsaid && slices.ContainsFunc(q.Periods, func(p period.Period) bool { return p.Span() == period.Quarter || p.Span() == period.Month })
+}
+
+// excludesBaseline reports whether a variance is from budget where the words
+// compare with last year, or the reverse.
+func (s *subject) excludesBaseline(labels [2]*catalog.Label) bool {
+	against := cmp.Or(labels[0].Against, labels[1].Against)
+	if against != "" {
+		return !slices.Contains(slices.Concat(s.Baseline.Scenarios, s.Stated.Scenarios, s.Implied.Scenarios), against) &&
+			len(s.Against.Periods)+len(s.Against.Scenarios) > 0
+	}
+	overTime := slices.ContainsFunc(labels[:], func(l *catalog.Label) bool { return l.Movement && l.Period.Relative != "" })
+	return overTime && len(s.Against.Scenarios) > 0 && len(s.Against.Periods) == 0
+}
+
+// opposite returns the veto if the words say "opening" where a heading says "closing", or the like.
+func (s *subject) opposite(labels [2]*catalog.Label) string {
+	for _, label := range labels {
+		for _, term := range label.Leaf().Terms {
+			for _, other := range append(slices.Clip(words.Opposites(term.Text)), words.Negated(term.Text)) {
+				saysOther := s.Words[other] == claim.Own && !slices.Contains(s.Others, other) && !labels[0].Has(other) && !labels[1].Has(other)
+				saysTerm := s.Words[term.Text] >= claim.Leading || s.Words[term.Text] >= claim.Sentence && !slices.Contains(s.Others, term.Text)
+				if saysOther && !saysTerm {
+					return "the words say the opposite of the cell's heading"
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// likeliest returns the cells on the n likeliest rows and columns, best first.
+func (v *view) likeliest(n int) []fact.Fact {
+	var lines [2][]int
+	for axis, odds := range v.odds {
+		for line := range odds {
+			at, _ := slices.BinarySearchFunc(lines[axis], odds[line], func(other int, o float64) int { return cmp.Or(cmp.Compare(o, odds[other]), -1) })
+			if at < n {
+				lines[axis] = slices.Insert(lines[axis], at, line)
+				lines[axis] = lines[axis][:min(len(lines[axis]), n)]
+			}
+		}
+	}
+	var facts []fact.Fact
+	for _, row := range lines[0] {
+		for _, col := range lines[1] {
+			if f, ok := v.Fact(row, col); ok {
+				facts = append(facts, f)
+			}
+		}
+	}
+	slices.SortStableFunc(facts, func(a, b fact.Fact) int { return cmp.Compare(v.cellOdds(b), v.cellOdds(a)) })
+	return facts
+}
+
+func (v *view) cellOdds(f fact.Fact) float64 { return v.lineOdds(0, f.Row) + v.lineOdds(1, f.Col) }

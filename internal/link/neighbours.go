@@ -1,0 +1,195 @@
+package link
+
+import (
+	"math"
+	"strings"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link/catalog"
+)
+
+// lead is a cell that a figure is believed to draw on.
+type lead struct {
+	table  *catalog.Table
+	fact   fact.Fact
+	belief float64
+	// direct says that the figure states the cell, and is not calculated from it.
+	direct bool
+}
+
+// neighbours is what is believed of every figure, for its neighbours to go by.
+type neighbours struct {
+	*linker
+	// leads is nil for a figure that has no say, and empty for one with no source.
+	leads [][][]lead
+	// stated has the statements that known links make of each cell.
+	stated map[fact.Fact][]At
+}
+
+// nearby is how many figures on each side of one are its neighbours.
+const nearby = 12
+
+func (l *linker) newNeighbours() *neighbours {
+	n := &neighbours{linker: l, stated: map[fact.Fact][]At{}}
+	for d, outcomes := range l.outcomes {
+		n.leads = append(n.leads, make([][]lead, len(outcomes)))
+		for m, outcome := range outcomes {
+			if outcome.Status != Linked && outcome.Status != Mismatch {
+				continue
+			}
+			f := outcome.Candidates[0].Fact
+			if t := l.catalog.Of(f); t != nil {
+				n.leads[d][m] = []lead{{t, f, 1, true}}
+			}
+			if _, ok := l.known[At{d, m}]; ok && len(n.stated[f]) < nearby {
+				n.stated[f] = append(n.stated[f], At{d, m})
+			}
+		}
+	}
+	return n
+}
+
+// confer lets the figures weigh their guesses by their neighbours' beliefs,
+// and again by the beliefs that come of that.
+func (n *neighbours) confer(subjects []*subject) {
+	const rounds = 3
+	for range rounds {
+		each(subjects, func(s *subject) {
+			for _, g := range s.guesses {
+				n.weigh(s, g)
+			}
+			s.believe()
+		})
+		for _, s := range subjects {
+			n.leads[s.Document][s.Mention] = s.leads()
+		}
+	}
+}
+
+// believe shares out the belief among the guesses and the figure's having no source.
+func (s *subject) believe() {
+	const limit = 40
+	total := 1.0
+	for _, g := range s.guesses {
+		g.belief = math.Exp(min(g.evidence.score(), limit))
+		total += g.belief
+	}
+	for _, g := range s.guesses {
+		g.belief /= total
+	}
+}
+
+func (s *subject) leads() []lead {
+	const negligible = 0.03
+	leads := []lead{}
+	for _, g := range s.guesses {
+		if g.belief >= negligible {
+			leads = append(leads, lead{g.table, g.inputs[0], g.belief, g.isCell()})
+		}
+	}
+	return leads
+}
+
+// closeness says whether two figures of a document share a sentence, and a
+// paragraph. In a table, a row stands for the one and the table for the other.
+func (n *neighbours) closeness(at At, other int) (sentence, paragraph bool) {
+	a, b := n.mention(at), n.mention(At{at.Document, other})
+	if a.Grid != nil && b.Grid != nil {
+		paragraph = a.Grid.Table == b.Grid.Table
+		return paragraph && a.Grid.Row == b.Grid.Row, paragraph
+	}
+	paragraph = a.Paragraph == b.Paragraph
+	return paragraph && a.SentenceStart == b.SentenceStart, paragraph
+}
+
+// around calls do for each neighbour that has a say.
+func (n *neighbours) around(at At, do func(leads []lead, sentence, paragraph bool, distance int)) {
+	all := n.leads[at.Document]
+	for other := max(at.Mention-nearby, 0); other < min(at.Mention+nearby+1, len(all)); other++ {
+		if other != at.Mention && all[other] != nil {
+			sentence, paragraph := n.closeness(at, other)
+			do(all[other], sentence, paragraph, max(other-at.Mention, at.Mention-other))
+		}
+	}
+}
+
+// mean is an average that starts from nothing, so that one neighbour counts for less than many.
+type mean struct{ sum, weight float64 }
+
+func (m *mean) add(v, weight float64) { m.sum, m.weight = m.sum+v*weight, m.weight+weight }
+
+func (m mean) value(doubt float64) float64 { return m.sum / (m.weight + doubt) }
+
+// weigh measures the neighbours' signals for one guess.
+func (n *neighbours) weigh(s *subject, g *guess) {
+	var inSentence, inParagraph, near, unsourced mean
+	var line, taken float64
+	var quoted [2]float64
+	f := g.inputs[0]
+	n.around(s.At, func(leads []lead, sentence, paragraph bool, distance int) {
+		var table, onLine, sourced float64
+		for _, lead := range leads {
+			sourced += lead.belief
+			if lead.table != g.table {
+				continue
+			}
+			table += lead.belief
+			if g.isCell() && lead.fact == f {
+				if sentence && lead.direct {
+					taken = max(taken, lead.belief)
+				}
+			} else if lead.fact.Row == f.Row || lead.fact.Col == f.Col {
+				onLine += lead.belief
+			}
+			for i := range quoted {
+				if !g.isCell() && lead.direct && lead.fact == g.inputs[i] && paragraph {
+					quoted[i] = max(quoted[i], lead.belief*map[bool]float64{true: 1, false: 0.5}[sentence])
+				}
+			}
+		}
+		weight := 1 / math.Sqrt(float64(distance))
+		switch {
+		case sentence:
+			inSentence.add(table, weight)
+			line = max(line, onLine)
+		case paragraph:
+			inParagraph.add(table, weight)
+			line = max(line, onLine*weight*0.7)
+		}
+		near.add(table, weight)
+		unsourced.add(1-sourced, weight)
+	})
+	e := &g.evidence
+	e.set(sameLine, line)
+	e.set(cellTaken, taken)
+	e.set(sentenceTable, inSentence.value(0.3))
+	e.set(paragraphTable, inParagraph.value(0.3))
+	e.set(nearbyTable, near.value(0.5))
+	e.set(amongUnsourced, unsourced.value(1))
+	e.set(inputsQuoted, quoted[0]+quoted[1])
+	if g.isCell() && g.veto == "" {
+		e.set(repeated, n.repetition(s, f))
+	}
+}
+
+// repetition is 1 if a known link to f has the figure's value and nearly all its words.
+func (n *neighbours) repetition(s *subject, f fact.Fact) float64 {
+	for _, at := range n.stated[f] {
+		if m := n.mention(at); m.Float() != s.Float() || m.Grid != nil || at.Document == s.Document && m.Paragraph == n.mention(s.At).Paragraph {
+			continue
+		}
+		shared, all := 0.0, 0.0
+		for _, token := range n.catalog.Words.Split(strings.ReplaceAll(n.statement(at), "\x00", "")) {
+			if token.Names() && !token.IsNumber() {
+				all++
+				if s.Words[token.Terms[0]] > 0 {
+					shared++
+				}
+			}
+		}
+		if all > 0 && shared >= 0.7*all {
+			return 1
+		}
+	}
+	return 0
+}

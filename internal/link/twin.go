@@ -1,0 +1,99 @@
+package link
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link/catalog"
+)
+
+// areTwins reports whether two guesses are one fact shown in two places, as when
+// a summary repeats a detail sheet. Either is then a right answer, and their
+// beliefs add up.
+func areTwins(a, b *guess) bool {
+	if a == b {
+		return true
+	}
+	if a.operation != b.operation || len(a.inputs) != len(b.inputs) || b.veto != "" {
+		return false
+	}
+	for i, f := range a.inputs {
+		if !isSameFact(a.table, f, b.table, b.inputs[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// isSameFact reports whether two cells have one value and one meaning.
+func isSameFact(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bool {
+	if f == g {
+		return true
+	}
+	digits := sharedDigits(f.Value, g.Value)
+	if digits == 0 || catalog.Clash(s.Meaning(f), t.Meaning(g)) {
+		return false
+	}
+	a, b := labelsOf(s, f), labelsOf(t, g)
+	for _, x := range a {
+		for _, y := range b {
+			if catalog.Opposed(x, y) {
+				return false
+			}
+		}
+	}
+	// Long values are not equal by chance, so their headings need only overlap.
+	const long = 4
+	there, back := mentioned(a, b, t), mentioned(b, a, s)
+	if digits >= long && s != t {
+		return max(there, back) >= 0.5
+	}
+	return min(there, back) >= 0.75
+}
+
+// mentioned is the share of the innermost headings of one cell that another
+// cell's headings and title have.
+func mentioned(of, in [2]*catalog.Label, t *catalog.Table) float64 {
+	found, all := 0.0, 0.0
+	for _, label := range of {
+		for _, term := range label.Leaf().Terms {
+			all += term.Weight
+			if t.Name().Has(term.Text) || slices.ContainsFunc(in[:], func(l *catalog.Label) bool { return l.Has(term.Text) }) {
+				found += term.Weight
+			}
+		}
+	}
+	if all == 0 {
+		return 1
+	}
+	return found / all
+}
+
+// sharedDigits returns how many digits the shorter of two values has, if it is
+// the other rounded or rescaled, and else 0.
+func sharedDigits(a, b float64) int {
+	if a == 0 || b == 0 {
+		if a == b {
+			return 1
+		}
+		return 0
+	}
+	a, b = math.Abs(a), math.Abs(b)
+	b *= math.Pow10(int(math.Round(math.Log10(a / b))))
+	const most = 9
+	unit := math.Pow10(int(math.Floor(math.Log10(a))))
+	for digits := 1; digits <= most; digits++ {
+		x, y := a/unit, b/unit
+		if isWhole(x) || isWhole(y) || digits == most {
+			if math.Abs(x-y) <= 0.5 && (digits > 2 || math.Abs(x-y) < 1e-6) {
+				return digits
+			}
+			return 0
+		}
+		unit /= 10
+	}
+	return 0
+}
+
+func isWhole(v float64) bool { return math.Abs(v-math.Round(v)) < 1e-6 }
