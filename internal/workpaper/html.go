@@ -7,9 +7,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"slices"
 	"strings"
-
-	"github.com/tieout/tieout/internal/say"
 )
 
 var (
@@ -26,21 +25,23 @@ type page struct {
 	StyleHash                              string
 	Counts                                 Counts
 	Statuses                               []statusCount
-	Filters                                []filter
+	Groups                                 []groupCount
 	Documents                              []pageDocument
 	Findings                               []Finding
 	Gaps                                   []Gap
 	Files                                  []File
 }
 
-type filter struct {
+type groupCount struct {
 	Group Group
 	Count int
 }
 
 type pageDocument struct {
 	*document
-	Rows template.HTML
+	// Classes are those of its rows, so that a filter can hide it when none is left.
+	Classes string
+	Rows    template.HTML
 }
 
 // HTML returns the tie-out as one page. It has no script and loads nothing,
@@ -60,24 +61,51 @@ func HTML(r Report) ([]byte, error) {
 func newPage(r Report) page {
 	// A browser hashes the style with its line ends normalised, and a checkout
 	// on Windows may have changed them.
-	style := strings.ReplaceAll(pageStyle, "\r\n", "\n")
+	style := strings.ReplaceAll(pageStyle, "\r\n", "\n") + filterRules()
 	hash := sha256.Sum256([]byte(style))
 	c := r.Counts()
 	p := page{
 		Marker: marker, Title: r.title(), Byline: r.byline(), Summary: r.Summary(), Method: method,
 		Style: template.CSS(style), StyleHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Counts: c, Statuses: r.byStatus(),
-		Filters:  []filter{{GroupAgrees, c.Agree}, {GroupAttention, c.Attention}, {GroupNotChecked, c.NotChecked}},
+		Groups:   []groupCount{{GroupAgrees, c.Agree}, {GroupAttention, c.Attention}, {GroupNotChecked, c.NotChecked}},
 		Findings: r.gravestFirst(), Gaps: r.NotChecked, Files: r.Files,
 	}
 	for _, d := range r.byDocument() {
 		var rows markup
+		var classes []string
 		for _, i := range d.figures {
 			rows.figure(&r.Figures[i])
+			classes = append(classes, r.Figures[i].Status.classes()...)
 		}
-		p.Documents = append(p.Documents, pageDocument{d, template.HTML(rows.String())})
+		p.Documents = append(p.Documents, pageDocument{d, strings.Join(distinct(classes), " "), template.HTML(rows.String())})
 	}
 	return p
+}
+
+// classes names the two filters that show a figure: its group's and its own.
+func (s Status) classes() []string {
+	entry := &legend[s.index()]
+	return []string{string(entry.group), "is-" + string(entry.status)}
+}
+
+// filterRules returns the style by which the radio button "show-CLASS" hides
+// the rows and documents that lack the class.
+func filterRules() string {
+	var classes []string
+	for _, entry := range legend {
+		classes = append(classes, entry.status.classes()...)
+	}
+	var rules strings.Builder
+	for _, class := range distinct(classes) {
+		fmt.Fprintf(&rules, "#show-%[1]s:checked ~ .document:not(.%[1]s), #show-%[1]s:checked ~ .document tbody tr:not(.%[1]s) { display: none; }\n", class)
+	}
+	return rules.String()
+}
+
+func distinct(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // markup builds the rows of figures, of which there are too many to leave to
@@ -101,7 +129,8 @@ func (m *markup) writeIfAny(open tags, text string, end tags) {
 }
 
 func (m *markup) figure(f *Figure) {
-	m.write(`<tr data-group="`, string(f.Status.Group()), `">`)
+	m.write(`<tr data-group="`, string(f.Status.Group()), `"`)
+	m.write(` class="`, strings.Join(f.Status.classes(), " "), `">`)
 	m.write(`<td><bdi>`, f.Where, `</bdi>`)
 	m.writeIfAny(`<small>`, f.ID, `</small>`)
 
@@ -119,10 +148,14 @@ func (m *markup) figure(f *Figure) {
 	m.write(`<td class="number"><b><bdi>`, f.Text, `</bdi></b></td>`)
 	value := ""
 	if v, ok := f.value(); ok {
-		value = say.Number(v)
+		value = valueWords(v)
 	}
 	m.write(`<td class="number">`, value, `</td>`)
-	m.write(`<td><bdi>`, f.Source, `</bdi>`)
+	m.WriteString(`<td><bdi>`)
+	for part := range strings.SplitAfterSeq(f.Source, "!") {
+		m.write(``, part, `<wbr>`) // so that a line does not break inside an address
+	}
+	m.WriteString(`</bdi>`)
 	m.writeIfAny(`<small><bdi>`, f.Label, `</bdi></small>`)
 
 	m.write(`</td><td><span class="badge">`, f.Status.Words(), `</span>`)

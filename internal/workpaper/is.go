@@ -37,14 +37,29 @@ func hasMarkerProperty(data []byte) bool {
 	}
 	for _, r := range relationships {
 		if r.Type == "custom-properties" || r.Type == "customProperties" { // Transitional, Strict
-			part, err := pkg.Read(r.Target)
-			return err == nil && namesMarker(part)
+			return namesMarker(pkg, r.Target)
 		}
 	}
 	return false
 }
 
-func namesMarker(properties []byte) bool {
-	text, _, err := xmlscan.Decode(properties)
-	return err == nil && (bytes.Contains(text, []byte(`name="`+marker+`"`)) || bytes.Contains(text, []byte(`name='`+marker+`'`)))
+func namesMarker(pkg *opc.Package, part string) bool {
+	const sizeLimit = 1 << 20
+	if pkg.Size(part) > sizeLimit {
+		return false
+	}
+	data, err := pkg.Read(part)
+	if err != nil {
+		return false
+	}
+	properties, _, err := xmlscan.Decode(data)
+	if err != nil {
+		return false
+	}
+	for s := xmlscan.New(properties); s.Next(); {
+		if s.Kind() == xmlscan.Start && s.AttrString("", "name") == marker {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package workpaper
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"unicode/utf16"
@@ -47,18 +48,17 @@ func (g Group) look() look {
 	return look{}
 }
 
+func (l look) points() float64 { return cmp.Or(l.size, 10) }
+
 func (l look) style() *excelize.Style {
 	const textFormat = 49
 	s := &excelize.Style{
-		Font:      &excelize.Font{Family: "Calibri", Size: 10, Color: inkColour, Bold: l.bold},
-		Alignment: &excelize.Alignment{Horizontal: "left", Vertical: "top", WrapText: true, Indent: 1},
+		Font:      &excelize.Font{Family: "Calibri", Size: l.points(), Color: inkColour, Bold: l.bold},
+		Alignment: &excelize.Alignment{Horizontal: "left", Vertical: "center", WrapText: true, Indent: 1},
 		NumFmt:    textFormat,
 	}
 	if l.colour != "" {
 		s.Font.Color = l.colour
-	}
-	if l.size != 0 {
-		s.Font.Size = l.size
 	}
 	if l.fixed {
 		s.Font.Family = "Consolas"
@@ -67,7 +67,7 @@ func (l look) style() *excelize.Style {
 		s.Fill = excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{l.fill}}
 	}
 	if l.right {
-		s.Alignment.Horizontal = "right"
+		s.Alignment.Horizontal, s.Alignment.Indent = "right", 0
 	}
 	if l.format != "" {
 		s.NumFmt, s.CustomNumFmt = 0, &l.format
@@ -84,6 +84,8 @@ func (l look) style() *excelize.Style {
 type cell struct {
 	text   string
 	number float64
+	// extra is the number of columns to the right that the cell also covers.
+	extra int
 	look
 }
 
@@ -92,14 +94,13 @@ func text(s string) cell { return cell{text: s} }
 func count(n int) cell { return number(float64(n)) }
 
 func number(v float64) cell {
-	format := "#,##0.0#####"
-	switch size := math.Abs(v); {
-	case size >= 1e15 || size > 0 && size < 1e-4:
-		format = "0.0#####E+00"
-	case v == math.Trunc(v):
-		format = "#,##0"
-	case size >= 1e6:
-		format = "#,##0.0#"
+	format := "#,##0"
+	decimals, plain := decimalsShown(v)
+	if decimals > 0 {
+		format += ".0" + strings.Repeat("#", decimals-1)
+	}
+	if !plain {
+		format = strings.TrimPrefix(format, "#,##") + "E+00"
 	}
 	return cell{number: v, look: look{right: true, format: format}}
 }
@@ -131,11 +132,11 @@ func (b *book) styleID(l look) int {
 // worksheet is a sheet being written, from the top down.
 type worksheet struct {
 	*book
-	name string
-	rows int
+	name   string
+	widths []float64
+	rows   int
 }
 
-// addSheet starts a sheet that prints one page wide.
 func (b *book) addSheet(name string, widths ...float64) *worksheet {
 	_, err := b.file.NewSheet(name)
 	b.check(err)
@@ -145,26 +146,79 @@ func (b *book) addSheet(name string, widths ...float64) *worksheet {
 		b.check(b.file.SetColWidth(name, column, column, width))
 	}
 	b.check(b.file.SetSheetView(name, 0, &excelize.ViewOptions{ShowGridLines: new(false)}))
-	b.check(b.file.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
 	b.check(b.file.SetPageLayout(name, &excelize.PageLayoutOptions{Orientation: new("landscape"), FitToWidth: new(1), FitToHeight: new(0)}))
 	b.check(b.file.SetPageMargins(name, &excelize.PageLayoutMarginsOptions{
 		Left: new(0.4), Right: new(0.4), Top: new(0.5), Bottom: new(0.6), Header: new(0.3), Footer: new(0.3),
 	}))
 	b.check(b.file.SetHeaderFooter(name, &excelize.HeaderFooterOptions{OddFooter: "&LTie-out: &A&RPage &P of &N"}))
-	return &worksheet{book: b, name: name}
+	return &worksheet{book: b, name: name, widths: widths}
 }
 
+// addRow writes a row and makes it tall enough for its text. That is not left
+// to the spreadsheet: none fits merged cells, and LibreOffice skips other rows.
 func (w *worksheet) addRow(cells ...cell) {
+	const leading, padding = 1.3, 5
 	w.rows++
-	for i, c := range cells {
-		at := w.address(i)
+	column, height := 0, look{}.points()*leading
+	for _, c := range cells {
+		first, last := w.address(column), w.address(column+c.extra)
 		if c.format != "" {
-			w.check(w.file.SetCellFloat(w.name, at, c.number, -1, 64))
+			w.check(w.file.SetCellFloat(w.name, first, c.number, -1, 64))
 		} else if c.text != "" {
-			w.check(w.file.SetCellStr(w.name, at, hideEscapes(fitCell(clean(c.text)))))
+			text := fitCell(clean(c.text))
+			w.check(w.file.SetCellStr(w.name, first, hideEscapes(text)))
+			height = max(height, float64(countLines(text, w.room(column, c)))*c.points()*leading)
 		}
-		w.check(w.file.SetCellStyle(w.name, at, at, w.styleID(c.look)))
+		w.check(w.file.SetCellStyle(w.name, first, last, w.styleID(c.look)))
+		if c.extra > 0 {
+			w.check(w.file.MergeCell(w.name, first, last))
+		}
+		column += 1 + c.extra
 	}
+	w.check(w.file.SetRowHeight(w.name, w.rows, min(math.Ceil(height)+padding, excelize.MaxRowHeight)))
+}
+
+// room returns how many characters fit on a line of a cell. Widths count digits
+// at 11 points, and most letters are narrower, so it errs on the low side.
+func (w *worksheet) room(column int, c cell) int {
+	const indent, widthPoints = 2, 11
+	var width float64
+	for _, each := range w.widths[column : column+1+c.extra] {
+		width += each
+	}
+	return int((width - indent) * widthPoints / c.points())
+}
+
+// countLines estimates the lines that text takes when it is wrapped at spaces.
+func countLines(text string, room int) int {
+	const firstWideRune = 0x2E80 // Chinese, Japanese and Korean, then emoji
+	lines := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		lines++
+		used := 0
+		for word := range strings.SplitSeq(line, " ") {
+			size := 0
+			for _, r := range word {
+				if size++; r >= firstWideRune {
+					size++
+				}
+			}
+			if used > 0 && used+size > room {
+				lines, used = lines+1, 0
+			}
+			for used += size; used > room; used -= room {
+				lines++
+			}
+			used++
+		}
+	}
+	return lines
+}
+
+// fitPage makes the sheet print one page wide. It comes last, because excelize
+// forgets it when a filter is added.
+func (w *worksheet) fitPage() {
+	w.check(w.file.SetSheetProps(w.name, &excelize.SheetPropsOptions{FitToPage: new(true)}))
 }
 
 // address returns that of a cell in the last row added. Columns count from 0.

@@ -47,16 +47,16 @@ type legendEntry struct {
 
 // legend lists the statuses in the order in which a tie-out explains them.
 var legend = [...]legendEntry{
-	{Agrees, GroupAgrees, "Agrees", "Equals its source cell, rounded as the document shows it."},
+	{Agrees, GroupAgrees, "Agrees to cell", "Equals its source cell, rounded as the document shows it."},
 	{Calculated, GroupAgrees, "Recalculated", "Equals the result of the calculation shown, made from source cells."},
 	{Mismatch, GroupAttention, "Does not agree", "Differs from the cell that its words or headings name."},
 	{Stale, GroupAttention, "Out of date", "Its source has changed, and the document has not been updated."},
-	{Edited, GroupAttention, "Changed by hand", "Was changed in the document and no longer agrees with its source."},
+	{Edited, GroupAttention, "Edited by hand", "It or its words were edited, and it does not agree with its source."},
 	{SourceLost, GroupAttention, "Source lost", "The cell that it came from can no longer be identified."},
 	{Kept, GroupAttention, "Differs, kept", "Differs from its source, and the owner chose to keep it as written."},
 	{Question, GroupNotChecked, "Source unconfirmed", "Has one or more possible sources, and none has been confirmed."},
 	{Ignored, GroupNotChecked, "Left out", "The owner chose not to have it checked."},
-	{NoSource, GroupNotChecked, "No source found", "No cell was found for it. It may be right or wrong."},
+	{NoSource, GroupNotChecked, "No source", "It is not traced to any cell. It may be right or wrong."},
 }
 
 // index returns the status's place in the legend.
@@ -80,7 +80,7 @@ func (s Status) Group() Group { return legend[s.index()].group }
 
 // Words returns the severity's name for people.
 func (s Severity) Words() string {
-	return [...]string{"Read first", "Check", "Information"}[s.rank()]
+	return [...]string{"Read first", "Check", "Note"}[s.rank()]
 }
 
 func (s Severity) rank() int {

@@ -9,7 +9,7 @@ import (
 )
 
 // method tells a reader how far the tie-out can be relied on.
-const method = "Each figure was compared with a cell of a source file, or with a calculation from such cells, " +
+const method = "Each figure that has a source was compared with that cell, or with a calculation from such cells, " +
 	"allowing for the rounding and scale in which it is written. Figures were matched to cells by program, " +
 	"from their words and headings, or by the project's owner. Agreement shows that a document repeats its source, " +
 	"not that the source is right. The tie-out holds only for the exact files listed, by their SHA-256 hashes."
@@ -57,7 +57,7 @@ func (r Report) Summary() string {
 		sentences = append(sentences, say.Agree(n, "There is ", "There are ")+say.Count(n, "finding")+".")
 	}
 	if n := len(r.NotChecked); n > 0 {
-		sentences = append(sentences, say.Count(n, "other item")+" could not be checked; any figures there are not counted.")
+		sentences = append(sentences, "The counts leave out "+say.Count(n, "other item")+" that could not be checked.")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -2,9 +2,13 @@ package workpaper
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"github.com/shopspring/decimal"
 )
 
 // clean makes a document's text safe to show. Line breaks of every kind become
@@ -72,6 +76,29 @@ func (f *Figure) value() (float64, bool) {
 		return 0, false
 	}
 	return *f.Value, true
+}
+
+// decimalsShown returns the most decimals with which a source's value is shown.
+// It returns false for one so large or small that it needs an exponent.
+func decimalsShown(v float64) (int, bool) {
+	switch size := math.Abs(v); {
+	case size >= 1e15 || size > 0 && size < 1e-4:
+		return 6, false
+	case v == math.Trunc(v):
+		return 0, true
+	case size >= 1e6:
+		return 2, true
+	}
+	return 6, true
+}
+
+// valueWords writes a value on the page as its format shows it in the workbook.
+func valueWords(v float64) string {
+	decimals, plain := decimalsShown(v)
+	if !plain {
+		return strconv.FormatFloat(v, 'G', 1+decimals, 64)
+	}
+	return humanize.Commaf(decimal.NewFromFloat(v).Round(int32(decimals)).InexactFloat64())
 }
 
 // correction returns the text that the figure should have, if that is news.

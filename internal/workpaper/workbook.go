@@ -3,7 +3,6 @@ package workpaper
 import (
 	"fmt"
 	"time"
-	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 
@@ -45,51 +44,23 @@ func (b *book) describe(r Report) {
 	b.check(b.file.SetCustomProps(excelize.CustomProperty{Name: marker, Value: "1"}))
 }
 
-// The summary's columns: a name, then four of counts.
-const (
-	summaryNameWidth  = 44
-	summaryCountWidth = 19
-	summaryColumns    = 5
-)
-
 func (b *book) addSummary(r Report) {
 	const name = "Summary"
 	b.check(b.file.SetSheetName(b.file.GetSheetName(0), name))
-	w := b.addSheet(name, summaryNameWidth, summaryCountWidth, summaryCountWidth, summaryCountWidth, summaryCountWidth)
-	quiet := look{colour: quietColour, size: 10, bare: true}
-
-	w.addParagraph(r.title(), look{colour: accentColour, size: 18, bold: true, bare: true})
-	w.addParagraph(r.byline(), quiet)
-	w.addRow()
-	w.addParagraph(r.Summary(), look{size: 12, bare: true})
-	w.addRow()
+	w := b.addSheet(name, 42, 16, 22, 22, 22)
+	paragraph := func(s string, l look) {
+		l.bare = true
+		w.addRow(cell{text: s, extra: len(w.widths) - 1, look: l})
+	}
+	paragraph(r.title(), look{colour: accentColour, size: 18, bold: true})
+	paragraph(r.byline(), look{colour: quietColour})
+	paragraph(r.Summary(), look{size: 12})
 	w.addDocumentCounts(r)
 	w.addRow()
 	w.addLegend(r)
-	w.addRow()
-	w.addParagraph(method, quiet)
-	w.addRow()
+	paragraph(method, look{colour: quietColour})
 	w.addSignOff()
-}
-
-// addParagraph writes text across the summary. Merged cells do not grow to fit
-// their text, so the row's height is estimated.
-func (w *worksheet) addParagraph(s string, l look) {
-	const (
-		width    = summaryNameWidth + (summaryColumns-1)*summaryCountWidth // characters at 11 points
-		leading  = 1.35
-		padding  = 4
-		baseSize = 11
-	)
-	w.addRow(cell{text: s, look: l})
-	w.mergeFrom(0)
-	lines := 1 + int(float64(utf8.RuneCountInString(s))*l.size/baseSize/width)
-	w.check(w.file.SetRowHeight(w.name, w.rows, min(float64(lines)*l.size*leading+padding, excelize.MaxRowHeight)))
-}
-
-// mergeFrom joins the last row's cells from a column to the summary's edge.
-func (w *worksheet) mergeFrom(column int) {
-	w.check(w.file.MergeCell(w.name, w.address(column), w.address(summaryColumns-1)))
+	w.fitPage()
 }
 
 func (w *worksheet) addDocumentCounts(r Report) {
@@ -109,24 +80,17 @@ func (w *worksheet) addDocumentCounts(r Report) {
 }
 
 func (w *worksheet) addLegend(r Report) {
-	w.addRow(header("Status"), rightHeader("Figures"), header("Meaning"), header(""), header(""))
-	w.mergeFrom(2)
+	w.addRow(header("Status"), rightHeader("Figures"), cell{text: "Meaning", extra: 2, look: headerLook})
 	for _, row := range r.byStatus() {
 		s := row.Status
-		w.addRow(cell{text: s.Words(), look: s.Group().look()}, count(row.Count), text(s.Meaning()), cell{}, cell{})
-		w.mergeFrom(2)
+		w.addRow(cell{text: s.Words(), look: s.Group().look()}, count(row.Count), cell{text: s.Meaning(), extra: 2})
 	}
 }
 
 func (w *worksheet) addSignOff() {
-	const roomToSign = 26 // points
-	w.addRow(header("Sign-off"), header("Name"), header(""), header(""), header("Date"))
-	w.check(w.file.MergeCell(w.name, w.address(1), w.address(3)))
-	for _, role := range []string{"Prepared by", "Reviewed by"} {
-		w.addRow(text(role), cell{}, cell{}, cell{}, cell{})
-		w.check(w.file.MergeCell(w.name, w.address(1), w.address(3)))
-		w.check(w.file.SetRowHeight(w.name, w.rows, roomToSign))
-	}
+	w.addRow(header("Sign-off"), cell{text: "Name", extra: 2, look: headerLook}, header("Date"))
+	w.addRow(text("Prepared by"), cell{extra: 2}, cell{})
+	w.addRow(text("Reviewed by"), cell{extra: 2}, cell{})
 }
 
 func header(s string) cell { return cell{text: s, look: headerLook} }
@@ -150,6 +114,7 @@ func (b *book) addList(name string, columns []column, n int, row func(i int) []c
 		widths[i], headers[i] = c.width, header(c.title)
 	}
 	w := b.addSheet(name, widths...)
+	defer w.fitPage()
 	w.addRow(headers...)
 	if n == 0 {
 		w.addRow(cell{text: "None.", look: look{colour: quietColour, bare: true}})
@@ -168,8 +133,8 @@ func (b *book) addList(name string, columns []column, n int, row func(i int) []c
 
 func (b *book) addFigures(figures []Figure) {
 	columns := []column{
-		{"Document", 20}, {"Where", 18}, {"Sentence", 46}, {"Figure", 14}, {"Status", 20}, {"Source gives", 15},
-		{"Source value", 18}, {"Source", 28}, {"Source headings", 28}, {"Note", 26}, {"Result", 16}, {"ID", 13}, {"Initials", 10},
+		{"Document", 21}, {"Where", 21}, {"Sentence", 42}, {"Figure", 13}, {"Status", 19}, {"Source gives", 15},
+		{"Source value", 19}, {"Source", 26}, {"Source headings", 24}, {"Note", 22}, {"Result", 16}, {"ID", 12}, {"Initials", 10},
 	}
 	b.addList("Figures", columns, len(figures), func(i int) []cell {
 		f := &figures[i]
