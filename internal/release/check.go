@@ -220,10 +220,11 @@ func (s *set) checkSources() error {
 		if err != nil {
 			located = filepath.Join(s.root, filepath.FromSlash(required.Path))
 		}
-		if real, err := filepath.EvalSymlinks(located); err == nil {
-			located = real
-		}
 		found, ok := staged[located]
+		if resolved, err := filepath.EvalSymlinks(located); err == nil && !ok {
+			located = resolved
+			found, ok = staged[located]
+		}
 		if !ok {
 			if found, err = s.sys.look(located); err != nil {
 				return problem.InFile(required.Path, err)

@@ -2,6 +2,7 @@ package release
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -46,7 +47,7 @@ func (p project) symlink(target, name string) {
 	p.t.Helper()
 	err := os.Symlink(target, p.path(name))
 	if _, made := os.Lstat(p.path(name)); err != nil || made != nil {
-		p.t.Skipf("this user cannot make symbolic links: %v", err)
+		p.t.Skipf("symbolic links cannot be made here: %v", errors.Join(err, made))
 	}
 }
 

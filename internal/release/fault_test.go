@@ -147,7 +147,9 @@ func TestRecoveryAfterTheUserActs(t *testing.T) {
 		check(func() { p.save("data.xlsx", "revised") }, Undone, s.before.with("data.xlsx", "revised"))
 		for _, name := range s.targets() {
 			check(func() { p.save(name, "edit") }, Interrupted, s.withEdit(name, "edit"), name)
-			check(func() { p.write(name, "edit") }, Interrupted, s.withEdit(name, "edit"), name)
+			if style == links { // a write in place reaches both of a file's names
+				check(func() { p.write(name, "edit") }, Interrupted, s.withEdit(name, "edit"), name)
+			}
 		}
 	})
 }
@@ -226,6 +228,24 @@ func TestDisplacedEditSurvivesAKill(t *testing.T) {
 			p.t.Error("no edit was ever displaced")
 		}
 	})
+}
+
+// Swapping back is for the last instant only: an earlier edit is never moved.
+func TestEditedFileIsNotTouched(t *testing.T) {
+	s := scenarios()[0]
+	p := newProject(t, s)
+	swaps := 0
+	got := p.publish(observed(native, func(op string) error {
+		if op == "swap" {
+			swaps++
+			p.save("deck.pptx", "edit")
+		}
+		return nil
+	}), "r1", s.plan)
+	p.expect("edit", got, Interrupted, s.before.with("deck.pptx", "edit"), "deck.pptx")
+	if swaps != 2 {
+		t.Errorf("%d swaps, want only a.docx there and back", swaps)
+	}
 }
 
 // An edit is displaced, and a second one is saved before the first is back.

@@ -91,10 +91,15 @@ func isWithin(root, path string) bool {
 func (p Publisher) realRoot() (string, error) {
 	root, err := filepath.Abs(p.Root)
 	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
+		_, err = os.Stat(root)
 	}
 	if err != nil {
 		return "", problem.InFile(p.Root, disk.Explain(err))
+	}
+	// On Windows this fails below a junction and on some virtual drives. The
+	// path as given then does as well, except that links inside it are refused.
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		return resolved, nil
 	}
 	return root, nil
 }

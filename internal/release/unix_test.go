@@ -3,6 +3,7 @@
 package release
 
 import (
+	"fmt"
 	"os"
 	"testing"
 )
@@ -31,22 +32,29 @@ func TestPermissionsFollowTheFile(t *testing.T) {
 	}
 }
 
-// A program that holds the original open can write to it after it is displaced.
+// A program that holds the original open can write to it after it is displaced,
+// for as long as it has a name.
 func TestWriteThroughAnOpenHandleIsKept(t *testing.T) {
 	s := scenarios()[0]
 	p := newProject(t, s)
-	original, err := os.OpenFile(p.path("a.docx"), os.O_WRONLY|os.O_APPEND, 0)
-	must(t, err)
-	swaps := 0
-	got := p.publish(observed(native, func(op string) error {
-		if op == "swap" {
-			if swaps++; swaps == 2 {
-				_, err := original.WriteString(", edited")
-				must(t, err)
+	for n, removed := 0, false; !removed; n++ {
+		p.reset(s.before)
+		original, err := os.OpenFile(p.path("a.docx"), os.O_WRONLY|os.O_APPEND, 0)
+		must(t, err)
+		count := 0
+		got := p.publish(observed(native, func(op string) error {
+			if count++; count-1 != n {
+				return nil
 			}
+			if removed = op == "remove"; removed {
+				return nil
+			}
+			_, err := original.WriteString(", edited")
+			return err
+		}), "r1", s.plan)
+		must(t, original.Close())
+		if !removed {
+			p.expect(fmt.Sprintf("written at %d", n), got, Interrupted, s.before.with("a.docx", "old a, edited"), "a.docx")
 		}
-		return nil
-	}), "r1", s.plan)
-	must(t, original.Close())
-	p.expect("late write", got, Interrupted, s.before.with("a.docx", "old a, edited"), "a.docx")
+	}
 }
