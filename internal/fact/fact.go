@@ -199,7 +199,7 @@ func (f Fact) Hidden() bool {
 }
 
 // Fraction reports whether Value is shown times 100: 0.125 as 12.5%.
-func (f Fact) Fraction() bool { return f.shown().unit == figure.Percent }
+func (f Fact) Fraction() bool { return f.format().Unit == figure.Percent }
 
 // Label names f for people: "Revenue / EMEA, Q3 2026 Actual".
 func (f Fact) Label() string {

@@ -150,8 +150,10 @@ func (g *grid) datePhrase(c sheet.Cell) *phrase {
 	p := &phrase{text: tidy(g.sheet.Text(c))}
 	if t, ok := g.sheet.Time(c); ok {
 		if p.Period = period.FromTime(t, format); !p.Period.IsZero() {
-			p.Period.Year = t.Year()
 			p.traits = onlyPeriod
+			if format != "" && !strings.ContainsAny(format, "yY") {
+				p.text += " " + strconv.Itoa(t.Year())
+			}
 		}
 	}
 	g.phrases[key] = p

@@ -69,25 +69,7 @@ func (s stated) under(outer stated) stated {
 func isRatio(u figure.Unit) bool { return u != figure.None && u != figure.Money }
 
 // Meaning merges what the table, the row, the column and the cell's format state.
-func (f Fact) Meaning() Meaning {
-	m, shown := f.stated(), f.shown()
-	switch {
-	case isRatio(shown.unit):
-		// The difference of two percentages is formatted as one, whatever its heading.
-		if shown.unit != figure.Percent || m.Unit != figure.Points {
-			m.Unit = shown.unit
-		}
-		m.Currency, m.Scale = "", 0
-	case shown.unit == figure.Money:
-		// "$" in a format says less than "CAD" in a heading.
-		if m.Unit = figure.Money; m.Currency == "" || !figure.SameCurrency(m.Currency, shown.currency) {
-			m.Currency = shown.currency
-		}
-	}
-	// A format that divides by a thousand is what makes "in thousands" true.
-	m.Scale = max(0, m.Scale-3*shown.thousands)
-	return m
-}
+func (f Fact) Meaning() Meaning { return f.format().apply(f.stated()) }
 
 // stated merges what the headings of f state.
 func (f Fact) stated() Meaning {
@@ -108,26 +90,54 @@ func (f Fact) stated() Meaning {
 	case lines.Period.Year != 0:
 		table.Period = period.Period{}
 	}
+	// Q3 is no full year for standing in an annual table, nor one month in a monthly one.
+	if implied := lines.Period.Span(); implied != "" && implied != table.Span &&
+		(table.Span == period.FullYear || table.Span == period.Month) {
+		table.Span = ""
+	}
 	return lines.under(table).Meaning
 }
 
-// shown is what a cell says of itself, by its number format or its own text.
-type shown struct {
-	unit      figure.Unit
-	currency  string
-	thousands int
+// Format is what a cell says of itself, by its number format or its own text.
+type Format struct {
+	Unit     figure.Unit `json:"unit,omitempty"`
+	Currency string      `json:"currency,omitempty"`
+	// Thousands is how many times the number is divided by 1,000 for show.
+	Thousands int `json:"thousands,omitempty"`
+	// Nil says that the cell is a typed dash, whose format may never have been set.
+	Nil bool `json:"nil,omitempty"`
 }
 
-func (f Fact) shown() shown {
+func (f Fact) format() Format {
 	g := f.Table.grid
 	if c := &g.sheet.Cells[f.cell]; c.Kind == sheet.Text && !f.Nil {
 		n := g.texts.numbers[c.String]
-		return shown{unit: n.unit, currency: n.currency}
+		return Format{Unit: n.unit, Currency: n.currency}
 	}
 	style := g.style(f.cell)
-	s := shown{unit: unitOfFormat(style), thousands: style.Thousands}
-	if s.unit == figure.Money {
-		s.currency = currencyOf(style.Currency)
+	format := Format{Unit: unitOfFormat(style), Thousands: style.Thousands, Nil: f.Nil}
+	if format.Unit == figure.Money {
+		format.Currency = currencyOf(style.Currency)
 	}
-	return s
+	return format
+}
+
+// apply corrects what headings state by what the cell shows.
+func (f Format) apply(m Meaning) Meaning {
+	switch {
+	case isRatio(f.Unit):
+		// The difference of two percentages is formatted as one, whatever its heading.
+		if f.Unit != figure.Percent || m.Unit != figure.Points {
+			m.Unit = f.Unit
+		}
+		m.Currency, m.Scale = "", 0
+	case f.Unit == figure.Money:
+		// "$" in a format says less than "CAD" in a heading.
+		if m.Unit = figure.Money; m.Currency == "" || !figure.SameCurrency(m.Currency, f.Currency) {
+			m.Currency = f.Currency
+		}
+	}
+	// A format that divides by a thousand is what makes "in thousands" true.
+	m.Scale = max(0, m.Scale-3*f.Thousands)
+	return m
 }
