@@ -145,3 +145,31 @@ func TestBadDocuments(t *testing.T) {
 		})
 	}
 }
+
+// largeReport has 10,000 table cells with a figure in each.
+func largeReport() []byte {
+	row := slices.Repeat([]string{"$1,234"}, 10)
+	return officetest.Docx(officetest.Table(slices.Repeat([][]string{row}, 1000)...))
+}
+
+func BenchmarkReadDocument(b *testing.B) {
+	data := largeReport()
+	for b.Loop() {
+		_, err := office.ReadDocument(data)
+		fixture.Must(b, err)
+	}
+}
+
+func BenchmarkEditDocument(b *testing.B) {
+	data := largeReport()
+	d, err := office.ReadDocument(data)
+	fixture.Must(b, err)
+	var edits []doc.Edit
+	for _, p := range d.Paragraphs {
+		edits = append(edits, fixture.EditOf(p, "$1,234", "$56,789"))
+	}
+	for b.Loop() {
+		_, _, err := office.EditDocument(data, edits)
+		fixture.Must(b, err)
+	}
+}

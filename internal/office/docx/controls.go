@@ -51,7 +51,9 @@ func (r *reader) inControl(at flow.Place, sdt xmltree.Node) flow.Place {
 			at.Hold = cmp.Or(at.Hold, holdNested)
 		}
 		at.Control = &splice.Control{}
-		r.bound = append(r.bound, boundControl{at.Control, binding})
+		if r.SpendRun() {
+			r.bound = append(r.bound, boundControl{at.Control, binding})
+		}
 	}
 	return at
 }

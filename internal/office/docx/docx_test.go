@@ -230,6 +230,13 @@ func TestTextBoxes(t *testing.T) {
 	Word(Para(field(instruction("SHAPE"), textBox(Line("98765"), Line("98765"))))).EditsEverywhere(t, "98765", "1")
 }
 
+func TestTextOnACanvas(t *testing.T) {
+	canvas := graphic("Canvas", "lockedCanvas", wrap("a:sp", wrap("a:txBody", Lines("98765"))))
+	file := Word(Para(wrap("w:r", canvas)) + Line("last"))
+	Equal(t, file.Read(t).Paragraphs[2].Index, 2)
+	file.EditsEverywhere(t, "98765", "1")
+}
+
 func TestObjects(t *testing.T) {
 	picture := graphic("Logo", "picture", `<x:pic><x:nvPicPr><x:cNvPr name="logo.png"/></x:nvPicPr><a:blip/></x:pic>`)
 	oldPicture := `<w:pict><v:shape id="Scan"><v:imagedata r:id="1"/></v:shape></w:pict>`

@@ -37,7 +37,7 @@ func (r *reader) paragraph(at flow.Place, n xmltree.Node) {
 	index := len(r.Paragraphs)
 	l := &line{Paragraph: r.AddParagraph(at, n)}
 	r.inline(at, l, format.characters, n)
-	if l.contents && !r.Stopped() {
+	if l.contents {
 		r.Paragraphs[index].Role, r.Paragraphs[index].Level = doc.Contents, format.listLevel
 	}
 
@@ -125,7 +125,7 @@ func hasOwnText(parent xmltree.Node) bool {
 // characters reads an element that is text or stands for a character.
 func (r *reader) characters(traits splice.Traits, l *line, format characters, n xmltree.Node) {
 	field := r.fields.at(n.Order())
-	if field.instruction {
+	if field.instruction || !r.SpendRun() {
 		return
 	}
 	traits.Field, traits.Raised, traits.Invisible = field.result, format.raised, traits.Invisible || format.hidden

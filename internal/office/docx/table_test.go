@@ -43,6 +43,14 @@ func TestTables(t *testing.T) {
 	}
 }
 
+func TestBlocksStoredTwice(t *testing.T) {
+	Word(Alternatives(Line("98765"), Line("98765"))).EditsEverywhere(t, "98765", "1")
+	twice := row("", cell("", "12"))
+	rows := Word(table(Alternatives(twice, twice)))
+	Equal(t, Grid(rows.Read(t), 0), "0,0 1x1 12")
+	rows.Holds(t, "12", "13", "stores this text twice")
+}
+
 func TestNestedTable(t *testing.T) {
 	d := Word(table(row("<w:del/>", cell("", "gone"))) +
 		table(row("", wrap("w:tc", Line("a")+table(row("", cell("", "inner")))+Line("b")), cell("", "c")))).Read(t)

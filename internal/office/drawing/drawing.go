@@ -61,6 +61,8 @@ func TextBody(r *flow.Reader, at flow.Place, body xmltree.Node) {
 func runs(r *flow.Reader, at flow.Place, p *splice.Paragraph, parent xmltree.Node) {
 	for n := range parent.Children() {
 		switch name := n.In(a); {
+		case !r.SpendRun():
+			return
 		case name == "r", name == "fld":
 			p.AddText(n.Child(a, "t"), traits(at.Traits, n))
 		case name == "br":

@@ -20,6 +20,7 @@ const (
 	maxXML        = 128 << 20
 	maxNodes      = 10_000_000 // elements and attributes
 	maxParagraphs = 500_000
+	maxRuns       = 1_000_000
 	maxObjects    = 100_000
 	maxGrid       = 10_000_000 // rows times columns, over all tables
 )
@@ -45,9 +46,9 @@ type Reader struct {
 	Text
 	Package *opc.Package
 
-	parts                      map[string]*Part
-	xml, nodes, grid, branches int
-	err                        error
+	parts                                        map[string]*Part
+	xml, nodes, paragraphs, runs, grid, branches int
+	err                                          error
 }
 
 // NewReader starts an empty document.
@@ -70,6 +71,14 @@ func (r *Reader) Stopped() bool { return r.err != nil }
 func (r *Reader) Spend(n int) bool {
 	if r.nodes += n; r.nodes > maxNodes {
 		r.Exceed("its text has more than %d million XML elements and attributes", maxNodes/1_000_000)
+	}
+	return !r.Stopped()
+}
+
+// SpendRun counts one stretch of text, tab or symbol against the limit. It reports whether there was room.
+func (r *Reader) SpendRun() bool {
+	if r.runs++; r.runs > maxRuns {
+		r.Exceed("its text is in more than %d runs", maxRuns)
 	}
 	return !r.Stopped()
 }
@@ -123,9 +132,14 @@ func (r *Reader) parse(name string, part *Part) error {
 	r.Spend(part.Size())
 	for n := range part.Root().Descendants() {
 		if n.Is(xmlscan.Word, "p") || n.Is(xmlscan.Drawing, "p") || n.Is(xmlscan.Presentation, "text") {
+			if r.paragraphs++; r.paragraphs > maxParagraphs {
+				r.Exceed("it has more than %d paragraphs", maxParagraphs)
+				return r.err
+			}
 			part.paragraphs = append(part.paragraphs, n.Order())
 		}
 	}
+	r.Paragraphs = slices.Grow(r.Paragraphs, len(part.paragraphs))
 	relationships, err := r.Package.Relationships(name)
 	r.Spend(relationshipCost * len(relationships))
 	part.byID, part.byType = map[string]opc.Relationship{}, map[string][]string{}
@@ -186,9 +200,6 @@ const HoldComment = "comments are someone's own words, and are never changed"
 // AddParagraph lists the paragraph element n. Its text is added to the result.
 func (r *Reader) AddParagraph(at Place, n xmltree.Node) *splice.Paragraph {
 	stored := r.AddStored(n)
-	if r.Stopped() {
-		return stored
-	}
 	p := at.Paragraph
 	p.Part = at.Part.Part
 	p.Index, _ = slices.BinarySearch(at.Part.paragraphs, n.Order())
@@ -199,11 +210,7 @@ func (r *Reader) AddParagraph(at Place, n xmltree.Node) *splice.Paragraph {
 // AddStored records text in n that edits can reach but that is not listed.
 func (r *Reader) AddStored(n xmltree.Node) *splice.Paragraph {
 	stored := &splice.Paragraph{Node: n}
-	if len(r.Stored) == maxParagraphs {
-		r.Exceed("it has more than %d paragraphs", maxParagraphs)
-	} else {
-		r.Stored = append(r.Stored, stored)
-	}
+	r.Stored = append(r.Stored, stored)
 	return stored
 }
 

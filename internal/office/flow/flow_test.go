@@ -18,6 +18,7 @@ func TestLimits(t *testing.T) {
 	}
 	for words, body := range map[string]string{
 		"500000 paragraphs":  strings.Repeat("<w:p/>", 500_001),
+		"1000000 runs":       fixture.Para(strings.Repeat("<w:cr/>", 1_000_001)),
 		"100000 pictures":    strings.Repeat("<w:altChunk/>", 100_001),
 		"10 million cells":   "<w:tbl><w:tr>" + strings.Repeat(wideCell, 11) + "</w:tr>" + strings.Repeat("<w:tr/>", 1000) + "</w:tbl>",
 		"million XML":        strings.Repeat("<w:tbl/>", 1_000_000),

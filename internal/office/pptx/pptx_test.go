@@ -97,6 +97,7 @@ func TestShapeStoredTwice(t *testing.T) {
 	Equal(t, file.Text(t), "98765|next")
 	Equal(t, file.Read(t).Paragraphs[1].Index, 2)
 	file.EditsEverywhere(t, "98765", "1")
+	Deck(Shape("", Alternatives(Lines("98765"), Lines("98765")))).EditsEverywhere(t, "98765", "1")
 	Deck(Alternatives(shape, Shape("", Lines("\u00a0")))).EditsEverywhere(t, "98765", "1")
 	Deck(Alternatives(shape, Shape("", Lines("98765", "98765")))).Holds(t, "98765", "1", "twice")
 }

@@ -23,24 +23,24 @@ type change struct {
 // when a bold "$" and a plain "5" become "($6)", the 6 is plain.
 func diff(at int, old, text string) []change {
 	prefix, suffix := common(old, text)
-	// A digit next to the difference is kept in view, so that new digits join it.
-	if r, size := utf8.DecodeLastRuneInString(old[:prefix]); unicode.IsDigit(r) {
-		prefix -= size
-	}
-	if r, size := utf8.DecodeRuneInString(old[len(old)-suffix:]); unicode.IsDigit(r) {
-		suffix -= size
-	}
-	was, wasNumber := splitNumber(old[prefix : len(old)-suffix])
-	now, isNumber := splitNumber(text[prefix : len(text)-suffix])
+	before, _ := utf8.DecodeLastRuneInString(old[:prefix])
+	after, _ := utf8.DecodeRuneInString(old[len(old)-suffix:])
+	begun, goesOn := unicode.IsDigit(before), unicode.IsDigit(after)
+	was, wasNumber := splitNumber(old[prefix:len(old)-suffix], begun, goesOn)
+	now, isNumber := splitNumber(text[prefix:len(text)-suffix], begun, goesOn)
 	if !wasNumber || !isNumber {
 		return appendChange(nil, at, old, text, max(0, at-1))
 	}
 	lead := at + prefix
-	digits := lead + len(was[0])
-	trail := digits + len(was[1])
-	changes := appendChange(nil, lead, was[0], now[0], digits)
-	changes = appendChange(changes, digits, was[1], now[1], digits)
-	return appendChange(changes, trail, was[2], now[2], trail-1)
+	digits := lead + len(was.lead)
+	trail := digits + len(was.digits)
+	nearestDigit := digits
+	if begun {
+		nearestDigit--
+	}
+	changes := appendChange(nil, lead, was.lead, now.lead, nearestDigit)
+	changes = appendChange(changes, digits, was.digits, now.digits, nearestDigit)
+	return appendChange(changes, trail, was.trail, now.trail, trail-1)
 }
 
 // appendChange appends the one change, if any, that turns old into text.
@@ -83,12 +83,20 @@ func common(a, b string) (prefix, suffix int) {
 
 func isBoundary(text string, at int) bool { return at == len(text) || utf8.RuneStart(text[at]) }
 
-// splitNumber cuts text before its first digit and after its last.
-func splitNumber(text string) (parts [3]string, ok bool) {
-	first := strings.IndexFunc(text, unicode.IsDigit)
-	if first < 0 {
-		return parts, false
+// A number is text cut before its first digit and after its last.
+type number struct{ lead, digits, trail string }
+
+// splitNumber cuts text, whose digits may have begun before it or may go on
+// after it. It returns false if there are no digits in it or beside it.
+func splitNumber(text string, begun, goesOn bool) (n number, ok bool) {
+	notDigit := func(r rune) bool { return !unicode.IsDigit(r) }
+	if !begun {
+		rest := strings.TrimLeftFunc(text, notDigit)
+		n.lead, text = text[:len(text)-len(rest)], rest
 	}
-	end := len(strings.TrimRightFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }))
-	return [3]string{text[:first], text[first:end], text[end:]}, true
+	if n.digits = text; !goesOn {
+		n.digits = strings.TrimRightFunc(text, notDigit)
+		n.trail = text[len(n.digits):]
+	}
+	return n, n.digits != "" || begun || goesOn
 }

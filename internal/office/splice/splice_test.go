@@ -2,6 +2,8 @@ package splice_test
 
 import (
 	"encoding/xml"
+	"errors"
+	"flag"
 	"fmt"
 	"html"
 	"slices"
@@ -14,6 +16,14 @@ import (
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/internal/fixture"
 )
+
+// TestMain makes the property test repeatable. Flags on the command line still win.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "2000")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // split returns a paragraph with a run for each stretch of text between bars.
 func split(text string) string {
@@ -36,6 +46,7 @@ func TestCharactersKeepTheirRuns(t *testing.T) {
 		{"up |5", "5", "-5", "up |-5"},
 		{"up |5| now", "5", "5%", "up |5%| now"},
 		{"1|,|2|34", "1,234", "9,876", "9,876|||"},
+		{"0|0|0", "000", "$00", "$|0|0"},
 		{"1|2|3", "123", "183", "1|8|3"},
 		{"a |–| b", "–", "12", "a |12| b"},
 		{"Rev|enue up", "Revenue", "Sales", "Sales| up"},

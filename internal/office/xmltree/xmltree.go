@@ -60,6 +60,7 @@ func Parse(part string, content []byte, limit int) (*Tree, error) {
 	}
 	b := builder{Tree: &Tree{Part: part, text: text, encoding: encoding}, ids: map[string]map[string]int32{}}
 	b.elements = make([]element, 0, min(limit, bytes.Count(text, []byte("<"))-bytes.Count(text, []byte("</"))))
+	b.attributes = make([]attribute, 0, min(limit, bytes.Count(text, []byte(`="`))))
 	s := xmlscan.New(text)
 	for s.Next() {
 		switch s.Kind() {
