@@ -2,7 +2,6 @@ package totals
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -12,13 +11,6 @@ const (
 	reach = 40
 	// totalReach counts rows for one that does.
 	totalReach = 2000
-)
-
-// The greatest chance of a coincidence at which rows are believed to be a total's parts.
-const (
-	believedOfTotal  = 0.05
-	believedOfResult = 1e-3
-	believedOfOther  = 1e-5
 )
 
 // view picks the rows that may be a total's parts.
@@ -41,6 +33,11 @@ type theory struct {
 	// fits counts the columns where it holds, and chance is the likelihood that all those are luck.
 	fits   int
 	chance float64
+	// surest is the least chance of any one column. Columns of small numbers
+	// often move together, which makes their joint chance look too small.
+	surest float64
+	// doubts counts the columns that it misses but that have gaps, so may be right.
+	doubts int
 	// wrong lists the columns where it should hold and does not, and off is by how much in all.
 	wrong []int
 	off   float64
@@ -61,7 +58,6 @@ type search struct {
 	isDetail, isSum []bool
 	// mended holds the sum that a wrong total should have been, by row and column.
 	mended map[[2]int]float64
-	misses []miss
 }
 
 // check returns the totals of t that are wrong.
@@ -70,9 +66,8 @@ func (t *table) check() []miss {
 	for r := range t.rows {
 		s.isDetail[r] = t.rows[r].detail
 	}
-	// Both walks may explain a row, as a subtotal between two lists. It is wrong only if neither clears it.
-	cleared := make([]bool, len(t.rows))
-	wrong := make([][]miss, len(t.rows))
+	// Both walks may explain a row, as a subtotal between two lists. The better account stands.
+	verdicts := make([]verdict, len(t.rows))
 	for _, upwards := range []bool{true, false} {
 		s.upwards, s.open = upwards, nil
 		for i := range t.rows {
@@ -80,28 +75,31 @@ func (t *table) check() []miss {
 			if upwards {
 				r = len(t.rows) - 1 - i
 			}
-			misses, explained := s.visit(r)
-			cleared[r] = cleared[r] || explained && len(misses) == 0 && (!upwards || t.rows[r].parent)
-			if explained {
-				wrong[r] = misses
+			if v := s.visit(r); v.betterThan(&verdicts[r].theory) {
+				verdicts[r] = v
 			}
 		}
 	}
-	for r, misses := range wrong {
-		if !cleared[r] {
-			s.misses = append(s.misses, misses...)
-		}
+	misses := t.checkList(s.isSum)
+	for r := range verdicts {
+		misses = append(misses, verdicts[r].misses...)
 	}
-	return append(s.misses, t.checkList(s.isSum)...)
+	return misses
 }
 
-// visit looks for the parts of row r, and returns the columns in which they miss it.
-func (s *search) visit(r int) (misses []miss, explained bool) {
+// verdict is the theory that is believed of a row, if any, and the columns that it calls wrong.
+type verdict struct {
+	theory
+	misses []miss
+}
+
+// visit looks for the parts of row r.
+func (s *search) visit(r int) verdict {
 	if !slices.ContainsFunc(s.cells[r], func(c cell) bool { return c.content == amount }) {
 		if slices.ContainsFunc(s.cells[r], func(c cell) bool { return c.content == unknown }) && s.rows[r].leaf != "" {
 			s.open = append(s.open, r)
 		}
-		return nil, false
+		return verdict{}
 	}
 	best := s.bestTheory(r)
 	if !s.believes(r, &best) {
@@ -109,10 +107,11 @@ func (s *search) visit(r int) (misses []miss, explained bool) {
 			s.coverSection(r)
 		}
 		s.open = append(s.open, r)
-		return nil, false
+		return verdict{}
 	}
 	from := len(s.open) - best.depth
 	parts := slices.DeleteFunc(slices.Clone(s.open[from:]), func(p int) bool { return !s.shows(best.view, r, p) })
+	var misses []miss
 	if s.mayAccuse(r, &best, parts) {
 		for _, c := range best.wrong {
 			misses = append(misses, s.missIn(r, c, parts, best.signs))
@@ -125,7 +124,7 @@ func (s *search) visit(r int) (misses []miss, explained bool) {
 		s.isDetail[p] = s.isDetail[p] || s.upwards
 	}
 	s.open, s.isSum[r] = append(s.open, r), true
-	return misses, true
+	return verdict{best, misses}
 }
 
 // coverSection marks the rows above a total that does not add up as its parts
@@ -210,96 +209,14 @@ func (s *search) mendedValue(r, c int) float64 {
 	return s.cells[r][c].value
 }
 
-// test fills in how a theory of row r fares, if it holds in at least that many columns.
-func (s *search) test(th *theory, r int, tallies []tally, atLeast int) bool {
-	th.chance = 1
-	for c, total := range s.cells[r] {
-		if fits, chance := tallies[c].fit(total, th.signs); fits && total.content == amount {
-			th.fits, th.chance = th.fits+1, th.chance*chance
-		}
-	}
-	if th.fits < atLeast {
-		return false
-	}
-	summed := map[measure]bool{} // the measures that are shown to add up
-	for c, total := range s.cells[r] {
-		if _, chance := tallies[c].fit(total, th.signs); chance <= believedOfTotal && total.content == amount {
-			summed[measure{s.cols[c].measure, total.percent}] = true
-		}
-	}
-	for c, total := range s.cells[r] {
-		t := &tallies[c]
-		if fits, _ := t.fit(total, th.signs); !fits && s.isSummed(c, total, t, summed) {
-			th.wrong = append(th.wrong, c)
-			th.off += math.Abs(t.sums[th.signs] - total.value)
-		}
-	}
-	return true
-}
-
-// measure is what a column counts, whatever its period or scenario.
-type measure struct {
-	words   string
-	percent bool
-}
-
-// isSummed reports whether column c is of a kind that has to add up.
-func (s *search) isSummed(c int, total cell, t *tally, summed map[measure]bool) bool {
-	col := &s.cols[c]
-	hasWitness := summed[measure{col.measure, total.percent}]
-	switch {
-	case total.content != amount || t.gaps > 0:
-		return false
-	case hasWitness && !total.percent && !col.rate:
-		return true
-	case t.averages(total):
-		return false
-	case total.percent || col.rate:
-		return hasWitness || total.value == 100 && t.lowest >= 0
-	}
-	return true
-}
-
-// believes reports whether a theory of row r holds too well to be luck.
-func (s *search) believes(r int, th *theory) bool {
-	switch h := &s.rows[r]; {
-	case th.fits == 0 || len(th.wrong) > th.fits:
-		return false
-	case h.total && len(th.wrong) == 0:
-		return true
-	case h.total, s.upwards && h.parent:
-		return th.chance <= believedOfTotal
-	case h.result:
-		return th.chance <= believedOfResult
-	}
-	return th.chance <= believedOfOther || len(th.wrong) == 0 && th.chance <= believedOfResult
-}
-
-// mayAccuse reports whether a believed theory is firm enough to call the columns that break it wrong.
-func (s *search) mayAccuse(r int, th *theory, parts []int) bool {
-	h := &s.rows[r]
-	switch {
-	case th.parts < 2, len(th.wrong) > 1 && th.fits < 2*len(th.wrong):
-		return false
-	case slices.ContainsFunc(parts, func(p int) bool { return s.rows[p].partial }):
-		return false
-	case h.total:
-		return true
-	case s.across: // a variance may be turned round so that good news is positive
-		return th.signs == asPrinted && th.fits >= 3
-	}
-	return !s.upwards || h.parent || h.result && th.fits >= 3
-}
-
 // missIn records that the parts miss row r in column c.
 func (s *search) missIn(r, c int, parts []int, reading signs) miss {
 	m := miss{total: s.cells[r][c]}
-	sum := 0.0
 	for i, p := range parts {
 		part := s.cells[p][c]
 		part.value *= reading.of(&s.rows[p], i == 0)
-		m.parts, sum = append(m.parts, part), sum+part.value
+		m.parts = append(m.parts, part)
 	}
-	s.mended[[2]int{r, c}] = sum
+	s.mended[[2]int{r, c}] = m.sum()
 	return m
 }

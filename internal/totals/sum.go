@@ -67,10 +67,15 @@ func (t *tally) fit(total cell, s signs) (fits bool, chance float64) {
 		return false, 1
 	}
 	// One part that all but equals the total shows nothing about the others.
-	if t.nonZero < 2 || t.averages(total) && t.lowest != 0 && t.highest != 0 {
+	if t.nonZero < 2 || total.value == 0 || t.averages(total) && t.lowest != 0 && t.highest != 0 {
 		return true, 1
 	}
-	return true, min(1, (2*off+max(total.step, t.slack/float64(t.count)))/size)
+	return true, min(1, (2*off+max(total.step, t.slack/float64(t.count)))/math.Abs(total.value))
+}
+
+// isShares reports whether the rows are shares of a whole, as either they or their total come to 100.
+func (t *tally) isShares(total cell) bool {
+	return t.lowest >= 0 && (total.value == 100 || math.Abs(t.sums[asPrinted]-100) <= t.slack && t.slack < 5)
 }
 
 // averages reports whether the total lies among parts of one sign, as an average or a closing level does.

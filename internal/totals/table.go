@@ -128,7 +128,7 @@ func (t *table) commonStep(c int) float64 {
 		}
 		// Figures rounded that far would keep fewer than three digits, so they are just round.
 		if math.Pow(step, float64(count)) >= 500 && count >= 3 && largest >= 100*step {
-			return step
+			return max(step, 10) // statistics that are rounded to fives may go either way, at random
 		}
 	}
 	return 1

@@ -9,6 +9,7 @@ package totals
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/shopspring/decimal"
@@ -30,10 +31,8 @@ type Fault struct {
 func Check(d *mention.Document) []Fault {
 	var faults []Fault
 	for _, down := range readTables(d) {
-		for _, t := range []*table{down, down.transposed()} {
-			for _, m := range t.check() {
-				faults = append(faults, m.fault(d))
-			}
+		for _, m := range withoutEchoes(append(down.check(), down.transposed().check()...)) {
+			faults = append(faults, m.fault(d))
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Mention, b.Mention) })
@@ -44,6 +43,33 @@ func Check(d *mention.Document) []Fault {
 type miss struct {
 	total cell
 	parts []cell // with the signs that they are added with
+}
+
+// withoutEchoes drops the misses that go away once the other wrong totals among their parts are put right.
+func withoutEchoes(misses []miss) []miss {
+	excess := map[int]float64{}
+	for _, m := range misses {
+		excess[m.total.mention] = m.total.value - m.sum()
+	}
+	kept := slices.DeleteFunc(slices.Clone(misses), func(m miss) bool {
+		explained, slack := 0.0, m.total.step
+		for _, part := range m.parts {
+			explained, slack = explained+math.Abs(excess[part.mention]), slack+part.step
+		}
+		return explained > 0 && math.Abs(explained-math.Abs(m.total.value-m.sum())) <= slack
+	})
+	if len(kept) == 0 { // each blames another
+		return misses
+	}
+	return kept
+}
+
+func (m miss) sum() float64 {
+	sum := 0.0
+	for _, part := range m.parts {
+		sum += part.value
+	}
+	return sum
 }
 
 func (m miss) fault(d *mention.Document) Fault {
