@@ -97,6 +97,7 @@ func TestFindInText(t *testing.T) {
 		"May increase. April Jones and Jan Smith agreed.",
 		"$2019, 2019%, 12,019, 1.2019, 2019.5, A2019, 2019kg and 20190",
 		"version 1.2.10, H2O, Q5, Q12, W2, F12, 3M tape, $9M",
+		"ASU 2016-02, % Inc/(Dec)",
 		"the last month of the lease, a quarter of them, prior years",
 	} {
 		if got := marked(unmarked(want)); got != want {

@@ -165,6 +165,8 @@ func (ts tokens) isLoneMonth(i int) bool {
 	switch {
 	case len(ts) == 1:
 		return true
+	case t.text == "dec" && (ts.text(i-2) == "inc" || ts.text(i-3) == "inc"):
+		return false // "Inc/(Dec)" heads a change
 	case !t.capital:
 		return !short && !isAlsoWord(t.text)
 	case !short && !isAlsoWord(t.text) && t.text != "april" && t.text != "june":

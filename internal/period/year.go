@@ -32,6 +32,9 @@ func (ts tokens) year(i int) (Period, int) {
 			return Period{}, 0
 		}
 	default:
+		if ts.text(i-1) == "asu" { // an accounting standard: ASU 2016-02
+			return Period{}, 0
+		}
 		named = false
 	}
 	switch t := ts.at(j); {
