@@ -1,0 +1,261 @@
+// Package anchor recognises a figure again after its document was edited.
+//
+// An Anchor describes a figure by its surroundings: its sentence, or its row
+// and column, and the heading above. Its position is only for showing. Follow
+// pairs the anchors of one version of a document with those of another.
+package anchor
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tieout/tieout/internal/mention"
+	"github.com/tieout/tieout/internal/office/doc"
+)
+
+// Place is where something stands, as tieout's output gives it.
+type Place struct {
+	File    string `json:"file"`
+	Surface string `json:"surface"`
+	Where   string `json:"where"`
+	*Position
+}
+
+// Position finds a piece of text in a document.
+type Position struct {
+	Part      string `json:"part"`
+	Paragraph int    `json:"paragraph"`
+	// Offset counts code points.
+	Offset int `json:"offset"`
+}
+
+// At returns the place of a byte offset in one of d's paragraphs.
+func At(d *mention.Document, paragraph, start int) Place {
+	p := d.Paragraphs[paragraph]
+	return Place{d.File, "text", d.Where(paragraph), &Position{p.Part, p.Index, utf8.RuneCountInString(p.Text[:start])}}
+}
+
+// Setting is what gives a figure its meaning. If it changes, someone has
+// edited the figure or the words that say what it is.
+type Setting struct {
+	// Text is the figure as written.
+	Text string `json:"text"`
+	// Words are the figure's sentence, or its row and column headings, with
+	// "{}" for the figure and "#" for any other.
+	Words string `json:"words"`
+	// Heading is the heading or slide title above, and its table's title.
+	Heading string `json:"heading,omitempty"`
+}
+
+// Anchor is one figure as it was last seen.
+type Anchor struct {
+	Setting
+	Position
+	Where string `json:"where"`
+	// Sentence is for showing; it is "" for a figure that stands alone.
+	Sentence string `json:"sentence,omitempty"`
+	// Near is a hash of the neighbouring text, and Slide a slide's id. Both
+	// serve only to tell apart figures whose settings are the same.
+	Near  string `json:"near,omitempty"`
+	Slide string `json:"slide,omitempty"`
+}
+
+// Place returns where a stands in the given file.
+func (a Anchor) Place(file string) Place {
+	return Place{file, "text", a.Where, &a.Position}
+}
+
+// reach is how many bytes on each side of a figure count as its sentence. It
+// keeps anchors small in a paragraph of numbers that has no full stop.
+const reach = 300
+
+// All returns an anchor for each of d's mentions.
+func All(d *mention.Document) []Anchor {
+	s := survey(d)
+	anchors := make([]Anchor, len(d.Mentions))
+	offset, counted := 0, 0 // code points before byte number counted, in the current paragraph
+	for i, m := range d.Mentions {
+		p := d.Paragraphs[m.Paragraph]
+		if i == 0 || d.Mentions[i-1].Paragraph != m.Paragraph {
+			offset, counted = 0, 0
+		}
+		offset, counted = offset+utf8.RuneCountInString(p.Text[counted:m.Start]), m.Start
+
+		from, to := window(p.Text, max(m.SentenceStart, m.Start-reach), min(m.SentenceEnd, m.End+reach))
+		from, to = min(from, m.Start), max(to, m.End)
+		a := Anchor{
+			Setting:  Setting{Text: m.Text, Words: s.mask(i, from, to), Heading: s.headings[m.Paragraph]},
+			Position: Position{p.Part, p.Index, offset},
+			Where:    d.Where(m.Paragraph),
+			Near:     s.near(m),
+			Slide:    p.SlideID,
+		}
+		if sentence := strings.TrimSpace(p.Text[from:to]); sentence != m.Text {
+			a.Sentence = sentence
+		}
+		switch {
+		case m.Grid != nil:
+			s.addGrid(&a.Setting, *m.Grid)
+		case !hasLetters(a.Words) || p.Cell != nil:
+			a.Words = s.label(m.Paragraph, -1) + " | " + a.Words + " | " + s.label(m.Paragraph, +1)
+		}
+		anchors[i] = a
+	}
+	return anchors
+}
+
+// window narrows a range of bytes to whole characters.
+func window(text string, from, to int) (int, int) {
+	for from < to && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	for to > from && to < len(text) && !utf8.RuneStart(text[to]) {
+		to--
+	}
+	return from, to
+}
+
+// surroundings is what All works out once for a whole document.
+type surroundings struct {
+	*mention.Document
+	masked   []string // each paragraph, with "#" for its figures
+	headings []string // the masked heading above each paragraph
+	rows     map[[2]int]string
+}
+
+func survey(d *mention.Document) *surroundings {
+	s := &surroundings{Document: d, masked: make([]string, len(d.Paragraphs)), rows: map[[2]int]string{}}
+	rowText := map[[2]int][]string{}
+	next := 0
+	for i, p := range d.Paragraphs {
+		var b strings.Builder
+		at := 0
+		for ; next < len(d.Mentions) && d.Mentions[next].Paragraph == i; next++ {
+			m := d.Mentions[next]
+			b.WriteString(p.Text[at:m.Start] + "#")
+			at = m.End
+			if m.Grid != nil {
+				row := [2]int{m.Grid.Table, m.Grid.Row}
+				rowText[row] = append(rowText[row], m.Text)
+			}
+		}
+		whole := tidy(b.String() + p.Text[at:])
+		_, end := window(whole, 0, min(len(whole), reach))
+		s.masked[i] = whole[:end]
+	}
+	for row, texts := range rowText {
+		s.rows[row] = hash(texts...)
+	}
+	s.findHeadings()
+	return s
+}
+
+func (s *surroundings) findHeadings() {
+	// A slide's title may come after the shapes that it heads.
+	titles := map[int]string{}
+	for i, p := range s.Paragraphs {
+		if p.Slide > 0 && p.Role == doc.Heading {
+			titles[p.Slide] = strings.TrimSpace(titles[p.Slide] + " " + s.masked[i])
+		}
+	}
+	s.headings = make([]string, len(s.Paragraphs))
+	last := ""
+	for i, p := range s.Paragraphs {
+		switch {
+		case p.Role == doc.Heading:
+			last = s.masked[i] // and a heading's own figures have none above them
+		case p.Slide > 0:
+			s.headings[i] = titles[p.Slide]
+		case p.Story == doc.Body:
+			s.headings[i] = last
+		}
+		if p.Story != doc.Body {
+			s.headings[i] = strings.TrimSpace(s.headings[i] + " (" + string(p.Story) + ")")
+		}
+	}
+}
+
+// mask returns a stretch of the paragraph of mention self, with its figures masked.
+func (s *surroundings) mask(self, from, to int) string {
+	paragraph := s.Mentions[self].Paragraph
+	text := s.Paragraphs[paragraph].Text
+	first := self
+	for first > 0 && s.Mentions[first-1].Paragraph == paragraph && s.Mentions[first-1].End > from {
+		first--
+	}
+	var b strings.Builder
+	for i := first; i < len(s.Mentions) && s.Mentions[i].Paragraph == paragraph && s.Mentions[i].Start < to; i++ {
+		b.WriteString(text[from:max(from, s.Mentions[i].Start)])
+		if i == self {
+			b.WriteString("{}")
+		} else {
+			b.WriteString("#")
+		}
+		from = min(to, s.Mentions[i].End)
+	}
+	return tidy(b.String() + text[from:to])
+}
+
+// addGrid puts a table cell's headings, and the period and scale that its table states, in its setting.
+func (s *surroundings) addGrid(setting *Setting, at mention.GridRef) {
+	grid := s.Grids[at.Table]
+	words := []string{strings.Join(grid.Rows[at.Row].Path, " / "), strings.Join(grid.Cols[at.Col].Path, " / "), setting.Words}
+	if !grid.Period.IsZero() {
+		words = append(words, grid.Period.String())
+	}
+	if grid.Scale != 0 {
+		words = append(words, "1e"+strconv.Itoa(grid.Scale))
+	}
+	setting.Words = tidy(strings.Join(words, " | "))
+	if title := tidy(grid.Title); title != "" && title != setting.Heading {
+		setting.Heading += " / " + title
+	}
+}
+
+// label returns the nearest words before or after a figure that stands alone,
+// as on a KPI card. A shape that has words of its own is not left.
+func (s *surroundings) label(paragraph, step int) string {
+	const farthest = 3
+	here := s.Paragraphs[paragraph]
+	labelled := false
+	for _, i := range []int{paragraph - 1, paragraph + 1} {
+		labelled = labelled || here.Shape != "" && s.sameShape(paragraph, i) && hasLetters(s.masked[i])
+	}
+	for n, i := 0, paragraph+step; n < farthest && i >= 0 && i < len(s.Paragraphs); n, i = n+1, i+step {
+		if s.Paragraphs[i].Part != here.Part || labelled && !s.sameShape(paragraph, i) {
+			break
+		}
+		if hasLetters(s.masked[i]) {
+			return s.masked[i]
+		}
+	}
+	return ""
+}
+
+func (s *surroundings) sameShape(a, b int) bool {
+	return b >= 0 && b < len(s.Paragraphs) && s.Paragraphs[a].Part == s.Paragraphs[b].Part && s.Paragraphs[a].Shape == s.Paragraphs[b].Shape
+}
+
+func (s *surroundings) near(m mention.Mention) string {
+	if m.Grid != nil {
+		return s.rows[[2]int{m.Grid.Table, m.Grid.Row}]
+	}
+	return hash(s.masked[m.Paragraph], s.label(m.Paragraph, -1))
+}
+
+// tidy makes every run of spaces one plain space, since Office changes them as it pleases.
+func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func hash(texts ...string) string {
+	h := fnv.New32a()
+	for _, text := range texts {
+		_, _ = h.Write([]byte(text + "\x00")) // a hash never fails
+	}
+	return fmt.Sprintf("%08x", h.Sum32())
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/refresh"
+)
+
+// ownerCommand gives a command that decides something the flag that skips its question.
+func (a *app) ownerCommand(c *cobra.Command) *cobra.Command {
+	c.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
+	return c
+}
+
+// ask prints a question and returns the line that is typed; ok is false at the end of input.
+func (a *app) ask(question string) (answer string, ok bool) {
+	a.out.write(bold(question), plain(" "))
+	_ = a.out.flush() // a failure to write shows at the last flush
+	line, err := a.keyboard.ReadString('\n')
+	return strings.ToLower(strings.TrimSpace(line)), err == nil
+}
+
+func (a *app) agrees(question string) bool {
+	answer, _ := a.ask(question + " [y/N]")
+	return answer == "y" || answer == "yes"
+}
+
+// confirm shows a proposal and asks. With nobody to ask, it fails and names the
+// command that would go ahead.
+func (a *app) confirm(p ops.Proposal, question, unattended string) error {
+	h := p.Header()
+	if h.State != approval.Waiting && h.State != approval.Interrupted {
+		return nil // the operation will say why nothing can be decided
+	}
+	asking := !a.yes && a.keyboard != nil
+	if asking || !a.json {
+		a.showProposal(p)
+	}
+	switch {
+	case a.yes:
+		return nil
+	case !asking:
+		return problem.New("needs_confirmation", "%s waits for the owner, and there is no terminal to ask on", h.ID).
+			WithHint("if you are the owner: tieout %s", unattended)
+	}
+	if a.out.line(); !a.agrees(question) {
+		return problem.New("cancelled", "nothing was done")
+	}
+	return nil
+}
+
+// approveShown asks about a proposal and approves exactly what was shown.
+func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool) (ops.Proposal, error) {
+	h, question := p.Header(), "Go ahead?"
+	if p.Release != nil {
+		question = "Write these files?"
+		readFirst := slices.ContainsFunc(p.Release.Findings, func(f refresh.Finding) bool { return f.Severity == refresh.ReadFirst })
+		if readFirst && !acknowledge && !a.yes && a.keyboard != nil {
+			question, acknowledge = `Have you read the findings marked "read first", and shall these files be written?`, true
+		}
+	}
+	if err := a.confirm(p, question, "approve "+h.ID+" --yes"); err != nil {
+		return p, err
+	}
+	// Ctrl-C must not stop the process between two files. It still stops the wait for a lock.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
+}
+
+// decide runs an operation that proposes something, and puts that to the owner
+// at once. If the owner says no it is rejected; if there is nobody to ask, it
+// waits in the inbox.
+func decide[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in In) error {
+	p, err := call(ctx, a, op, in)
+	if err != nil {
+		return err
+	}
+	if p.Header().ID == "" {
+		return emit(a, p, func(ops.Proposal) {
+			a.out.line(plain("There is nothing new to decide."))
+			a.showMisses(p.Batch.Misses)
+		})
+	}
+	done, err := a.approveShown(ctx, p, false)
+	if problem.Code(err) == "cancelled" {
+		if _, err := call(ctx, a, ops.Reject, ops.Decision{ID: p.Header().ID}); err != nil {
+			return err
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return emit(a, done, a.showApproved)
+}

@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout/tieout/internal/link"
+	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
+)
+
+func (a *app) demo() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Walk through the whole loop on a sample board pack",
+		Long: `Makes a sample workbook, report and deck in tieout's own storage, and leads
+through the loop on them. None of your files is touched. Without a terminal it
+plays the loop through and exits.`,
+		Example: "  tieout demo",
+		Args:    takes(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			if a.json {
+				a.out, a.keyboard = newPrinter(io.Discard), nil
+			}
+			a.yes = a.keyboard == nil
+			t := &tour{app: a}
+			for _, step := range []func(context.Context) error{t.start, t.findLinks, t.settle, t.revise, t.publish, t.takeBack} {
+				if err := step(c.Context()); problem.Code(err) == "cancelled" {
+					break
+				} else if err != nil {
+					return err
+				}
+			}
+			return emit(a, t.result, t.end)
+		},
+	}
+}
+
+// tour is the demo: the same operations as the commands call, with a word before each.
+type tour struct {
+	*app
+	result tourResult
+}
+
+type tourResult struct {
+	Path    string       `json:"path"`
+	Files   []string     `json:"files"`
+	Figures []ops.Figure `json:"figures"`
+	Release *ops.Release `json:"release"`
+}
+
+// step introduces a step, and the command that does it on the user's own files.
+func (t *tour) step(title, about, command string) error {
+	if t.out.line(); t.keyboard != nil {
+		if typed, ok := t.ask("Enter to go on, or q to stop:"); !ok || typed == "q" {
+			return problem.New("cancelled", "the demo was stopped")
+		}
+	}
+	t.out.heading(bold("── " + title + " ──"))
+	t.out.paragraph(plain(about))
+	t.running(command)
+	return nil
+}
+
+func (t *tour) running(command string) {
+	t.out.heading(dim("$ "), green("tieout "+command))
+}
+
+func (t *tour) start(ctx context.Context) error {
+	t.dir = ""
+	made, err := call(ctx, t.app, ops.MakeSample, ops.None{})
+	if err != nil {
+		return err
+	}
+	t.dir, t.result.Path, t.result.Files = made.Path, made.Path, made.Files
+	t.out.paragraph(plain("Here is a sample board pack: " + say.List(made.Files) + ". They are real Office files, which you can open as we go. None of your own files is touched."))
+	t.out.line(plain("  " + made.Path))
+	return nil
+}
+
+func (t *tour) findLinks(ctx context.Context) error {
+	if err := t.step("1. Tie each figure to its cell", "tieout goes by value, words, period and unit. An equal number alone is never enough.", "link"); err != nil {
+		return err
+	}
+	linked, err := call(ctx, t.app, ops.Link, ops.LinkInput{Dir: "."})
+	if err != nil {
+		return err
+	}
+	t.result.Figures = linked.Figures
+	t.showLinked(linked)
+	if i := slices.IndexFunc(linked.Figures, func(f ops.Figure) bool { return f.Status == link.Linked && f.Sentence != "" }); i >= 0 {
+		t.running("why " + linked.Figures[i].ID)
+		explained, err := call(ctx, t.app, ops.Why, ops.WhyInput{Figure: linked.Figures[i].ID})
+		if err != nil {
+			return err
+		}
+		t.showExplanation(explained)
+	}
+	return nil
+}
+
+func (t *tour) settle(ctx context.Context) error {
+	if err := t.step("2. Settle what it was not sure of", "Where two cells fit, it asks. A figure that is worked out from cells follows them once you accept the sum.", "answer"); err != nil {
+		return err
+	}
+	choices, err := t.answers(ctx)
+	if err == nil && len(choices) > 0 {
+		_, err = propose(ctx, t, ops.Answer, ops.Answers{Answers: choices})
+	}
+	if err == nil || problem.Code(err) == "cancelled" {
+		t.running("accept --all")
+		_, err = propose(ctx, t, ops.Rule, ops.RuleInput{Action: "accept"})
+	}
+	if code := problem.Code(err); code == "cancelled" || code == "nothing_to_do" {
+		return nil
+	}
+	return err
+}
+
+// answers asks the user, or with nobody there takes each first option.
+func (t *tour) answers(ctx context.Context) ([]ops.Choice, error) {
+	if t.keyboard != nil {
+		return t.askQuestions(ctx, nil)
+	}
+	open, err := call(ctx, t.app, ops.Questions, ops.None{})
+	var choices []ops.Choice
+	for _, q := range open.Questions {
+		t.showQuestion(q)
+		choices = append(choices, ops.Choice{Question: q.ID, Option: 1})
+	}
+	t.out.line()
+	return choices, err
+}
+
+func propose[In any](ctx context.Context, t *tour, op ops.Op[In, ops.Proposal], in In) (ops.Proposal, error) {
+	p, err := call(ctx, t.app, op, in)
+	if err != nil {
+		return p, err
+	}
+	return t.approveShown(ctx, p, false)
+}
+
+func (t *tour) revise(ctx context.Context) error {
+	revised, err := call(ctx, t.app, ops.ReviseSample, ops.None{})
+	if err != nil {
+		return err
+	}
+	if err := t.step("3. The workbook changes", revised.Story+" Which numbers in the pack are now wrong?", "changes"); err != nil {
+		return err
+	}
+	reach, err := call(ctx, t.app, ops.Changes, ops.None{})
+	if err == nil {
+		t.showReach(reach)
+	}
+	return err
+}
+
+func (t *tour) publish(ctx context.Context) error {
+	if err := t.step("4. Approve one release", "The approval covers these exact files and source values, and is used once. Only the listed numbers change.", "prepare"); err != nil {
+		return err
+	}
+	staged, err := call(ctx, t.app, ops.Prepare, ops.PrepareInput{})
+	if err != nil {
+		return err
+	}
+	if t.result.Release = staged.Release; staged.Release == nil {
+		return problem.New("cancelled", "there is nothing to release")
+	}
+	t.showHeader("Release", staged.Release.Header)
+	t.running("approve " + staged.Release.ID)
+	if err := t.carryOut(ctx, staged.Release, "Write the changes shown above?"); err != nil {
+		return err
+	}
+	t.out.line(green("Published. "), plain(say.List(staged.Release.Files)+" now have the new figures, and nothing else in them has changed."))
+	t.running("check")
+	checked, err := call(ctx, t.app, ops.Check, ops.CheckInput{})
+	if err == nil {
+		t.showChecked(checked)
+	}
+	return err
+}
+
+// carryOut approves a release whose changes are already on the screen.
+func (t *tour) carryOut(ctx context.Context, r *ops.Release, question string) error {
+	if t.keyboard != nil && !t.agrees(question) {
+		return problem.New("cancelled", "nothing was done")
+	}
+	done, err := call(ctx, t.app, ops.Approve, ops.Decision{ID: r.ID, Digest: r.Digest})
+	if err == nil {
+		t.result.Release = done.Release
+	}
+	return err
+}
+
+func (t *tour) takeBack(ctx context.Context) error {
+	id := t.result.Release.ID
+	if err := t.step("5. Take it back", "Every replaced file is kept, so any release can be restored, and so can a restore.", "restore "+id); err != nil {
+		return err
+	}
+	undo, err := call(ctx, t.app, ops.Restore, ops.RestoreInput{ID: id})
+	if err != nil {
+		return err
+	}
+	if err := t.carryOut(ctx, undo.Release, "Put the earlier files back?"); err != nil {
+		if problem.Code(err) == "cancelled" {
+			_, err = call(ctx, t.app, ops.Reject, ops.Decision{ID: undo.Release.ID})
+		}
+		return err
+	}
+	t.out.line(green("Restored. "), plain(say.List(undo.Release.Files)+" have their original bytes again."))
+	return nil
+}
+
+func (t *tour) end(tourResult) {
+	t.out.heading(plain("The sample stays for you to play with: "), plain(t.here("tieout changes")))
+	t.dir = ""
+	t.next("To start on your own files, go to the folder with the workbook and the documents, and run", "link")
+}

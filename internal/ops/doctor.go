@@ -1,0 +1,204 @@
+package ops
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/refresh"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/store"
+)
+
+// VersionNumber is the version of this program.
+const VersionNumber = "0.1.0"
+
+// Build says which tieout this is.
+type Build struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// Version describes this program.
+var Version = declare("version", Reader, "Say which version of tieout this is.",
+	func(context.Context, *Session, None) (Build, error) {
+		return Build{VersionNumber, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}, nil
+	})
+
+// Health is what Doctor found.
+type Health struct {
+	OK      bool   `json:"ok"`
+	Version string `json:"version"`
+	// Home is the folder of tieout's state.
+	Home   string        `json:"home"`
+	Checks []HealthCheck `json:"checks"`
+	// Programs gives the path of each optional program, or "" if it is not installed.
+	Programs   map[string]string `json:"programs"`
+	Protection Protection        `json:"protection"`
+}
+
+// HealthCheck is one thing that Doctor looked at.
+type HealthCheck struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// Protection says what stands between another program and the owner's files and decisions.
+type Protection struct {
+	Level  string `json:"level"`
+	Detail string `json:"detail"`
+}
+
+// Doctor checks tieout itself.
+var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state, and say what is installed and what protection is in force.",
+	func(ctx context.Context, s *Session, _ None) (out Health, err error) {
+		out = Health{OK: true, Version: VersionNumber, Programs: map[string]string{}, Protection: Protection{
+			Level:  "none",
+			Detail: "decisions are recorded as local: any program that runs as you could make one, or change your files directly",
+		}}
+		if out.Home, err = s.home(); err != nil {
+			return out, err
+		}
+		note := func(name, detail string, err error) {
+			if err != nil {
+				out.OK, detail = false, err.Error()
+			}
+			out.Checks = append(out.Checks, HealthCheck{name, err == nil, detail})
+		}
+		s.progress("running the self-test")
+		detail, err := selfTest(ctx)
+		note("self-test", detail, err)
+		s.progress("checking the stored state")
+		s.checkState(ctx, note)
+		for name, program := range map[string]string{"LibreOffice": "soffice", "git": "git", "bubblewrap": "bwrap", "Hermes": "hermes"} {
+			out.Programs[name], _ = exec.LookPath(program)
+		}
+		return out, nil
+	})
+
+func (s *Session) checkState(ctx context.Context, note func(name, detail string, err error)) {
+	st, projects, err := s.allProjects(ctx)
+	if err != nil {
+		note("state", "", err)
+		return
+	}
+	defer func() { _ = st.Close() }()
+	format, err := st.Version()
+	note("state", fmt.Sprintf("format %d, %s", format, say.Count(len(projects), "project")), errors.Join(err, st.Check()))
+	for _, p := range projects {
+		detail, err := s.checkProject(ctx, st, p)
+		note(p.Root, detail, err)
+	}
+}
+
+// checkProject verifies a project's links and ledger, and that every release can still be restored.
+func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.Project) (string, error) {
+	if err := s.recoverIn(ctx, st, p); err != nil {
+		return "", err
+	}
+	if _, err := (&workspace{Project: p, store: st}).readBook(); err != nil {
+		return "", err
+	}
+	var history []approval.Statement
+	var proposals []approval.Proposal
+	err := st.Update(ctx, func(tx store.Tx) (err error) { // so that no decision lands between the two
+		if history, err = approval.History(tx, p.ID); err == nil {
+			proposals, err = approval.List(tx, p.ID)
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	sound := map[string]bool{"": true}
+	for _, proposal := range proposals {
+		if proposal.Kind != releaseKind {
+			continue
+		}
+		body, err := bodyOf[releaseBody](proposal)
+		if err != nil {
+			return "", err
+		}
+		for _, step := range body.Plan.Steps {
+			for _, hash := range []string{step.Old, step.New} {
+				if sound[hash] {
+					continue
+				}
+				if _, err := blobsOf(st, p.ID).Get(hash); err != nil {
+					return "", fmt.Errorf("the stored copy of %s in %s: %w", step.Path, proposal.ID, err)
+				}
+				sound[hash] = true
+			}
+		}
+	}
+	detail := fmt.Sprintf("%s in an unbroken chain, %s intact", say.Count(len(history), "decision"), say.Count(len(sound)-1, "stored file"))
+	if !p.Present() {
+		detail += "; the folder is no longer there"
+	}
+	return detail, nil
+}
+
+// selfTest takes the sample through the whole loop, in a temporary home.
+func selfTest(ctx context.Context) (string, error) {
+	home, err := os.MkdirTemp("", "tieout-self-test-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = os.RemoveAll(home) }()
+	s := &Session{Home: home, Role: Owner, Caller: approval.Decider{Name: "self-test", Channel: "doctor", Assurance: approval.Local}}
+	made, err := MakeSample.Call(ctx, s, None{})
+	if err != nil {
+		return "", err
+	}
+	s.Dir = made.Path
+	if _, err := Link.Call(ctx, s, LinkInput{Dir: made.Path}); err != nil {
+		return "", err
+	}
+	if _, err := ReviseSample.Call(ctx, s, None{}); err != nil {
+		return "", err
+	}
+	staged, err := Prepare.Call(ctx, s, PrepareInput{})
+	if err != nil {
+		return "", err
+	}
+	if staged.Release == nil {
+		return "", errors.New("a changed workbook reached no figure of the sample")
+	}
+	file := filepath.Join(made.Path, staged.Release.Files[0])
+	original, err := disk.Read(file)
+	if err != nil {
+		return "", err
+	}
+	if _, err := Approve.Call(ctx, s, Decision{ID: staged.Release.ID}); err != nil {
+		return "", err
+	}
+	left, err := Changes.Call(ctx, s, None{})
+	if err != nil {
+		return "", err
+	}
+	if slices.ContainsFunc(left.Changes, func(c refresh.Change) bool { return c.Action == refresh.Update }) {
+		return "", errors.New("publishing left figures of the sample stale")
+	}
+	undo, err := Restore.Call(ctx, s, RestoreInput{ID: staged.Release.ID})
+	if err != nil {
+		return "", err
+	}
+	if _, err := Approve.Call(ctx, s, Decision{ID: undo.Release.ID}); err != nil {
+		return "", err
+	}
+	if restored, err := disk.Read(file); err != nil || !bytes.Equal(restored, original) {
+		return "", errors.Join(errors.New("restoring did not give back the sample's original bytes"), err)
+	}
+	return "linked the sample, updated " + say.Count(refresh.Count(staged.Release.Changes, refresh.Update), "figure") + " and restored it", nil
+}

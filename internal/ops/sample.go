@@ -1,0 +1,77 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/sample"
+)
+
+// Sample is a sample project.
+type Sample struct {
+	Path  string   `json:"path"`
+	Files []string `json:"files"`
+	// Story says what happened to the workbook, once it has been revised.
+	Story string `json:"story,omitempty"`
+}
+
+func (s *Session) samplesFolder() (string, error) {
+	home, err := s.home()
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(home, "samples")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", problem.InFile(folder, disk.Explain(err))
+	}
+	return project.Folder(folder)
+}
+
+// MakeSample makes a sample project.
+var MakeSample = declare("make_sample", Agent, "Make a sample workbook, report and deck in tieout's own storage.",
+	func(_ context.Context, s *Session, _ None) (out Sample, err error) {
+		files, err := sample.Files()
+		if err != nil {
+			return out, err
+		}
+		folder, err := s.samplesFolder()
+		if err != nil {
+			return out, err
+		}
+		// An earlier sample is never reused, since someone may have worked in it.
+		for n := 1; out.Path == "" || errors.Is(err, fs.ErrExist); n++ {
+			out.Path = filepath.Join(folder, "board-pack-"+strconv.Itoa(n))
+			err = os.Mkdir(out.Path, 0o700)
+		}
+		for _, file := range files {
+			if err == nil {
+				err = disk.Write(filepath.Join(out.Path, file.Name), file.Data, 0o644)
+			}
+			out.Files = append(out.Files, file.Name)
+		}
+		return out, err
+	})
+
+// ReviseSample changes a sample's workbook, as a late adjustment would.
+var ReviseSample = declare("revise_sample", Owner, "Give the sample project's workbook a late adjustment. It works on nothing but a sample.",
+	inWorkspace(func(_ context.Context, w *workspace, _ None) (out Sample, err error) {
+		folder, err := w.session.samplesFolder()
+		if err != nil {
+			return out, err
+		}
+		if filepath.Dir(w.Root) != folder {
+			return out, problem.New("not_a_sample", "%s is not a sample project", w.Root).WithHint("make one with: tieout demo")
+		}
+		workbook, story, err := sample.Revised()
+		if err != nil {
+			return out, err
+		}
+		return Sample{w.Root, []string{workbook.Name}, story}, disk.Write(w.Path(workbook.Name), workbook.Data, 0o644)
+	}))

@@ -1,0 +1,135 @@
+// Package ops is the table of everything that tieout can do.
+//
+// Each operation is declared once, with its name, its description, its input
+// and output types and the least role that may call it. The command line, and
+// any other way in, only parses, calls an operation and prints. The JSON of the
+// inputs and outputs is part of the contract.
+//
+// Operations join the packages below them: they read files, hold the project's
+// lock and run the transactions. What can be decided from values alone is
+// decided in those packages.
+package ops
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"github.com/tieout/tieout/internal/problem"
+)
+
+// Table returns every operation.
+func Table() []Operation {
+	return []Operation{
+		Text, Cells,
+		Link, Figures, Questions, Why, WhereUsed, WhatIf,
+		Changes, Check, WriteTieOut, Prepare, Edit,
+		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
+		Releases, Show, Inbox, Approve, Reject, Restore,
+		MakeSample, ReviseSample, Doctor, Version,
+	}
+}
+
+// Role is how far a caller is trusted. Each role may do all that those before it may.
+type Role int
+
+// The roles.
+const (
+	// Reader may look.
+	Reader Role = iota
+	// Agent may also find links and stage proposals. It changes no user's file and decides nothing.
+	Agent
+	// Owner may also decide.
+	Owner
+)
+
+func (r Role) String() string { return [...]string{"reader", "agent", "owner"}[r] }
+
+// Info describes an operation.
+type Info struct {
+	Name, Description string
+	Role              Role
+	Input, Output     reflect.Type
+}
+
+// Operation is an Op of any input and output.
+type Operation interface {
+	Describe() Info
+	// CallJSON decodes input, which may be empty, and calls the operation.
+	CallJSON(ctx context.Context, s *Session, input []byte) (any, error)
+}
+
+// Op is one operation.
+type Op[In, Out any] struct {
+	info Info
+	run  func(context.Context, *Session, In) (Out, error)
+}
+
+// None is the input of an operation that takes none.
+type None struct{}
+
+func declare[In, Out any](name string, role Role, description string, run func(context.Context, *Session, In) (Out, error)) Op[In, Out] {
+	return Op[In, Out]{Info{name, description, role, reflect.TypeFor[In](), reflect.TypeFor[Out]()}, run}
+}
+
+// Describe implements Operation.
+func (o Op[In, Out]) Describe() Info { return o.info }
+
+// Call runs the operation for a session. Its error is always a *problem.Error.
+func (o Op[In, Out]) Call(ctx context.Context, s *Session, in In) (Out, error) {
+	var none Out
+	if err := s.require(o.info.Role, o.info.Name); err != nil {
+		return none, err
+	}
+	out, err := o.run(ctx, s, in)
+	if err != nil {
+		return none, problem.From(err)
+	}
+	fillLists(reflect.ValueOf(&out))
+	return out, nil
+}
+
+// CallJSON implements Operation.
+func (o Op[In, Out]) CallJSON(ctx context.Context, s *Session, input []byte) (any, error) {
+	var in In
+	if len(input) > 0 {
+		decoder := json.NewDecoder(bytes.NewReader(input))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&in); err != nil {
+			return nil, problem.New("bad_input", "the input of %s is not valid: %w", o.info.Name, err)
+		}
+	}
+	return o.Call(ctx, s, in)
+}
+
+// fillLists makes the nil slices of an output empty, so that they are written
+// as [] and never as null.
+func fillLists(v reflect.Value) {
+	if v.Type().Implements(reflect.TypeFor[json.Marshaler]()) {
+		return
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			fillLists(v.Elem())
+		}
+	case reflect.Slice:
+		if v.IsNil() {
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		}
+		for i := range v.Len() {
+			fillLists(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			field := v.Field(i)
+			optional := field.Kind() == reflect.Slice && field.IsNil() && strings.Contains(string(v.Type().Field(i).Tag), ",omit")
+			if field.CanSet() && !optional {
+				fillLists(field)
+			}
+		}
+	default:
+	}
+}

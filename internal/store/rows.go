@@ -1,0 +1,131 @@
+package store
+
+import (
+	"strings"
+)
+
+// Project is a registered folder.
+type Project struct {
+	ID, Path string
+}
+
+// Projects returns every registered folder, in order of path.
+func (t Tx) Projects() ([]Project, error) {
+	return rows(t, func(p *Project) []any { return []any{&p.ID, &p.Path} }, "SELECT id, path FROM projects ORDER BY path, rowid DESC")
+}
+
+// PutProject registers a project, or records its new path.
+func (t Tx) PutProject(p Project) error {
+	return t.exec("INSERT INTO projects (id, path) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET path = excluded.path", p.ID, p.Path)
+}
+
+// Links is one named piece of a project's links.
+type Links struct {
+	Name string
+	Body []byte
+}
+
+// Links returns a project's links, in order of name.
+func (t Tx) Links(project string) ([]Links, error) {
+	return rows(t, linksFields, "SELECT name, body FROM links WHERE project = ? ORDER BY name", project)
+}
+
+// LinksNamed returns one piece of a project's links, or nil.
+func (t Tx) LinksNamed(project, name string) ([]byte, error) {
+	found, err := rows(t, linksFields, "SELECT name, body FROM links WHERE project = ? AND name = ?", project, name)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0].Body, nil
+}
+
+func linksFields(l *Links) []any { return []any{&l.Name, &l.Body} }
+
+// PutLinks stores a piece of a project's links; a nil Body removes it.
+func (t Tx) PutLinks(project string, l Links) error {
+	if l.Body == nil {
+		return t.exec("DELETE FROM links WHERE project = ? AND name = ?", project, l.Name)
+	}
+	return t.exec("INSERT OR REPLACE INTO links (project, name, body) VALUES (?, ?, ?)", project, l.Name, l.Body)
+}
+
+// CopyLinks gives one project the links of another.
+func (t Tx) CopyLinks(from, to string) error {
+	return t.exec("INSERT INTO links (project, name, body) SELECT ?, name, body FROM links WHERE project = ?", to, from)
+}
+
+// Proposal is a stored proposal. Only State and Note ever change.
+type Proposal struct {
+	ID, Project, Kind, State, Note, Digest string
+	Body                                   []byte
+}
+
+const selectProposals = "SELECT id, project, kind, state, note, digest, body FROM proposals WHERE project = ?"
+
+func proposalFields(p *Proposal) []any {
+	return []any{&p.ID, &p.Project, &p.Kind, &p.State, &p.Note, &p.Digest, &p.Body}
+}
+
+// AddProposal stores a new proposal.
+func (t Tx) AddProposal(p Proposal) error {
+	return t.exec("INSERT INTO proposals (id, project, kind, state, note, digest, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		p.ID, p.Project, p.Kind, p.State, p.Note, p.Digest, p.Body)
+}
+
+// Proposal finds one proposal of a project.
+func (t Tx) Proposal(project, id string) (Proposal, bool, error) {
+	found, err := rows(t, proposalFields, selectProposals+" AND id = ?", project, id)
+	if len(found) == 0 {
+		return Proposal{}, false, err
+	}
+	return found[0], true, nil
+}
+
+// Proposals returns a project's proposals in any of the states, or all of
+// them if none is given. The newest comes first.
+func (t Tx) Proposals(project string, states ...string) ([]Proposal, error) {
+	query, args := selectProposals, []any{project}
+	if len(states) > 0 {
+		query += " AND state IN (?" + strings.Repeat(", ?", len(states)-1) + ")"
+		for _, state := range states {
+			args = append(args, state)
+		}
+	}
+	return rows(t, proposalFields, query+" ORDER BY seq DESC", args...)
+}
+
+// SetState records where a proposal stands, with a note for the owner.
+func (t Tx) SetState(id, state, note string) error {
+	return t.exec("UPDATE proposals SET state = ?, note = ? WHERE id = ?", state, note, id)
+}
+
+// Entry is one decision in a project's ledger. Seq counts from 1.
+type Entry struct {
+	Seq            int
+	Proposal, Hash string
+	Statement      []byte
+}
+
+const selectEntries = "SELECT seq, proposal, hash, statement FROM ledger WHERE project = ? ORDER BY seq"
+
+func entryFields(e *Entry) []any { return []any{&e.Seq, &e.Proposal, &e.Hash, &e.Statement} }
+
+// Ledger returns a project's decisions, oldest first.
+func (t Tx) Ledger(project string) ([]Entry, error) {
+	return rows(t, entryFields, selectEntries, project)
+}
+
+// LastEntry returns a project's newest decision, or the zero Entry.
+func (t Tx) LastEntry(project string) (Entry, error) {
+	found, err := rows(t, entryFields, selectEntries+" DESC LIMIT 1", project)
+	if len(found) == 0 {
+		return Entry{}, err
+	}
+	return found[0], nil
+}
+
+// AddEntry appends a decision.
+func (t Tx) AddEntry(project string, e Entry) error {
+	return t.exec("INSERT INTO ledger (project, seq, proposal, hash, statement) VALUES (?, ?, ?, ?, ?)",
+		project, e.Seq, e.Proposal, e.Hash, e.Statement)
+}
