@@ -155,7 +155,7 @@ func (a *author) yearSoFar() []compose.Block {
 	return []compose.Block{
 		a.heading("6. Year to date"),
 		a.prose(
-			"Revenue for the @months to @end was {rev.YTD million}, {rev.YTD.var% %} [ahead of/behind] the budget of {rev.YTD.bud million}.",
+			"Revenue for the first @months of the year was {rev.YTD million}, {rev.YTD.var% %} [ahead of/behind] the budget of {rev.YTD.bud million}.",
 			"At the same stage last year it was {rev.YTD.py million}.",
 			"Online has brought in {online.YTD over-m} so far this year, and retail {retail.YTD nearly-m}.",
 			"Cumulative gross margin is {gm.YTD %}, and overheads are {opex.YTD m2}.",
@@ -176,10 +176,10 @@ func (a *author) cashAndDebt() []compose.Block {
 	return []compose.Block{
 		a.heading("7. Cash and <debt|funding>"),
 		a.prose(
-			"The group opened the quarter with {cash0.Q m2} in the bank and closed it with {cash.Q m2}, [>an increase/a decrease] of {change cash.Q cash0.Q k}.",
+			"The group opened the quarter with {cash0.Q m2} in the bank and closed it with {cash.Q m2}, [>an increase/a decrease] of {change cash.Q cash0.Q=cash.PQ k}.",
 			"Working capital [>released/absorbed] {wc.Q k}.",
 			"Capital expenditure was {capex.Q k} (@PQ: {capex.PQ k}), and we paid {taxpaid.Q 000} in tax.",
-			"A scheduled repayment of {repaid.Q k} took the term loan from {debt0.Q m2} to {debt.Q m2}.",
+			"A scheduled repayment of {repaid.Q k} took the term loan from {debt0.Q=debt.PQ m2} to {debt.Q m2}.",
 			"Net debt [netdebt.Q netdebt.PQ:rose/fell] to {netdebt.Q m2} from {netdebt.PQ m2} at the end of @PQ."),
 		a.prose(
 			"The revolving facility of {none 5000000 m} is undrawn, and the covenant limits leverage to {none 3 x}.",

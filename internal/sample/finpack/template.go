@@ -24,7 +24,8 @@ import (
 //	[a b:rose/fell]      words that follow whether fact a is above fact b
 //
 // A fact is a measure, a period (see period) and a scenario, which is actual
-// if it is left out, and py for the actuals of a year before.
+// if it is left out, and py for the actuals of a year before. Where the
+// words could as well mean another fact of the same value, that follows an =.
 
 var (
 	choicePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*\|[^<>]*>`) })
@@ -133,6 +134,7 @@ func (a *author) period(name string) period {
 }
 
 func (a *author) fact(name string) fact {
+	name, _, _ = strings.Cut(name, "=")
 	fields := append(strings.Split(name, "."), string(actual))
 	f := fact{fields[0], a.period(fields[1]), scenario(fields[2])}
 	if f.scenario == "py" {
@@ -160,14 +162,21 @@ func (a *author) fail(format string, args ...any) {
 	}
 }
 
-func (a *author) holders(facts ...fact) [][]Cell {
-	all := make([][]Cell, len(facts))
-	for i, f := range facts {
-		for _, n := range a.cells[f] {
-			all[i] = append(all[i], Cell{n.Sheet, n.Cell})
-		}
+func (a *author) holders(f fact) []Cell {
+	var cells []Cell
+	for _, n := range a.cells[f] {
+		cells = append(cells, Cell{n.Sheet, n.Cell})
 	}
-	return all
+	return cells
+}
+
+// accepted returns the cells that hold the named fact or its alternatives.
+func (a *author) accepted(names string) []Cell {
+	var cells []Cell
+	for name := range strings.SplitSeq(names, "=") {
+		cells = append(cells, a.holders(a.fact(name))...)
+	}
+	return cells
 }
 
 // figure reads the words of a {slot}.
@@ -182,21 +191,20 @@ func (a *author) figure(words []string) figure {
 		return a.write(Gold{Kind: Unsourced}, a.around(size, 0.2), style)
 	case "stale":
 		f := a.fact(words[1])
-		return a.write(Gold{Kind: Stale, Cells: a.holders(f)[0]}, a.off(a.shown(f), 0.04, 0.09), a.suited(style, f))
+		return a.write(Gold{Kind: Stale, Cells: a.accepted(words[1])}, a.off(a.shown(f), 0.04, 0.09), a.suited(style, f))
 	case "growth", "change", "share", "sum":
-		first, second := a.fact(words[1]), a.fact(words[2])
-		x, y := a.shown(first), a.shown(second)
+		x, y := a.shown(a.fact(words[1])), a.shown(a.fact(words[2]))
 		value := map[string]float64{"growth": x/y - 1, "change": x - y, "share": x / y, "sum": x + y}[words[0]]
-		return a.write(Gold{Kind: Calculated, Inputs: a.holders(first, second)}, value, style)
+		return a.write(Gold{Kind: Calculated, Inputs: [][]Cell{a.accepted(words[1]), a.accepted(words[2])}}, value, style)
 	}
 	f := a.fact(words[0])
-	g := Gold{Kind: Direct, Cells: a.holders(f)[0]}
+	g := Gold{Kind: Direct, Cells: a.accepted(words[0])}
 	if f.scenario == variance || f.scenario == variancePercent {
 		outcome := fact{f.measure, f.period, actual}
 		if f.period == fullYear {
 			outcome.scenario = forecast
 		}
-		g.Inputs = a.holders(outcome, fact{f.measure, f.period, budget})
+		g.Inputs = [][]Cell{a.holders(outcome), a.holders(fact{f.measure, f.period, budget})}
 	}
 	return a.write(g, a.shown(f), a.suited(style, f))
 }
