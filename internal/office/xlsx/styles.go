@@ -3,12 +3,16 @@ package xlsx
 import (
 	"strings"
 
+	"github.com/tieout/tieout/internal/office/opc"
 	"github.com/tieout/tieout/internal/office/xmlscan"
 	"github.com/tieout/tieout/internal/sheet"
 )
 
-// maxStyles is far above the 65,490 that Excel allows. The rest are ignored.
-const maxStyles = 1 << 18
+// These are far above what Excel allows: 65,490 styles and about 250 number formats.
+const (
+	maxStyles  = 1 << 18 // the rest are ignored
+	maxFormats = 1 << 13
+)
 
 // cellFormat is an entry of the list that cells refer to.
 type cellFormat struct{ numberFormat, font, indent int }
@@ -46,6 +50,9 @@ func (b *book) readStyles() error {
 		}
 		style, ok := compiled[code]
 		if !ok {
+			if len(compiled) == maxFormats {
+				return opc.Damaged("it uses more than %d number formats", maxFormats)
+			}
 			style = sheet.NewStyle(code)
 			compiled[code] = style
 		}

@@ -10,6 +10,9 @@ import (
 	"github.com/tieout/tieout/internal/sheet/a1"
 )
 
+// cellsPerMerge is how many cells' worth of memory a merge takes.
+const cellsPerMerge = 8
+
 // sheetReader reads one worksheet.
 type sheetReader struct {
 	*book
@@ -41,6 +44,9 @@ func newSheetReader(b *book, t tab) *sheetReader {
 }
 
 func (r *sheetReader) read() error {
+	if err := r.count(); err != nil {
+		return err
+	}
 	// A cell takes some 40 bytes of XML. The stated dimension is often wrong.
 	r.sheet.Cells = make([]sheet.Cell, 0, max(0, min(r.pkg.Size(r.part)/32, r.room.Load())))
 	if err := r.scan(r.part, r.readWorksheet); err != nil {
@@ -74,14 +80,17 @@ func (r *sheetReader) readWorksheet(s *xmlscan.Scanner) error {
 			}
 		case "mergeCells":
 			eachChild(s, "mergeCell", func() {
-				if a, ok := sheet.ParseArea(s.AttrString("", "ref")); ok && (a.Top < a.Bottom || a.Left < a.Right) {
+				a, ok := sheet.ParseArea(s.AttrString("", "ref"))
+				if ok && (a.Top < a.Bottom || a.Left < a.Right) && r.room.Add(-cellsPerMerge) >= 0 {
 					r.sheet.Merges = append(r.sheet.Merges, a)
 				}
 			})
 		}
 	}
 	r.hideColumns(hidden)
-	return nil
+	// A few bytes can hide every column, so they are rationed too.
+	r.room.Add(-int64(len(r.sheet.HiddenColumns) / 2))
+	return r.count()
 }
 
 // hideColumns visits each column once, however the spans overlap.
@@ -102,7 +111,7 @@ func (r *sheetReader) readRows(s *xmlscan.Scanner) error {
 			continue
 		}
 		r.row, r.col = integer(s, "r", r.row+2)-1, -1
-		if height, _ := s.Attr("", "ht"); string(height) == "0" || flag(s, "hidden") {
+		if height, _ := s.Attr("", "ht"); (string(height) == "0" || flag(s, "hidden")) && r.row < a1.MaxRows {
 			r.sheet.HiddenRows[r.row] = true
 		}
 		if err := r.readCells(s, &raw); err != nil {

@@ -27,8 +27,13 @@ import (
 	"io"
 )
 
-// MaxDepth is how deep elements may nest.
-const MaxDepth = 512
+// The limits of a part. Together they bound the namespace bindings too.
+const (
+	// MaxDepth is how deep elements may nest.
+	MaxDepth = 512
+	// MaxAttributes is how many attributes a tag may have. Word's roots have about 50.
+	MaxAttributes = 1024
+)
 
 // Kind says what a token is.
 type Kind uint8

@@ -78,6 +78,8 @@ func TestFaults(t *testing.T) {
 		`<a b="&#x110000;"/>`:           "entity",
 		`<!DOCTYPE a [<!ENTITY x "">]>`: "DOCTYPE",
 		strings.Repeat("<a>", 1000):     "nested more than",
+
+		"<a" + strings.Repeat(` b=""`, 2000): "more than 1024 attributes",
 	} {
 		_, err := trace(xmlscan.New([]byte(in)))
 		if fault, ok := errors.AsType[*xmlscan.SyntaxError](err); !ok || !strings.Contains(fault.Error(), want) {
@@ -192,7 +194,7 @@ func FuzzAgainstStandardLibrary(f *testing.F) {
 			return
 		}
 		// These are the refusals that encoding/xml does not make.
-		if err != nil && slices.ContainsFunc([]string{"root element", "no elements", "DOCTYPE", "nested"}, func(s string) bool { return strings.Contains(err.Error(), s) }) {
+		if err != nil && slices.ContainsFunc([]string{"root element", "no elements", "DOCTYPE", "more than"}, func(s string) bool { return strings.Contains(err.Error(), s) }) {
 			return
 		}
 		if err != nil && bytes.Contains(text, []byte("<!")) {

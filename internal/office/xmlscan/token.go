@@ -155,6 +155,8 @@ func (s *Scanner) attribute(tag []byte, i int) (int, error) {
 		return 0, errNeedMore
 	case tag[end] == '<':
 		return 0, s.fault("a malformed attribute")
+	case len(s.attributes) == MaxAttributes:
+		return 0, s.fault("a tag has more than %d attributes", MaxAttributes)
 	case hasEntity && !entitiesAreValid(tag[quote+1:end]):
 		return 0, s.fault("an unknown or unfinished entity")
 	}

@@ -53,7 +53,7 @@ func Serial(t time.Time, date1904 bool) float64 {
 	return serial
 }
 
-// prepareDate tells minutes from months: an m is minutes after hours or before seconds.
+// prepareDate tells minutes from months: an m is minutes after hours or beside seconds.
 func (s *section) prepareDate() {
 	s.isDate, s.decimals = true, min(3, countDigits(s.tokens))
 	var previous *token
@@ -63,9 +63,13 @@ func (s *section) prepareDate() {
 			continue
 		}
 		t.text = strings.ToLower(t.text)
-		if previous != nil && previous.text[0] == 'h' && mayBeMinutes(t) {
+		switch {
+		case previous == nil:
+		case previous.kind == elapsedToken && previous.text[0] == t.text[0]:
+			t.kind = elapsedToken
+		case mayBeMinutes(t) && (previous.text[0] == 'h' || previous.text[0] == 's' && !s.has(minuteToken)):
 			t.kind = minuteToken
-		} else if previous != nil && t.text[0] == 's' && mayBeMinutes(previous) {
+		case mayBeMinutes(previous) && t.text[0] == 's':
 			previous.kind = minuteToken
 		}
 		previous = t

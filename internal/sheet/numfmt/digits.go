@@ -115,17 +115,10 @@ func appendGeneral(dst []byte, v float64) []byte {
 	d.round(6 - d.point)
 	exponent := d.point - 1
 	d.point = 1
-	return appendExponent(d.append(dst), "E+", exponent, 2)
-}
-
-func appendExponent(dst []byte, mark string, exponent, width int) []byte {
-	dst = append(dst, mark[0])
 	if exponent < 0 {
-		dst = append(dst, '-')
-	} else if mark[1] == '+' {
-		dst = append(dst, '+')
+		return appendPadded(append(d.append(dst), "E-"...), -exponent, 2)
 	}
-	return appendPadded(dst, max(exponent, -exponent), width)
+	return appendPadded(append(d.append(dst), "E+"...), exponent, 2)
 }
 
 func appendPadded(dst []byte, n, width int) []byte {

@@ -31,10 +31,35 @@ func (s *section) appendNumber(dst []byte, v float64) ([]byte, bool) {
 		}
 	}
 	if s.exponent < len(s.tokens) {
-		rest := s.tokens[s.exponent+1:]
-		dst = appendLiterals(appendExponent(dst, s.tokens[s.exponent].text, exponent, countDigits(rest)), rest)
+		dst = s.appendExponent(dst, exponent)
 	}
 	return dst, d.count > 0
+}
+
+// appendExponent appends the rest of a section, from its E.
+func (s *section) appendExponent(dst []byte, exponent int) []byte {
+	mark, rest := s.tokens[s.exponent].text, s.tokens[s.exponent+1:]
+	dst = append(dst, mark[0])
+	if exponent < 0 {
+		dst = append(dst, '-')
+	} else if mark[1] == '+' {
+		dst = append(dst, '+')
+	}
+	width := 0
+	for _, t := range rest {
+		if t.kind == digitToken && t.text == "0" {
+			width++
+		}
+	}
+	written := false
+	for _, t := range rest {
+		if t.kind != digitToken {
+			dst = append(dst, t.text...)
+		} else if !written {
+			dst, written = appendPadded(dst, max(exponent, -exponent), width), true
+		}
+	}
+	return dst
 }
 
 // appendWords is appendNumber for a section with no placeholders.
@@ -68,7 +93,8 @@ func (s *section) normalize(d *digits) int {
 // placeholders. The first of them takes all the digits that have no other.
 func (s *section) appendWhole(dst []byte, tokens []token, placeholders int, d *digits) []byte {
 	place := max(placeholders, d.point) - 1
-	for _, t := range tokens {
+	for i := range tokens {
+		t := &tokens[i]
 		if t.kind != digitToken {
 			dst = append(dst, t.text...)
 			continue
@@ -85,15 +111,6 @@ func (s *section) appendWhole(dst []byte, tokens []token, placeholders int, d *d
 	}
 	for ; place >= 0; place-- {
 		dst = append(dst, d.at(place))
-	}
-	return dst
-}
-
-func appendLiterals(dst []byte, tokens []token) []byte {
-	for _, t := range tokens {
-		if t.kind != digitToken {
-			dst = append(dst, t.text...)
-		}
 	}
 	return dst
 }

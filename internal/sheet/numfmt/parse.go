@@ -184,6 +184,9 @@ func (s *section) prepareNumber() {
 	s.settleTokens()
 	s.exponent = s.index(exponentToken)
 	s.point = min(s.index(pointToken), s.exponent)
+	if s.exponent < len(s.tokens) {
+		s.percents, s.thousands = 0, 0 // Excel does not scale a mantissa
+	}
 	s.findFraction()
 	s.wholes = countDigits(s.tokens[:s.point])
 	s.decimals = countDigits(s.tokens[s.point:s.exponent])
@@ -215,7 +218,7 @@ func (s *section) settleTokens() {
 			continue
 		case t.kind == percentToken:
 			s.percents++
-		case t.kind == commaToken, t.kind == dateToken, t.kind == exponentToken && !afterDigit:
+		case t.kind == commaToken, t.kind == dateToken, t.kind == exponentToken && !s.has(digitToken):
 			t.kind = literalToken
 		}
 		afterDigit = t.kind == digitToken || t.kind == pointToken && afterDigit

@@ -171,7 +171,7 @@ func (e *evaluation) isSubtotal(p place) bool {
 		return false
 	}
 	formula := strings.ToUpper(p.Formula(int(c.Row), int(c.Col)))
-	e.spend(stepsPerWord * len(formula))
+	e.spend(stepsPerItem * len(formula))
 	return strings.Contains(formula, "SUBTOTAL(") || strings.Contains(formula, "AGGREGATE(")
 }
 

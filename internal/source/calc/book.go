@@ -48,7 +48,13 @@ type grid struct {
 
 	rowStarts []int32 // for each row up to the last in use, and one more
 	width     int
-	interned  map[string]int32
+	*pool
+}
+
+// pool is the strings of one sheet, or of all those that share theirs.
+type pool struct {
+	texts    []string
+	interned map[string]int32
 }
 
 type arrayFormula struct {
@@ -61,8 +67,12 @@ func newBook(wb *sheet.Workbook, steps int) *book {
 		gridIndex: map[string]int{}, names: map[scopedName]string{}, tables: map[string]table{},
 		steps: steps, loaded: map[reference]*matrix{}, functions: functions(),
 	}
+	var shared *pool
 	for i, s := range wb.Sheets {
-		g := newGrid(s)
+		if shared == nil || len(s.Strings) == 0 || len(s.Strings) != len(shared.texts) || &s.Strings[0] != &shared.texts[0] {
+			shared = &pool{slices.Clip(s.Strings), map[string]int32{}}
+		}
+		g := b.newGrid(s, shared)
 		b.grids, b.gridIndex[strings.ToLower(s.Name)] = append(b.grids, g), i
 		for _, t := range s.Tables {
 			b.tables[strings.ToLower(t.Name)] = table{t, g}
@@ -75,17 +85,15 @@ func newBook(wb *sheet.Workbook, steps int) *book {
 	return b
 }
 
-func newGrid(s *sheet.Sheet) *grid {
-	g := &grid{Sheet: s, cells: s.Cells, arrays: map[int]*arrayFormula{}, interned: map[string]int32{}}
+func (b *book) newGrid(s *sheet.Sheet, p *pool) *grid {
+	g := &grid{Sheet: s, cells: s.Cells, arrays: map[int]*arrayFormula{}, pool: p}
 	if len(s.Covered) > 0 {
 		g.cells = slices.Concat(s.Cells, s.Covered)
 		slices.SortFunc(g.cells, sheet.Compare)
 	}
-	// Sheets may share their strings, so adding to them must make a copy.
-	s.Strings = slices.Clip(s.Strings)
 	g.states = make([]state, len(g.cells))
 	for i, c := range g.cells {
-		for len(g.rowStarts) <= int(c.Row) {
+		for ; len(g.rowStarts) <= int(c.Row) && b.steps >= 0; b.steps -= stepsPerItem {
 			g.rowStarts = append(g.rowStarts, int32(i))
 		}
 		if g.width = max(g.width, int(c.Col)+1); isUncalculated(c) {
@@ -132,11 +140,11 @@ func (g *grid) span(row, left, right int) (from, to int) {
 	return from, to
 }
 
-func (g *grid) intern(s string) int32 {
-	index, ok := g.interned[s]
+func (p *pool) intern(s string) int32 {
+	index, ok := p.interned[s]
 	if !ok {
-		index = int32(len(g.Strings))
-		g.Strings, g.interned[s] = append(g.Strings, s), index
+		index = int32(len(p.texts))
+		p.texts, p.interned[s] = append(p.texts, s), index
 	}
 	return index
 }
@@ -159,8 +167,9 @@ func (g *grid) store(c *sheet.Cell, v value) {
 	}
 }
 
-// writeBack hands over the results, where cells is not the sheet's own slice.
+// writeBack hands the sheet its new strings, and its results if they were not made in place.
 func (g *grid) writeBack() {
+	g.Strings = g.texts
 	if len(g.Covered) == 0 {
 		return
 	}

@@ -25,7 +25,7 @@ import (
 // result on every machine. A step is about one look at one cell.
 const (
 	maxSteps     = 500_000_000
-	stepsPerWord = 20 // for each byte of a formula that is parsed
+	stepsPerItem = 20 // for each byte that is parsed, and each row or cell that is listed
 	// maxMatrix is the most values that one range or array may hold in memory.
 	maxMatrix = 1 << 21
 )
@@ -83,7 +83,7 @@ func (b *book) solve(first place) {
 			if needs := b.try(p); len(needs) > 0 {
 				slices.Reverse(needs)
 				stack = append(stack, needs...)
-				b.steps -= stepsPerWord * len(needs)
+				b.steps -= stepsPerItem * len(needs)
 				continue
 			}
 		}
@@ -162,7 +162,7 @@ func (e *evaluation) formula(text string) operand {
 	if text == "" {
 		return single(e.giveUp("it has no saved value, and the file does not hold its formula"))
 	}
-	if !e.spend(stepsPerWord * len(text)) {
+	if !e.spend(stepsPerItem * len(text)) {
 		return single(errValue)
 	}
 	tree, ok := parse(text)
@@ -193,14 +193,14 @@ func (e *evaluation) read(p place) value {
 	case sheet.Number, sheet.Date:
 		return number(c.Number)
 	case sheet.Text:
-		return text(p.Strings[c.String])
+		return text(p.texts[c.String])
 	case sheet.Bool:
 		return boolean(c.Number != 0)
 	case sheet.Error:
-		return value{kind: errorKind, text: p.Strings[c.String]}
+		return value{kind: errorKind, text: p.texts[c.String]}
 	case sheet.Unknown:
 	}
-	switch reason := p.Strings[c.String]; {
+	switch reason := p.texts[c.String]; {
 	case p.states[p.index] == waiting:
 		e.needs = append(e.needs, p)
 	case e.unknown != "":

@@ -48,7 +48,14 @@ func (e *evaluation) operator(n *node) operand {
 	case n.Text == ":":
 		return e.join(e.evaluate(n.args[0]), e.evaluate(n.args[1]))
 	case len(n.args) == 2:
-		return e.lift([]operand{e.evaluate(n.args[0]), e.evaluate(n.args[1])}, func(v []value) operand { return single(e.binary(n.Text, v[0], v[1])) })
+		return e.lift([]operand{e.evaluate(n.args[0]), e.evaluate(n.args[1])}, func(v []value) operand {
+			result := e.binary(n.Text, v[0], v[1])
+			// Excel hides the noise only in a formula's last step: 1.1-1-0.1 is 0, but 1.1-1-0.1=0 is false.
+			if n.last && (n.Text == "+" || n.Text == "-") && isNoise(result.number, v[0].number) {
+				result.number = 0
+			}
+			return single(result)
+		})
 	case n.Text == "+":
 		return e.evaluate(n.args[0])
 	case n.Text == "-":
@@ -115,9 +122,9 @@ func (e *evaluation) holds(operator string, a, b value) bool {
 func arithmetic(operator string, a, b float64) value {
 	switch {
 	case operator == "+":
-		return number(add(a, b))
+		return number(a + b)
 	case operator == "-":
-		return number(add(a, -b))
+		return number(a - b)
 	case operator == "*":
 		return number(a * b)
 	case operator == "/" && b == 0, operator == "^" && a == 0 && b < 0:

@@ -56,9 +56,9 @@ func libraryFunctions() map[string]function {
 }
 
 const (
-	maxPeriods   = 1200
-	stepsPerCall = 5000
-	stepsPerItem = 500
+	maxPeriods     = 1200
+	stepsPerCall   = 5000
+	stepsPerNumber = 500
 )
 
 func libraryFunction(name, params string) function {
@@ -72,7 +72,7 @@ func libraryFunction(name, params string) function {
 				return failure
 			}
 			lists = append(lists, list)
-			e.spend(stepsPerItem * len(list))
+			e.spend(stepsPerNumber * len(list))
 		}
 		if !e.spend(stepsPerCall) || e.stopped() {
 			return errValue

@@ -18,6 +18,8 @@ const (
 type node struct {
 	a1.Token
 	args []*node
+	// last marks the operation whose result is the formula's.
+	last bool
 }
 
 type parser struct {
@@ -33,7 +35,11 @@ func parse(formula string) (*node, bool) {
 	}
 	p := parser{tokens: slices.DeleteFunc(a1.Tokens(formula), func(t a1.Token) bool { return t.Kind == a1.Space })}
 	tree := p.expression(1)
-	return tree, !p.failed && len(p.tokens) == 0
+	if p.failed || len(p.tokens) > 0 {
+		return nil, false
+	}
+	tree.last = true
+	return tree, true
 }
 
 const (

@@ -120,13 +120,18 @@ func (e *evaluation) format(args []operand) value {
 	switch {
 	case v.isError():
 		return v
-	case code == "" || v.kind > numberKind || strings.ContainsAny(code, "_*?") || strings.Contains(code, "/") && strings.ContainsAny(code, "#0") ||
+	case code == "" || v.kind > numberKind || strings.ContainsAny(code, "_*?") || isFractionOrScientific(code) ||
 		strings.TrimSpace(code) != code || len(code) > 255:
-		// The spaces that line up figures and fractions are part of this function's result.
+		// The spaces that line figures up are part of this function's result, and numfmt drops them.
 		return e.giveUp("it calls TEXT with a value or a format that tieout does not calculate")
 	}
-	e.spend(stepsPerWord * len(code))
+	e.spend(stepsPerItem * len(code))
 	return text(string(numfmt.Compile(code).Append(nil, v.number, e.home.Date1904)))
+}
+
+func isFractionOrScientific(code string) bool {
+	code = strings.ToLower(code)
+	return strings.ContainsAny(code, "#0") && (strings.Contains(code, "/") || strings.Contains(code, "e+") || strings.Contains(code, "e-"))
 }
 
 // searching is FIND or SEARCH, given what returns a byte offset or -1.

@@ -138,9 +138,12 @@ func nearlyEqual(a, b float64) bool {
 	return a == b || math.Abs(a-b) < 1e-14*math.Abs(a) && figure.FromFloat(a).Equal(figure.FromFloat(b))
 }
 
-// add gives 0 where two numbers cancel but for binary noise, as Excel does.
+// isNoise reports whether a sum is only what binary arithmetic leaves when a term is cancelled.
+func isNoise(sum, term float64) bool { return math.Abs(sum) < 0x1p-50*math.Abs(term) }
+
+// add gives 0 where two numbers cancel, as Excel's SUM does.
 func add(a, b float64) float64 {
-	if math.Abs(a+b) < 0x1p-50*math.Abs(a) {
+	if isNoise(a+b, a) {
 		return 0
 	}
 	return a + b

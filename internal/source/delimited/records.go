@@ -31,7 +31,7 @@ const noSeparator = 0
 func newRecords(text string, o Options) *records {
 	first := &records{rest: text, nextLine: 1}
 	if first.next() {
-		if line := strings.Trim(first.raw, `"`); len(line) >= 5 && strings.EqualFold(line[:4], "sep=") && line[4] < 0x80 && strings.Trim(line[5:], line[4:5]+" ") == "" {
+		if line := strings.ReplaceAll(first.raw, `"`, ""); len(line) >= 5 && strings.EqualFold(line[:4], "sep=") && line[4] < 0x80 && strings.Trim(line[5:], line[4:5]+" ") == "" {
 			return &records{rest: first.rest, separator: line[4], nextLine: 2}
 		}
 	}
