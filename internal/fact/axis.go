@@ -2,6 +2,7 @@ package fact
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sync"
 )
@@ -71,14 +72,31 @@ type entry struct {
 // entries are sorted by mark and then by line.
 type entries []entry
 
+// sort returns the entries in order. Marks are spread evenly, so dealing them
+// out by their first bits leaves little to compare.
 func (e entries) sort() entries {
-	slices.SortFunc(e, func(a, b entry) int {
-		if a.mark != b.mark {
-			return cmp.Compare(a.mark, b.mark)
+	width := bits.Len(uint(len(e)))
+	starts := make([]int, 1<<width+1)
+	for _, entry := range e {
+		starts[entry.mark>>(markBits-width)+1]++
+	}
+	for i := range len(starts) - 1 {
+		starts[i+1] += starts[i]
+	}
+	sorted := make(entries, len(e))
+	for _, entry := range e {
+		bucket := entry.mark >> (markBits - width)
+		sorted[starts[bucket]] = entry
+		starts[bucket]++
+	}
+	from := 0
+	for _, to := range starts {
+		if to-from > 1 {
+			slices.SortFunc(sorted[from:to], func(a, b entry) int { return cmp.Or(cmp.Compare(a.mark, b.mark), a.line-b.line) })
 		}
-		return a.line - b.line
-	})
-	return e
+		from = to
+	}
+	return sorted
 }
 
 // from returns the position of the first entry that is not less than a mark and line.
@@ -115,10 +133,10 @@ func newAxis(t *Table, s side, lines []Line) *axis {
 	n := len(lines)
 	a := &axis{table: t, side: s, lines: lines, names: make([]mark, n), sorted: make(entries, n)}
 	for i := range lines {
-		a.names[i] = nameOf(lines[i].Path, lines[i].Measure, lines[i].named)
+		a.names[i] = nameOf(lines[i].Path, lines[i].Measure, lines[i].Code, lines[i].named)
 		a.sorted[i] = entry{a.names[i], i}
 	}
-	a.sorted.sort()
+	a.sorted = a.sorted.sort()
 	unique := make([]bool, n)
 	for i, e := range a.sorted {
 		unique[e.line] = lines[e.line].named && (i == 0 || a.sorted[i-1].mark != e.mark) && (i == n-1 || a.sorted[i+1].mark != e.mark)
@@ -189,7 +207,8 @@ func (a *axis) traced(m mark, cross int) entries {
 		if a.byTrace == nil {
 			a.byTrace = map[int]entries{}
 		}
-		a.byTrace[cross] = index.sort()
+		index = index.sort()
+		a.byTrace[cross] = index
 	}
 	return index.with(m)
 }

@@ -131,7 +131,7 @@ func (g *grid) isWordedData(r row, b *block) bool {
 	timely := 0
 	for _, cell := range cells {
 		p := g.phrase(cell)
-		if g.style(cell).Bold && !g.style(r.cells.from).Bold || g.area(cell).Right > g.col(cell) {
+		if g.classes[cell] == number || g.style(cell).Bold && !g.style(r.cells.from).Bold || g.area(cell).Right > g.col(cell) {
 			return false
 		}
 		if p.timely() || p.onlyUnit || g.style(cell).Bold {
@@ -162,7 +162,7 @@ func (g *grid) headingRows(gap []row, run, open *block) (from, to int) {
 		case len(cells) == 0 && touches && g.phrase(gap[i].cells.from).onlyUnit:
 			// A unit line may stand between two rows of headings.
 		case len(cells) > 1 && gap[from].index-gap[i].index <= 2 && !g.isSetting(gap[i], zone),
-			len(cells) == 1 && touches && (!labelled || !g.isSetting(gap[i], zone)):
+			len(cells) == 1 && touches && !isRemark(g.phrase(cells[0]).text) && (!labelled || !g.isSetting(gap[i], zone)):
 			from = i
 		default:
 			return from, to
@@ -170,6 +170,9 @@ func (g *grid) headingRows(gap []row, run, open *block) (from, to int) {
 	}
 	return from, to
 }
+
+// isRemark reports whether a text that is alone in its row is too wordy to head anything.
+func isRemark(text string) bool { return isFootnote(text) || len(text) > 160 }
 
 // maxHeadings bounds the levels of headings over a column or beside a row.
 const maxHeadings = 12
@@ -188,7 +191,7 @@ func (g *grid) isHeadingRow(rows []row, zone, open *block) bool {
 	if len(cells) > 1 {
 		return len(above) < 2 || !labelled || !g.isWordedData(r, zone) || !g.looksLikeHeadings(above)
 	}
-	if labelled && g.isSetting(r, zone) {
+	if labelled && g.isSetting(r, zone) || isRemark(g.phrase(cells[0]).text) {
 		return false
 	}
 	if zone.first == zone.last {
@@ -265,6 +268,9 @@ func (g *grid) continues(open *block, gap []row, run *block) bool {
 func (g *grid) firstSection(gap []row, run *block) int {
 	n := len(gap)
 	if n < 2 || !run.body[0].follows(gap[n-1]) || gap[n-1].follows(gap[n-2]) || g.phrase(gap[n-1].cells.from).onlyUnit {
+		return n
+	}
+	if cells, _ := g.across(gap[n-1], run); len(cells) > 0 {
 		return n
 	}
 	return n - 1

@@ -45,11 +45,7 @@ type place struct {
 // measure finds the first and last value of r, and calls it data if one is a number.
 func (g *grid) measure(r *row) {
 	r.first, r.last = math.MaxInt, -1
-	from := r.cells.from
-	if g.opensWithCode(*r) {
-		from++
-	}
-	for cell := from; cell < r.cells.to; cell++ {
+	for cell := g.afterCodes(*r); cell < r.cells.to; cell++ {
 		class := g.classes[cell]
 		if !class.isValue() {
 			continue
@@ -59,12 +55,14 @@ func (g *grid) measure(r *row) {
 	}
 }
 
-// opensWithCode reports whether r begins with an account code or a section's
-// number, followed by its label.
-func (g *grid) opensWithCode(r row) bool {
-	cell := r.cells.from
-	return cell+1 < r.cells.to && g.classes[cell] == number && g.classes[cell+1] == word &&
-		(cell+2 < r.cells.to || g.style(cell+1).Bold)
+// afterCodes passes over the account code or the section's number that r has before its label.
+func (g *grid) afterCodes(r row) int32 {
+	for cell := r.cells.from; cell < min(r.cells.from+2, r.cells.to-1) && g.classes[cell] == number; cell++ {
+		if label := cell + 1; g.classes[label] == word && !g.phrase(label).onlyUnit && (label+1 < r.cells.to || g.style(label).Bold) {
+			return label
+		}
+	}
+	return r.cells.from
 }
 
 func (g *grid) measureYears(r *row) {

@@ -28,7 +28,7 @@ func driftOf(old, now *naming, agrees bool) drift {
 		if len(list(old.caption)) > 0 && len(list(now.caption)) > 0 {
 			pairs = append(pairs, [2][]string{list(old.caption), list(now.caption)})
 		}
-		if sameBanner {
+		if sameBanner && len(list(now.caption)) == 0 {
 			pairs = append(pairs, [2][]string{list(old.banner), list(now.banner)})
 		}
 		for _, pair := range pairs {

@@ -58,6 +58,8 @@ type Line struct {
 	Path []string
 	// Measure is what a column of units says of this row: "£m", "tonnes".
 	Measure string
+	// Code is the account number or the like that stands beside a row's label.
+	Code string
 	// Total says that the line's own heading calls it a total.
 	Total  bool
 	Hidden bool

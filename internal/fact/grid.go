@@ -67,7 +67,7 @@ func (g *grid) classify(c *sheet.Cell) class {
 		if math.IsNaN(c.Number) || math.IsInf(c.Number, 0) {
 			return absent
 		}
-		if isYear(c.Number) && showsPlainly(g.sheet.Styles[c.Style]) {
+		if isYear(c.Number) && showsPlainly(&g.sheet.Styles[c.Style]) {
 			return year
 		}
 		return number
@@ -83,7 +83,7 @@ func (g *grid) classify(c *sheet.Cell) class {
 func isYear(v float64) bool { return v >= 1900 && v <= 2100 && v == math.Trunc(v) }
 
 // showsPlainly reports whether a format leaves 2026 looking like a year.
-func showsPlainly(style sheet.Style) bool {
+func showsPlainly(style *sheet.Style) bool {
 	return !style.Percent && style.Currency == "" && !strings.ContainsAny(style.Format, ",.")
 }
 
@@ -126,16 +126,20 @@ func (g *grid) value(cell int32) float64 {
 
 // phrase reads a cell as a heading.
 func (g *grid) phrase(cell int32) *phrase {
-	c := g.sheet.Cells[cell]
-	switch {
-	case c.Kind == sheet.Text:
-		return g.phrases.read(g.sheet.Strings[c.String])
-	case c.Kind == sheet.Date:
+	if c := g.sheet.Cells[cell]; c.Kind == sheet.Date {
 		return g.datePhrase(c)
+	}
+	return g.phrases.read(g.text(cell))
+}
+
+func (g *grid) text(cell int32) string {
+	switch c := g.sheet.Cells[cell]; {
+	case c.Kind == sheet.Text:
+		return g.sheet.Strings[c.String]
 	case c.Kind == sheet.Number && g.style(cell).Format == "":
-		return g.phrases.read(strconv.FormatFloat(c.Number, 'f', -1, 64))
+		return strconv.FormatFloat(c.Number, 'f', -1, 64)
 	default:
-		return g.phrases.read(g.sheet.Text(c))
+		return g.sheet.Text(c)
 	}
 }
 

@@ -15,7 +15,9 @@ import (
 // A mark is the 48-bit hash of a heading, or of some values. Zero is none.
 type mark uint64
 
-func markOf(hash uint64) mark { return mark(mix(hash)>>16 | 1) }
+const markBits = 48
+
+func markOf(hash uint64) mark { return mark(mix(hash)>>(64-markBits) | 1) }
 
 func (m mark) MarshalText() ([]byte, error) {
 	return base64.RawURLEncoding.AppendEncode(nil, binary.BigEndian.AppendUint64(nil, uint64(m))[2:]), nil
@@ -67,10 +69,10 @@ func foldTexts(h uint64, texts []string) uint64 {
 }
 
 // nameOf is the mark of all that names a line.
-func nameOf(path []string, measure string, named bool) mark {
+func nameOf(path []string, measure, code string, named bool) mark {
 	h := foldTexts(0, path)
-	if measure != "" {
-		h = foldText(h, measure)
+	if measure != "" || code != "" {
+		h = foldText(foldText(h, measure), code)
 	}
 	if !named {
 		h++

@@ -30,6 +30,7 @@ type Key struct {
 type LineKey struct {
 	Path    []string `json:"path,omitempty"`
 	Measure string   `json:"measure,omitempty"`
+	Code    string   `json:"code,omitempty"`
 	// Unnamed says that the line has no heading of its own.
 	Unnamed bool `json:"unnamed,omitempty"`
 	// Before and After are the nearest lines whose headings no other has.
@@ -41,7 +42,7 @@ type LineKey struct {
 	Compares []period.Scenario `json:"compares,omitempty"`
 }
 
-func (k *LineKey) name() mark { return nameOf(k.Path, k.Measure, !k.Unnamed) }
+func (k *LineKey) name() mark { return nameOf(k.Path, k.Measure, k.Code, !k.Unnamed) }
 
 // Key returns what f means.
 func (f Fact) Key() Key {
@@ -56,7 +57,7 @@ func (f Fact) Key() Key {
 func (a *axis) key(line, cross int) LineKey {
 	l := &a.lines[line]
 	k := LineKey{
-		Path: l.Path, Measure: l.Measure, Unnamed: !l.named,
+		Path: l.Path, Measure: l.Measure, Code: l.Code, Unnamed: !l.named,
 		Before: a.nameAt(a.before[line]), After: a.nameAt(a.after[line]),
 		Beside: a.windowAt(line, &a.table.axis(a.side.other()).lines[cross]), Compares: a.comparedAt(line),
 	}

@@ -83,11 +83,17 @@ func (f Fact) stated() Meaning {
 		inner.Unit, inner.Currency, inner.Scale = outer.Unit, "", 0
 	}
 	lines, table := inner.under(outer), stated{Meaning: t.Meaning}
-	switch {
-	case lines.Period.Relative != "":
-		lines.Period = lines.Period.Resolve(t.Period)
-		table.Period = period.Period{}
-	case lines.Period.Year != 0:
+	if lines.Span == period.FullYear && table.Period.Day == 0 {
+		table.Period = yearOf(table.Period)
+	}
+	if lines.Period.Relative != "" {
+		// Without a period to count from, "prior year" still says what the line is not.
+		lines.Period = cmp.Or(lines.Period.Resolve(table.Period), lines.Period)
+	}
+	if lines.Period.Year != 0 || lines.Period.Relative != "" {
+		if lines.Period.Relative != "" || table.Period.Year != 0 && lines.Period.Year < table.Period.Year {
+			table.Scenario = "" // last year's column in this year's budget
+		}
 		table.Period = period.Period{}
 	}
 	// Q3 is no full year for standing in an annual table, nor one month in a monthly one.

@@ -64,15 +64,16 @@ func (l lineSearch) rank(address int) []nearLine {
 		n := nearLine{line: line, inPlace: from <= line && line < to}
 		likeness := dice(words, a.stemsAt(line))
 		clashes := period.Compare(old.Period, now.Period) == period.Clash || old.Span.Clashes(now.Span) ||
-			old.Scenario != now.Scenario && old.Scenario != "" && now.Scenario != "" || contrasts(words, a.stemsAt(line))
+			old.Scenario != now.Scenario && old.Scenario != "" && now.Scenario != ""
 		if !old.Period.IsZero() && period.Compare(old.Period, now.Period) != period.Unrelated && !clashes {
 			likeness = max(likeness, 0.6+likeness/3)
 		}
 		// Its old neighbours, and its like in another section, were there before.
+		sameLeaf := now.named && leafOf(now.Path) == leafOf(l.key.Path)
 		known := a.names[line] == l.key.Before || a.names[line] == l.key.After ||
-			!n.inPlace && len(now.Path) > 1 && len(l.key.Path) > 1 && leafOf(now.Path) == leafOf(l.key.Path)
+			sameLeaf && !n.inPlace && len(now.Path) > 1 && len(l.key.Path) > 1
 		n.rewords = !clashes && !known && (n.inPlace || likeness >= 0.6)
-		n.score = likeness + bonus(n.inPlace, 0.7) + bonus(n.rewords, 0.3) + bonus(a.names[line] == l.name, 2) + bonus(line == l.likely, 2)
+		n.score = likeness + bonus(sameLeaf, 0.2) + bonus(n.inPlace, 0.7) + bonus(n.rewords, 0.3) + bonus(a.names[line] == l.name, 2) + bonus(line == l.likely, 2)
 		if n.score >= 0.3 || line == address && !known && from > to {
 			n.score += bonus(line == address, 0.1)
 			near = append(near, n)
@@ -116,7 +117,7 @@ func (l lineSearch) pool(from, to, address int) []int {
 			for i := range a.lines {
 				a.leaves = append(a.leaves, entry{leafOf(a.lines[i].Path), i})
 			}
-			a.leaves.sort()
+			a.leaves = a.leaves.sort()
 		}
 		for _, same := range [...]entries{a.sorted.with(l.name), a.leaves.with(leafOf(l.key.Path))} {
 			if len(same) > 0 {
@@ -135,7 +136,7 @@ func (l lineSearch) pool(from, to, address int) []int {
 	return slices.DeleteFunc(slices.Compact(pool), func(line int) bool { return line < 0 || line >= len(a.lines) })
 }
 
-func leafOf(path []string) mark { return nameOf(path[max(0, len(path)-1):], "", true) }
+func leafOf(path []string) mark { return nameOf(path[max(0, len(path)-1):], "", "", true) }
 
 func (a *axis) stemsAt(line int) []string {
 	if a.words == nil {

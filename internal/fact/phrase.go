@@ -20,12 +20,52 @@ type phrase struct {
 type phrasebook map[string]*phrase
 
 func (b phrasebook) read(text string) *phrase {
-	p, ok := b[text]
-	if !ok {
-		p = readPhrase(text)
-		b[text] = p
+	if p, ok := b[text]; ok {
+		return p
 	}
+	// The labels of a long list often differ only in a serial number, which states nothing.
+	var buffer [64]byte
+	if pattern := appendPattern(buffer[:0], text); pattern != nil {
+		model, ok := b[string(pattern)]
+		if !ok {
+			model = readPhrase(string(pattern))
+			b[string(pattern)] = model
+		}
+		p := *model
+		p.text = tidy(text)
+		return &p
+	}
+	p := readPhrase(text)
+	b[text] = p
 	return p
+}
+
+// appendPattern writes text with sevens for each run of digits that is too long
+// to be a year, date or unit. It is nil if there is none.
+func appendPattern(dst []byte, text string) []byte {
+	found := false
+	if len(text) > cap(dst) {
+		return nil
+	}
+	for i := 0; i < len(text); i++ {
+		end := i
+		for end < len(text) && '0' <= text[end] && text[end] <= '9' {
+			end++
+		}
+		if run := text[i:end]; len(run) >= 5 && !isYearText(run[:4]) {
+			if !found {
+				dst, found = append(dst, text...), true
+			}
+			for j := i; j < end; j++ {
+				dst[j] = '7'
+			}
+		}
+		i = end
+	}
+	if !found {
+		return nil
+	}
+	return dst
 }
 
 // maxPhrase bounds the bytes of a heading that are searched for meaning.
@@ -137,7 +177,7 @@ func topicOf(text string) topic {
 		"period", "period number", "period no", "month number", "month no", "week number", "week no", "date", "age":
 		return timeTopic
 	case "id", "code", "account", "account no", "account number", "account code", "acct", "gl", "gl code", "gl account",
-		"nominal", "nominal code", "cost centre", "cost center", "sku":
+		"a c", "acc", "nominal", "nominal code", "cost centre", "cost center", "sku":
 		return codeTopic
 	case "no", "rank", "line", "row", "s no", "sr no", "index":
 		return serialTopic

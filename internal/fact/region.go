@@ -111,7 +111,7 @@ func (c *bandCensus) cuts(band []row) (cuts []int, hasNumbers bool) {
 		}
 	}
 	slices.Sort(c.used)
-	start, labels, afterNumbers := -1, 0, false
+	start, labels, afterTable, numeric := -1, 0, false, 0
 	for _, col := range c.used {
 		column := c.columns[col]
 		if column.numbers <= column.labels {
@@ -121,11 +121,12 @@ func (c *bandCensus) cuts(band []row) (cuts []int, hasNumbers bool) {
 			labels += column.labels
 			continue
 		}
-		if afterNumbers && start > 0 && 10*labels >= 6*column.numbers && c.beginsTable(start) {
+		if afterTable && start > 0 && 10*labels >= 6*column.numbers && c.beginsTable(start) {
 			cuts = append(cuts, start)
 		}
-		// Numbers with nothing before them may be the codes of the labels that follow.
-		start, labels, afterNumbers = -1, 0, col != c.used[0]
+		// A column or two of numbers with nothing before them may be the codes of the labels that follow.
+		numeric++
+		start, labels, afterTable = -1, 0, afterTable || labels > 0 || numeric > 2 || numeric == 2 && c.columns[col+1].cells == 0
 	}
 	return cuts, hasNumbers
 }

@@ -133,7 +133,7 @@ func (s search) lost(key *Key) Resolution {
 
 func (l lineSearch) explain(table string) (Outcome, string) {
 	side, twins := l.axis.side, len(l.axis.sorted.with(l.name))
-	heading := headingOf(l.key.Path, l.key.Measure)
+	heading := l.key.heading()
 	switch {
 	case twins > 0 && l.key.Unnamed:
 		return Unclear, fmt.Sprintf("the %s has no heading, and the %ss round it in %s have changed", side, side, table)
@@ -149,19 +149,18 @@ func (l lineSearch) explain(table string) (Outcome, string) {
 		return Missing, fmt.Sprintf("the %s %s is no longer in %s", side, heading, table)
 	}
 	best := &l.axis.lines[near[0].line]
-	now := headingOf(best.Path, best.Measure)
+	now := headingOf(best.Path, best.Measure, best.Code)
 	if near[0].rewords {
 		return Unclear, fmt.Sprintf("the %s %s is no longer in %s; it may now be called %s", side, heading, table, now)
 	}
 	return Missing, fmt.Sprintf("the %s %s is no longer in %s; %s stands in its place", side, heading, table, now)
 }
 
-func headingOf(path []string, measure string) string {
-	if measure != "" {
-		path = append(slices.Clip(path), measure)
-	}
-	return quoteAll(path)
+func headingOf(path []string, measure, code string) string {
+	return quoteAll(slices.DeleteFunc(slices.Concat([]string{code}, path, []string{measure}), func(s string) bool { return s == "" }))
 }
+
+func (k *LineKey) heading() string { return headingOf(k.Path, k.Measure, k.Code) }
 
 // noNumber says what stands where the number was.
 func (s search) noNumber() string {
@@ -193,11 +192,11 @@ func (s search) altered(key *Key, n *successor, f Fact) string {
 	for _, l := range s {
 		if l.axis.hasSlid(l.line, l.key.Beside) {
 			return fmt.Sprintf("%s now runs to %s and not %s, so the %s %s may be about other periods",
-				describeTable(key), l.axis.timeline().Last, l.key.Beside.Last, l.axis.side, headingOf(l.key.Path, ""))
+				describeTable(key), l.axis.timeline().Last, l.key.Beside.Last, l.axis.side, l.key.heading())
 		}
 		if lost := l.axis.lostScenario(l.line, l.key.Compares); lost != "" {
 			return fmt.Sprintf("the %s is no longer beside the %s %s in %s, which may now compare something else",
-				lost, l.axis.side, headingOf(l.key.Path, ""), describeTable(key))
+				lost, l.axis.side, l.key.heading(), describeTable(key))
 		}
 	}
 	return ""

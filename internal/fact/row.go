@@ -30,7 +30,9 @@ type parent struct {
 	// section says that its own row holds no values.
 	section bool
 	// flat says that a section's rows are not indented under it.
-	flat     bool
+	flat bool
+	// over says that the next row is a section too, no further indented.
+	over     bool
 	children int
 }
 
@@ -39,9 +41,9 @@ type outline struct {
 	*grid
 	block   *block
 	columns layout
-	// labels, units and details are the columns with those roles.
-	labels, units, details []*column
-	parents                []parent
+	// These are the columns with those roles.
+	labels, units, codes, details []*column
+	parents                       []parent
 	// styled says that the table marks its sections by bold type or indent.
 	styled bool
 	// tall is the merged area of the last row's label.
@@ -59,11 +61,13 @@ func (g *grid) rowLines(b *block, columns layout) []Line {
 			o.labels = append(o.labels, c)
 		case holdsUnits:
 			o.units = append(o.units, c)
+		case holdsCodes:
+			o.codes = append(o.codes[:min(len(o.codes), 1)], c)
 		case holdsDetails:
 			o.details = append(o.details, c)
 		}
 	}
-	if len(o.details) > 0 && !o.labelsDiffer() {
+	if len(o.details) > 0 && (len(o.labels) == 0 || len(o.codes) == 0 && !o.labelsDiffer()) {
 		o.labels = append(o.labels, o.details...)
 	}
 	o.labels, o.units = o.labels[:min(len(o.labels), maxHeadings)], o.units[:min(len(o.units), 2)]
@@ -85,9 +89,6 @@ func (g *grid) rowLines(b *block, columns layout) []Line {
 
 // labelsDiffer reports whether the labels before the values tell all rows apart.
 func (o *outline) labelsDiffer() bool {
-	if len(o.labels) == 0 {
-		return false
-	}
 	if slices.ContainsFunc(o.block.body, func(r row) bool { return !r.data }) {
 		return true // sections make it a statement and not a list
 	}
@@ -180,7 +181,8 @@ func (o *outline) isMarked(i int) bool {
 func (o *outline) opensSection(i int, labels []rowLabel) bool {
 	body := o.block.body
 	cells, _ := o.across(body[i], o.block)
-	if len(cells) > 0 && len(labels) > 0 && o.isWordedData(body[i], o.block) && !o.phrase(cells[0]).onlyUnit {
+	if len(cells) > 0 && len(labels) > 0 && o.isWordedData(body[i], o.block) &&
+		(!o.phrase(cells[0]).onlyUnit || o.block.first == o.block.last) {
 		return false
 	}
 	if len(cells) > 0 {
@@ -196,15 +198,17 @@ func (o *outline) opensSection(i int, labels []rowLabel) bool {
 	}
 	afterGap := i == 0 || !body[i].follows(body[i-1])
 	isSet := len(cells) > 0 || o.isMarked(i) || strings.HasSuffix(own.text, ":") || own.traits&onlyPeriod != 0 && i == 0
-	if !isSet && o.styled && (!afterGap || i == 0 || len(o.parents) > 0 && own.depth > o.parents[0].depth) {
+	next, labelled := o.depthAt(i + 1)
+	flat := !labelled || next <= own.depth
+	over := labelled && next == own.depth && !body[i+1].data && (isSet || afterGap) && (!o.styled || o.isMarked(i+1))
+	if !isSet && !over && o.styled && (!afterGap || i == 0 || len(o.parents) > 0 && own.depth > o.parents[0].depth) {
 		return false
 	}
 	for _, l := range labels {
-		o.closeFor(l, true)
-		o.push(parent{rowLabel: l, section: true})
+		p := parent{rowLabel: l, section: true, flat: flat && l == own, over: over && l == own}
+		o.closeFor(p)
+		o.push(p)
 	}
-	next, labelled := o.depthAt(i + 1)
-	o.parents[len(o.parents)-1].flat = !labelled || next <= own.depth
 	return true
 }
 
@@ -227,28 +231,22 @@ func (o *outline) openBanner(p *phrase) {
 	o.push(parent{rowLabel: rowLabel{phrase: p, depth: depth}, section: true})
 }
 
-// closeFor ends the parents that l cannot stand under.
-func (o *outline) closeFor(l rowLabel, section bool) {
-	for len(o.parents) > 0 {
-		p := &o.parents[len(o.parents)-1]
-		switch {
+// closeFor ends the parents that l cannot stand under, and reports whether one was a section.
+func (o *outline) closeFor(l parent) (closedSection bool) {
+	for ; len(o.parents) > 0; o.parents = o.parents[:len(o.parents)-1] {
+		switch p := &o.parents[len(o.parents)-1]; {
 		case p.depth < l.depth:
 			// Accounts indent a total further than the item above it.
 			if !l.total || p.section || p.children > 0 || p.depth/depthPerColumn != l.depth/depthPerColumn {
-				return
+				return closedSection
 			}
-		case p.depth > l.depth || !p.flat:
-		case !section:
-			return
-		case p.bold && !l.bold, p.children == 0 && p.bold == l.bold && len(o.parents) == 1 && isCapitals(p.text) && !isCapitals(l.text):
-			return
+		case p.depth == l.depth && p.flat && (!l.section || p.bold && !l.bold || p.over && !l.over && p.bold == l.bold):
+			return closedSection
+		default:
+			closedSection = closedSection || p.section
 		}
-		o.parents = o.parents[:len(o.parents)-1]
 	}
-}
-
-func isCapitals(text string) bool {
-	return text == strings.ToUpper(text) && text != strings.ToLower(text)
+	return closedSection
 }
 
 func (o *outline) push(p parent) {
@@ -270,11 +268,12 @@ func (o *outline) name(line *Line, i int, labels []rowLabel) {
 			o.parents = o.parents[:n-1]
 		}
 	}
+	closes := false
 	for j, l := range labels {
 		if j == 0 {
 			o.closeFlat(i, l)
 		}
-		o.closeFor(l, false)
+		closes = o.closeFor(parent{rowLabel: l}) && l.total
 		o.push(parent{rowLabel: l})
 		line.named, line.Total = true, line.Total || l.total
 	}
@@ -296,15 +295,23 @@ func (o *outline) name(line *Line, i int, labels []rowLabel) {
 			s = stated{p.Meaning, p.traits | unscaled | counted}.under(s)
 		}
 	}
+	for _, c := range o.codes {
+		if cell, ok := o.find(line.cells, c.index); ok {
+			line.Code = strings.TrimSpace(line.Code + " " + o.text(cell))
+		}
+	}
 	line.Meaning, line.traits = s.Meaning, s.traits
 	if len(labels) > 0 {
 		o.afterRow(i, labels[len(labels)-1])
+	}
+	if n := len(o.parents); closes && n > 0 && !o.parents[n-1].section {
+		o.parents = o.parents[:n-1] // the total of the section above heads nothing below
 	}
 }
 
 // isInnermost reports whether l is in the last column of labels.
 func (o *outline) isInnermost(l rowLabel) bool {
-	return l.depth/depthPerColumn == o.labels[len(o.labels)-1].index
+	return len(o.labels) == 0 || l.depth/depthPerColumn >= o.labels[len(o.labels)-1].index
 }
 
 // closeFlat ends a section whose rows are not indented at a bold row after a gap.
@@ -313,8 +320,8 @@ func (o *outline) closeFlat(i int, l rowLabel) {
 	if !l.bold || l.total || i == 0 || body[i].follows(body[i-1]) || !body[i-1].data {
 		return
 	}
-	o.closeFor(l, false)
-	if n := len(o.parents); n > 0 && o.parents[n-1].flat {
+	o.closeFor(parent{rowLabel: l})
+	if n := len(o.parents); n > 0 && o.parents[n-1].flat && !o.parents[n-1].over {
 		o.parents = o.parents[:n-1]
 	}
 }
@@ -334,7 +341,7 @@ func (o *outline) afterRow(i int, own rowLabel) {
 	}
 	body := o.block.body
 	section := strings.ToLower(strings.TrimSuffix(o.parents[n-2].text, ":"))
-	if i+1 < len(body) && !body[i+1].follows(body[i]) || strings.Contains(strings.ToLower(own.text), section) {
+	if i+1 < len(body) && !body[i+1].follows(body[i]) && !o.parents[n-2].over || strings.Contains(strings.ToLower(own.text), section) {
 		o.parents = o.parents[:n-2]
 	}
 }

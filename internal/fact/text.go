@@ -123,8 +123,12 @@ func withoutTail(text string) string {
 	text = withoutMark(text)
 	rest := strings.TrimRightFunc(text, unicode.IsLetter)
 	switch strings.ToLower(text[len(rest):]) {
-	case "e", "p", "r", "years", "yrs", "months", "weeks", "days", "hours", "fte", "ftes":
+	case "e", "p", "r", "fte", "ftes":
 		return strings.TrimSpace(rest)
+	case "years", "yrs", "months", "weeks", "days", "hours":
+		if strings.Contains(rest, ".") { // "52 weeks" and "30 days" are headings
+			return strings.TrimSpace(rest)
+		}
 	}
 	return text
 }

@@ -28,6 +28,10 @@ func partOfYear(p period.Period) period.Period {
 	return period.Period{Half: p.Half, Quarter: p.Quarter, Month: p.Month, Day: p.Day, Week: p.Week}
 }
 
+func yearOf(p period.Period) period.Period {
+	return period.Period{Year: p.Year, FromYear: p.FromYear, Range: p.Range, Fiscal: p.Fiscal, Relative: p.Relative}
+}
+
 func hasPart(p period.Period) bool { return !partOfYear(p).IsZero() }
 
 // endOf orders periods by when they end.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/period"
+	"github.com/tieout/tieout/internal/sheet"
 )
 
 // setting is what the tables of one sheet have in common.
@@ -26,6 +27,8 @@ type textLine struct {
 	bold bool
 	// opens says that a blank row comes before it.
 	opens bool
+	// named says that it is a name with its value.
+	named bool
 }
 
 // maxNotes bounds the lines of text that are kept for one table.
@@ -39,18 +42,20 @@ func (g *grid) textLines(rows []row) []textLine {
 		opens = opens || i == 0 || !r.follows(rows[i-1])
 		var phrases []*phrase
 		for cell := range g.filled(r) {
-			if g.classes[cell] != absent && len(phrases) < maxNotes {
+			if g.classes[cell] != absent && len(phrases) < maxNotes && !g.showsToday(cell) {
 				phrases = append(phrases, g.phrase(cell))
 			}
 		}
+		// A name in one cell and its value in the next, as a pivot table's filter has them.
+		pair := r.cells.to == r.cells.from+2 && g.col(r.cells.from+1) == g.col(r.cells.from)+1 && len(phrases) == 2 && !phrases[1].onlyUnit
 		for j := 0; j < len(phrases); j++ {
-			p := phrases[j]
-			if j+1 < len(phrases) && (strings.HasSuffix(p.text, ":") || isAside(p.text) && len(phrases) == 2) {
+			p, named := phrases[j], false
+			if j+1 < len(phrases) && (strings.HasSuffix(p.text, ":") || len(phrases) == 2 && (isAside(p.text) || isSettingName(p.text) || pair)) {
 				j++
-				p = g.phrases.read(p.text + " " + phrases[j].text)
+				p, named = g.phrases.read(p.text+" "+phrases[j].text), true
 			}
 			if !isAside(p.text) {
-				lines, opens = append(lines, textLine{p, g.style(r.cells.from).Bold, opens}), false
+				lines, opens = append(lines, textLine{p, g.style(r.cells.from).Bold, opens, named}), false
 			}
 		}
 	}
@@ -58,6 +63,16 @@ func (g *grid) textLines(rows []row) []textLine {
 		lines = slices.Delete(lines, maxNotes/2, len(lines)-maxNotes/2)
 	}
 	return lines
+}
+
+// showsToday reports whether a cell changes with the day on which the file is saved.
+func (g *grid) showsToday(cell int32) bool {
+	c := g.sheet.Cells[cell]
+	if c.Flags&sheet.Formula == 0 {
+		return false
+	}
+	formula := strings.ToUpper(g.sheet.Formula(int(c.Row), int(c.Col)))
+	return strings.Contains(formula, "TODAY(") || strings.Contains(formula, "NOW(")
 }
 
 // describe gives t its title, notes and meaning.
@@ -102,6 +117,10 @@ func (s *setting) describe(g *grid, t *Table, b *block) {
 		said = asTitle(l.phrase).under(said)
 	}
 	t.Meaning = said.Meaning
+	// Where columns name their scenarios, a title's is not that of the others.
+	if slices.ContainsFunc(t.Cols, func(l Line) bool { return l.Scenario != "" }) {
+		t.Scenario = ""
+	}
 }
 
 func (s *setting) frameLines(g *grid) []textLine {
@@ -149,12 +168,12 @@ func (s *setting) inherit(t *Table, lines []textLine) (own, outer []textLine) {
 	return lines, outer
 }
 
-// titleOf picks the first bold line that is more than a unit, or else the first.
+// titleOf picks the first bold line that is neither a unit nor a setting, or else the first.
 func titleOf(lines []textLine) string {
 	title := ""
 	for _, l := range lines {
 		switch {
-		case l.onlyUnit:
+		case l.onlyUnit || l.named:
 		case l.bold:
 			return l.text
 		case title == "":
@@ -174,10 +193,19 @@ func asTitle(p *phrase) stated {
 	if !p.onlyUnit {
 		s.traits &^= counted | unscaled
 	}
+	if s.Scenario != "" && compares(p.text) {
+		s.Scenario = ""
+	}
 	if s.Period.Relative != "" {
 		s.Period = period.Period{}
 	}
 	return s
+}
+
+func compares(text string) bool {
+	return slices.ContainsFunc(wordsOf(text), func(w string) bool {
+		return slices.Contains([]string{"vs", "versus", "against", "ahead", "behind", "above", "below", "beat", "missed", "variance"}, w)
+	})
 }
 
 func endsWithRatio(text string) bool {

@@ -108,6 +108,10 @@ func (a *axis) byPlace(k *LineKey, name mark) int {
 	return line
 }
 
+// maxByPlace is the longest side in which a twin is known by its place alone.
+// A longer one is a list, and lists get sorted.
+const maxByPlace = 2000
+
 // byValues weighs the line that byPlace found against where the twin's values
 // are now. Values that have all changed say nothing. Where values and place
 // disagree, either the lines were sorted or the numbers were rolled along, and
@@ -117,32 +121,40 @@ func (a *axis) byValues(k *LineKey, name mark, placed, cross int) (line, likely 
 	if t == nil {
 		return placed, -1
 	}
-	if placed >= 0 && t.Whole != 0 && a.trace(placed, -1) == t.Whole {
-		if len(a.traced(t.Whole, -1)) > 1 && len(a.sorted.with(name)) != t.Of {
-			return -1, placed
-		}
+	if placed >= 0 && a.keepsValues(t, placed, cross) {
 		return placed, -1
 	}
+	count, isList := len(a.sorted.with(name)), len(a.lines) > maxByPlace
 	moved := a.traced(t.Whole, -1)
-	if len(moved) == 0 && cross >= 0 {
-		if placed >= 0 && t.Others != 0 && a.trace(placed, cross) == t.Others && (t.Whole == 0 || len(a.traced(t.Others, cross)) == 1) {
-			return placed, -1
-		}
+	sure := len(moved) == 1
+	if len(moved) == 0 && cross >= 0 && !isList {
+		// A twin that was deleted may have left one that differed only in this cell.
 		moved = a.traced(t.Others, cross)
+		sure = len(moved) == 1 && t.Whole != 0 && count >= t.Of
 	}
 	switch {
-	case len(moved) == 1 && placed < 0 && t.Whole != 0 && (a.trace(moved[0].line, -1) == t.Whole || len(a.sorted.with(name)) >= t.Of):
+	case sure && placed < 0:
 		return moved[0].line, -1
 	case len(moved) > 0:
 		return -1, moved[0].line
-	case placed < 0:
-		return -1, -1
+	case placed < 0 || isList && count > maxByPlace/2 || a.seemsReordered(k, placed):
+		return -1, placed
 	}
-	if peer := a.traced(t.Peer, -1); len(peer) == 1 && peer[0].line != a.nextTwin(placed) {
-		return -1, -1
+	return placed, -1
+}
+
+// keepsValues reports whether the line in a twin's place has the twin's values, or all but the cell's own.
+func (a *axis) keepsValues(t *twin, line, cross int) bool {
+	if moved := a.traced(t.Whole, -1); len(moved) > 0 {
+		return a.trace(line, -1) == t.Whole
 	}
-	if !k.Unnamed || len(a.table.axis(a.side.other()).traced(t.Whole, -1)) == 0 {
-		return placed, -1
+	return cross >= 0 && t.Others != 0 && a.trace(line, cross) == t.Others
+}
+
+// seemsReordered looks for the values of a twin's neighbour out of order, and for its own on the other side.
+func (a *axis) seemsReordered(k *LineKey, placed int) bool {
+	if peer := a.traced(k.Twin.Peer, -1); len(peer) == 1 && peer[0].line != a.nextTwin(placed) {
+		return true
 	}
-	return -1, -1 // a block without headings was transposed
+	return k.Unnamed && len(a.table.axis(a.side.other()).traced(k.Twin.Whole, -1)) > 0
 }

@@ -164,7 +164,16 @@ func (p *phrase) readMeasureWord(second, before, t, after token) bool {
 			return false
 		}
 		p.Unit = figure.Multiple
+	case "whole":
+		if currency, _ := moneyWord(after.text); currency == "" && after.text != "currency" && after.text != "units" && after.text != "numbers" {
+			return false
+		}
+		p.traits |= unscaled
 	case "number", "count", "#", "units", "tonnes", "tons", "kg", "hours":
+		if t.text == "units" && (before.text == "in" || before.text == "currency" || before.text == "whole") && after.text == "" {
+			p.traits |= unscaled
+			return true
+		}
 		if !t.opens || after.isNumber() {
 			return false
 		}
@@ -198,7 +207,7 @@ func isYearText(text string) bool {
 func isUnitFiller(word string) bool {
 	switch word {
 	case "in", "of", "all", "are", "and", "amounts", "amount", "figures", "values", "numbers", "stated", "expressed", "shown",
-		"unaudited", "audited", "per", "basis", "s", "u", "us", "a", "c", "hk", "nz", "canadian", "australian", "current", "constant":
+		"unaudited", "audited", "per", "basis", "s", "u", "us", "a", "c", "hk", "nz", "canadian", "australian", "current", "constant", "currency":
 		return true
 	}
 	return false

@@ -61,8 +61,9 @@ func readWording(texts ...string) wording {
 		erase := func(start, end int) { copy(rest[start:end], strings.Repeat(" ", end-start)) }
 		for _, m := range period.Find(text) {
 			erase(m.Start, m.End)
-			if m.Year != 0 || m.Relative != "" {
-				w.years = append(w.years, period.Period{Year: m.Year, FromYear: m.FromYear, Range: m.Range, Relative: m.Relative}.String())
+			if year := yearOf(m.Period); !year.IsZero() {
+				year.Fiscal = false
+				w.years = append(w.years, year.String())
 			}
 			if hasPart(m.Period) {
 				w.parts = append(w.parts, partOfYear(m.Period).String())

@@ -72,9 +72,6 @@ func isRead(p *doc.Paragraph) bool {
 func (d *Document) scan(paragraph int) {
 	p := &d.Paragraphs[paragraph]
 	at, inBody := d.bodyCell(p)
-	if !strings.ContainsAny(p.Text, "0123456789") && !inBody {
-		return
-	}
 	figures := d.find(p, inBody)
 	if len(figures) == 0 {
 		return
@@ -86,7 +83,7 @@ func (d *Document) scan(paragraph int) {
 	}
 	sentences := splitter{text: visible(p)}
 	for _, f := range figures {
-		if f.Nil && ref == nil || f.YearLike && (ref == nil || !d.amongFigures(p.Cell.Table, at)) {
+		if f.Nil && inBody && ref == nil || f.YearLike && (ref == nil || !d.amongFigures(p.Cell.Table, at)) {
 			continue
 		}
 		m := Mention{Figure: f, Paragraph: paragraph, Grid: ref}
