@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -23,8 +24,6 @@ func operationsFor(c *claim.Claim) []Operation {
 		return []Operation{Points}
 	case c.Unit == figure.Percent && c.Role == claim.Change:
 		return []Operation{PercentChange, Points}
-	case c.Unit == figure.Percent && c.Direction != 0 && c.Role == claim.Unspecified && !c.Part:
-		return []Operation{Share, Total, PercentChange}
 	case c.Unit == figure.Percent:
 		return []Operation{Share, Total}
 	case c.Role == claim.Change:
@@ -43,6 +42,8 @@ type calculator struct {
 	*subject
 	view       *view
 	operations []Operation
+	// quoted are the cells that other figures of the sentence state.
+	quoted []fact.Fact
 }
 
 // guessCalculations adds the calculations that give a figure, unless a cell plainly does.
@@ -68,7 +69,7 @@ func (l *linker) guessCalculations(s *subject, n *neighbours) {
 		if slices.Index(shortlist, t) < i {
 			continue
 		}
-		c := calculator{l, s, s.view(t), operations}
+		c := calculator{l, s, s.view(t), operations, quoted}
 		starts := c.view.likeliest(likeliest)
 		starts = starts[:min(len(starts), anchors)]
 		for _, f := range quoted {
@@ -79,6 +80,7 @@ func (l *linker) guessCalculations(s *subject, n *neighbours) {
 		for _, anchor := range starts {
 			c.along(anchor, 0)
 			c.along(anchor, 1)
+			c.across(anchor)
 		}
 	}
 	for _, g := range s.guesses {
@@ -103,7 +105,7 @@ func (c *calculator) along(anchor fact.Fact, axis int) {
 		}
 	}
 	for _, op := range c.operations {
-		if !suits(op, c.Claim, q) {
+		if !suits(op, c.Claim, q) || op != Total && c.view.Axes[1-axis].Label(at[1-axis]).Movement {
 			continue
 		}
 		if op == Total {
@@ -115,13 +117,45 @@ func (c *calculator) along(anchor fact.Fact, axis int) {
 				continue
 			}
 			// The words may name either end of a change, but it runs from the earlier.
-			order := sequence(&labels[at[axis]], &labels[line])
+			order := sequence(labels[at[axis]].Meaning, labels[line].Meaning)
 			inputs := [2]fact.Fact{anchor, other}
 			if order < 0 && op != Share && op != Ratio {
 				inputs = [2]fact.Fact{other, anchor}
 			}
 			if c.gives(op, roughly(op, inputs[0].Value, inputs[1].Value)) && (op != Share || order == 0) {
 				c.add(op, inputs[:], anchor, q, c.partnerOdds(op, axis, at[axis], line), order != 0)
+			}
+		}
+	}
+}
+
+// across tries an anchor with the cell of the same headings in another table,
+// as when each year or scenario has a sheet of its own.
+func (c *calculator) across(anchor fact.Fact) {
+	if c.Role != claim.Change {
+		return
+	}
+	labels, q, held := labelsOf(c.view.Table, anchor), quantityOf(anchor), c.view.Meaning(anchor)
+	for _, t := range c.tables {
+		if t == c.view.Table || t.Sheet.Hidden || t.Axes[0].Labels() == nil {
+			continue
+		}
+		rows, cols := t.Axes[0].Keyed(labels[0].Key), t.Axes[1].Keyed(labels[1].Key)
+		if len(rows) != 1 || len(cols) != 1 {
+			continue
+		}
+		other, ok := t.Fact(rows[0], cols[0])
+		if !ok || other.Fraction() != q.fraction {
+			continue
+		}
+		from := t.Meaning(other)
+		odds := -unsaidFit
+		if agreement(c.Baseline.Periods, []period.Period{from.Period}) > 0 || slices.Contains(c.Baseline.Scenarios, from.Scenario) {
+			odds = 0
+		}
+		for _, op := range c.operations {
+			if sequence(held, from) > 0 && suits(op, c.Claim, q) && c.gives(op, roughly(op, anchor.Value, other.Value)) {
+				c.add(op, []fact.Fact{anchor, other}, anchor, q, odds, true)
 			}
 		}
 	}
@@ -144,8 +178,8 @@ func suits(op Operation, c *claim.Claim, q quantity) bool {
 
 // sequence is 1 if a line is measured from the other, as this year is from last
 // and an actual from its budget; -1 if the reverse; and 0 if neither.
-func sequence(a, b *catalog.Label) int {
-	rank := func(l *catalog.Label) []int {
+func sequence(a, b fact.Meaning) int {
+	rank := func(l fact.Meaning) []int {
 		p := l.Period
 		ranks := []int{0, p.Year, p.Half, p.Quarter, p.Month, p.Day}
 		switch {
@@ -157,7 +191,7 @@ func sequence(a, b *catalog.Label) int {
 		return ranks
 	}
 	x, y := rank(a), rank(b)
-	if a.Period.IsZero() || b.Period.IsZero() {
+	if period.Compare(a.Period, b.Period) != period.Clash {
 		x, y = x[:1], y[:1]
 	}
 	order := slices.Compare(x, y)
@@ -255,7 +289,10 @@ func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
 	const longestRun = 4
 	labels := c.view.Axes[axis].Labels()
 	lines := c.view.Axes[axis].Lines
-	parent := func(line int) []string { return lines[line].Path[:max(len(lines[line].Path)-1, 0)] }
+	parent := func(line int) []string {
+		outer := lines[line].Path[:max(len(lines[line].Path)-1, 0)]
+		return slices.DeleteFunc(slices.Clone(outer), func(h string) bool { return strings.Trim(h, "0123456789-.") == "" }) // account codes
+	}
 	var siblings []int
 	for line, f := range cells {
 		if f.Table != nil && !labels[line].Total && slices.Equal(parent(line), parent(anchor)) && labels[line].Unit == labels[anchor].Unit &&
@@ -280,6 +317,10 @@ func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
 			if cells[line].Value == 0 && len(group) <= longestRun {
 				return
 			}
+			// A line that another figure's words name is that figure's, unless it is quoted as a part.
+			if !slices.Contains(c.quoted, cells[line]) && len(group) <= longestRun && c.isAnothers(&labels[line]) {
+				return
+			}
 			inputs = append(inputs, cells[line])
 		}
 		c.add(Total, inputs, cells[anchor], q, odds(), false)
@@ -298,13 +339,25 @@ func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
 		}
 	}
 	for _, line := range siblings {
-		if line != anchor && c.naming(&labels[line]) > 0.7 {
+		if line != anchor && c.naming(&labels[line]) >= 0.4 {
 			try([]int{min(line, anchor), max(line, anchor)}, func() float64 { return c.partnerOdds(Total, axis, anchor, line) })
 		}
 	}
-	if c.Unit != figure.Percent {
-		try(siblings, func() float64 { return 0 })
+	if c.Unit == figure.Percent {
+		return
 	}
+	// A subtotal stands for the lines above it.
+	if sub := slices.IndexFunc(labels, func(l catalog.Label) bool { return l.Total }); sub > siblings[0] && sub < siblings[len(siblings)-1] && cells[sub].Table != nil {
+		rest, _ := slices.BinarySearch(siblings, sub)
+		siblings = append([]int{sub}, siblings[rest:]...)
+	}
+	try(siblings, func() float64 { return 0 })
+}
+
+func (c *calculator) isAnothers(label *catalog.Label) bool {
+	return c.naming(label) > 0.2 && slices.ContainsFunc(label.Leaf().Terms, func(t catalog.Term) bool {
+		return c.Words[t.Text] < claim.Own && slices.Contains(c.Others, t.Text)
+	})
 }
 
 // add weighs a calculation, and keeps it if it gives the figure. Ordered says
@@ -322,14 +375,15 @@ func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q q
 	if !ok {
 		return
 	}
+	q.negated = slices.Max(values) < 0
 	// Costs that are held as negatives rise when they fall, and a gap between equals has no direction.
 	s := *c.subject
-	if (op == Change || op == Points) && !ordered || values[0] < 0 && values[1] < 0 && op != Total {
+	if (op == Change || op == Points) && !ordered || q.negated && op != Total {
 		undirected := *s.Claim
 		undirected.Direction, s.Claim = cmp.Compare(value, 0), &undirected
 	}
 	for _, r := range c.reaches {
-		g := &guess{table: c.view.Table, operation: op, inputs: []fact.Fact{anchor}}
+		g := &guess{table: c.view.Table, operation: op, inputs: []fact.Fact{anchor}, result: value}
 		var ok bool
 		if g.reading, g.veto, ok = s.read(resultOf(op, q, value), r.shift, &g.evidence); !ok {
 			continue
@@ -347,7 +401,7 @@ func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q q
 		e.set(partner, max(odds, floor))
 		e.flag(map[Operation]signal{Change: isDifference, Points: isDifference, PercentChange: isPercentChange, Share: isShare, Ratio: isRatio, Total: isTotal}[op], true)
 		e.flag(otherUnit, op == Points && c.Unit != figure.Points && c.Unit != figure.BasisPoints)
-		if op == Share && isRevenue(labelsOf(g.table, inputs[1])[0]) && !isRevenue(labelsOf(g.table, inputs[0])[0]) && c.Words["margin"] > 0 {
+		if op == Share && c.Words["margin"] >= claim.Leading && isRevenue(labelsOf(g.table, inputs[1])[0]) {
 			g.operation = Margin
 		}
 		c.keep(g)

@@ -120,7 +120,7 @@ func (d *deriver) rules() []*rule {
 			}
 		}
 		for across, line := range d.Alignment.Table.Axes[d.Axis(1-d.axis)].Labels() {
-			if line.Total || isRevenue(&line) {
+			if line.Total || isRevenue(&line) || slices.ContainsFunc(d.Lines[1-d.axis][len(d.Lines[1-d.axis])-1:], func(p align.Pairing) bool { return p.Line == across }) {
 				add(Share, across, a)
 			}
 		}
@@ -140,7 +140,7 @@ func (d *deriver) rules() []*rule {
 
 // try works a rule out for each figure of the line, and reports whether it gives most of them.
 func (d *deriver) try(r *rule) bool {
-	const wrong, turned = 3, 0.7
+	const wrong, turned, notShown = 3, 0.7, 1
 	misses := 0
 	for _, e := range d.entries {
 		c, agrees := d.calculate(r, e)
@@ -156,15 +156,20 @@ func (d *deriver) try(r *rule) bool {
 		switch {
 		case !agrees:
 			r.score -= wrong
-		case e.Float() != 0:
+		case e.Float() != 0 && (c.Operation == Total || !match.Agrees(e.Figure, c.Inputs[0].Value, c.Reading)):
 			r.score += c.Reading.Surprise(e.Figure) + 1
 			if c.Reading.Sign == match.Flipped {
 				r.score -= turned
 			}
 		}
 	}
+	for _, line := range r.lines[:min(len(r.lines), 2)] {
+		if !slices.ContainsFunc(d.Lines[d.axis], func(p align.Pairing) bool { return p.Line == line }) {
+			r.score -= notShown
+		}
+	}
 	if labels := d.Alignment.Table.Axes[d.Axis(d.axis)].Labels(); labels != nil && (r.operation == Change || r.operation == PercentChange) {
-		r.score += float64(sequence(&labels[r.lines[0]], &labels[r.lines[1]]))
+		r.score += float64(sequence(labels[r.lines[0]].Meaning, labels[r.lines[1]].Meaning))
 	}
 	return true
 }

@@ -41,6 +41,9 @@ const (
 	changeForLevel
 	samePeriod
 	otherPeriod
+	// A version is a scenario or a span.
+	sameVersion
+	otherVersion
 	unsaidVersion
 	hiddenCell
 	vetoed
@@ -50,6 +53,9 @@ const (
 	sentenceTable
 	paragraphTable
 	nearbyTable
+	// usualPeriod is for a figure whose words give none: from 1 if the figures
+	// nearby have the cell's period and span, to -1 if they have another.
+	usualPeriod
 	amongUnsourced
 	cellTaken
 	repeated
@@ -74,49 +80,52 @@ var weights = [signals]struct {
 	weight float64
 	reason string
 }{
-	isCell:    {-4, ""},
-	surprise:  {0.8, "so many digits are unlikely to agree by chance"},
-	place:     {0.5, ""},
-	named:     {2, "the words name its heading"},
-	alsoNamed: {1, "the words name both its row and its column"},
-	explained: {2, "its headings account for the words round the figure"},
-	onTopic:   {2, "its table is on the same subject"},
-	offTopic:  {-3, "another table is closer to the subject"},
+	isCell:    {-3.8, ""},
+	surprise:  {0.95, "so many digits are unlikely to agree by chance"},
+	place:     {0.7, ""},
+	named:     {1.9, "the words name its heading"},
+	alsoNamed: {1.3, "the words name both its row and its column"},
+	explained: {1.9, "its headings account for the words round the figure"},
+	onTopic:   {2.1, "its table is on the same subject"},
+	offTopic:  {-2.6, "another table is closer to the subject"},
 
-	cited:        {2, "the text refers to its table"},
+	cited:        {2.8, "the text refers to its table"},
 	citesAnother: {-2, "the text refers to another table"},
 
-	sameUnit:        {0.5, "the unit is the same"},
+	sameUnit:        {0.3, "the unit is the same"},
 	otherUnit:       {-2, "the unit is not the same"},
-	assumedScale:    {-1, "the scale is not stated"},
+	assumedScale:    {-0.85, "the scale is not stated"},
 	otherScale:      {-3, "the scale is not the one stated"},
-	looseRounding:   {-1, "it agrees only when rounded loosely"},
+	looseRounding:   {-1.4, "it agrees only when rounded loosely"},
 	signInWords:     {1, "the words give its sign"},
 	signUnexplained: {-2, "the sign is not the same"},
-	changeForChange: {1, "both are changes"},
-	changeForLevel:  {-2, "one is a change and the other a level"},
-	samePeriod:      {0.5, "the period is the same"},
-	otherPeriod:     {-1, "the period may not be the same"},
-	unsaidVersion:   {-1.5, "the words do not say that it is a budget, forecast or year to date"},
+	changeForChange: {0.65, "both are changes"},
+	changeForLevel:  {-1.2, "one is a change and the other a level"},
+	samePeriod:      {0.35, "the period is the same"},
+	otherPeriod:     {-0.55, "the period may not be the same"},
+	unsaidVersion:   {-1.4, "the words do not say that it is a budget, forecast or year to date"},
+	sameVersion:     {0.65, "the span or scenario is the same"},
+	otherVersion:    {-1.5, "the span or scenario may not be the same"},
 	hiddenCell:      {-1.5, "it is hidden"},
-	vetoed:          {-2, ""},
+	vetoed:          {-1.7, ""},
 
-	sameLine:       {2, "a figure beside it comes from the same row or column"},
-	sentenceTable:  {1, "its sentence draws on the same table"},
-	paragraphTable: {1, "its paragraph draws on the same table"},
-	nearbyTable:    {1, "figures nearby come from the same table"},
-	amongUnsourced: {-2, "the figures round it have no source"},
+	sameLine:       {2.8, "a figure beside it comes from the same row or column"},
+	sentenceTable:  {1.1, "its sentence draws on the same table"},
+	paragraphTable: {1.1, "its paragraph draws on the same table"},
+	nearbyTable:    {1.5, "figures nearby come from the same table"},
+	usualPeriod:    {1.6, "figures nearby are for the same period"},
+	amongUnsourced: {-2.2, "the figures round it have no source"},
 	cellTaken:      {-2, "another figure of the sentence states this cell"},
 	repeated:       {8, "the same statement is linked to it elsewhere"},
-	leftInTable:    {-1.5, "the rest of its table does not come from there"},
+	leftInTable:    {-6.2, "the rest of its table has no source"},
 
 	isDifference:    {-5, ""},
-	isPercentChange: {-5, ""},
-	isShare:         {-6, ""},
+	isPercentChange: {-4.6, ""},
+	isShare:         {-5.8, ""},
 	isRatio:         {-4, ""},
 	isTotal:         {-7, ""},
-	partner:         {0.5, ""},
-	inputsQuoted:    {2, ""},
+	partner:         {0.8, ""},
+	inputsQuoted:    {1.9, ""},
 }
 
 // evidence is the measure of each signal for one guess.

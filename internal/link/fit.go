@@ -12,26 +12,26 @@ import (
 
 // What makes the words pick one row or column of a table over another, as
 // logarithms of odds.
-var (
+const (
 	// termFit is for each term of a heading that is in the words.
 	termFit = 1.0
 	// headingFit is for a heading that is there in full, and unsaidHeading is
 	// the cost of having a heading at all: "Total" needs no mention.
 	headingFit    = 4.0
-	unsaidHeading = 1.5
+	unsaidHeading = 2.3
 	// outerHeading is how much a heading counts when it has others under it.
-	outerHeading = 0.6
+	outerHeading = 0.8
 	// statedFit is for a period, span or scenario in the figure's own phrase;
 	// impliedFit and ambientFit are for those further off.
 	statedFit  = 4.0
 	impliedFit = 3.0
+	sectionFit = 2.5
 	ambientFit = 1.2
 	// unsaidFit is the cost of a budget, forecast or year to date that the words do not mention.
 	unsaidFit   = 2.5
 	movementFit = 2.0
 	unitFit     = 2.5
 	totalFit    = 0.5
-	salPow      = 1.5
 )
 
 // view is a table as one figure's words see it.
@@ -118,7 +118,7 @@ func weighTerms(c *claim.Claim, h catalog.Heading) (found, all float64) {
 	for _, term := range h.Terms {
 		all += term.Weight
 		if salience := c.Words[term.Text]; salience > 0 {
-			found += term.Weight * math.Pow(salience, salPow)
+			found += term.Weight * salience * math.Sqrt(salience)
 		}
 	}
 	return found, all
@@ -126,12 +126,11 @@ func weighTerms(c *claim.Claim, h catalog.Heading) (found, all float64) {
 
 // fit says how well a claim's words suit a row or column.
 func fit(c *claim.Claim, label *catalog.Label) float64 {
-	score := wordFit(c, label) + periodFit(c, label) +
-		versionFit(label.Scenario, period.Actual, c.Stated.Scenarios, c.Implied.Scenarios, c.Ambient.Scenarios)
-	if label.Span == period.YearToDate || label.Span == period.LastTwelveMonths {
-		score += versionFit(label.Span, "", c.Stated.Spans, c.Implied.Spans, c.Ambient.Spans)
-	} else if span := spanOf(label.Meaning); span != "" {
-		score += versionFit(span, span, c.Stated.Spans, c.Implied.Spans, c.Ambient.Spans) / 2
+	score := wordFit(c, label) + periodFit(c, label) + versionFit(c, scenarios, label.Scenario, label.Scenario == period.Actual)
+	if span := spanOf(label.Meaning); span == period.YearToDate || span == period.LastTwelveMonths {
+		score += versionFit(c, spans, span, false)
+	} else {
+		score += versionFit(c, spans, span, true) / 2
 	}
 	if label.Movement {
 		score += movementFit * map[claim.Role]float64{claim.Change: 1, claim.Level: -1, claim.Unspecified: -0.3}[c.Role]
@@ -162,23 +161,41 @@ func wordFit(c *claim.Claim, label *catalog.Label) float64 {
 	return score
 }
 
-// versionFit weighs a line's span or scenario. Usual is the one that goes without saying.
-func versionFit[T ~string](held, usual T, stated, implied, ambient []T) float64 {
+func scenarios(q claim.Qualifiers) []period.Scenario { return q.Scenarios }
+
+func spans(q claim.Qualifiers) []period.Span { return q.Spans }
+
+// versionFit weighs a line's span or scenario. A usual one goes without saying.
+func versionFit[T ~string](c *claim.Claim, of func(claim.Qualifiers) []T, held T, usual bool) float64 {
 	switch {
 	case held == "":
 		return 0
-	case slices.Contains(stated, held):
+	case slices.Contains(of(c.Stated), held):
 		return statedFit
-	case len(stated) > 0:
+	case len(of(c.Stated)) > 0:
 		return -statedFit
-	case slices.Contains(implied, held):
+	case slices.Contains(of(c.Implied), held):
 		return impliedFit
-	case slices.Contains(ambient, held):
-		return ambientFit
-	case held == usual:
+	case slices.Contains(of(c.Section), held):
+		return sectionFit
+	case usual:
 		return 0
+	case slices.Contains(of(c.Ambient), held):
+		return ambientFit - unsaidFit
 	}
 	return -unsaidFit
+}
+
+// unsaid says how far the words are from mentioning a span or scenario: 0 if
+// they apply it to the figure, and 1 if it is nowhere near.
+func unsaid[T ~string](c *claim.Claim, of func(claim.Qualifiers) []T, held T) float64 {
+	switch {
+	case slices.Contains(of(c.Stated), held), slices.Contains(of(c.Implied), held), slices.Contains(of(c.Section), held):
+		return 0
+	case slices.Contains(of(c.Ambient), held), c.Comparative && slices.Contains(of(c.Baseline), held):
+		return 0.7
+	}
+	return 1
 }
 
 func periodFit(c *claim.Claim, label *catalog.Label) float64 {
@@ -200,7 +217,7 @@ func periodFit(c *claim.Claim, label *catalog.Label) float64 {
 	if label.Period.Relative != "" && label.Period.Relative[0] != period.CurrentYear[0] && !label.Movement {
 		return -unsaidFit
 	}
-	return score + ambientFit*agreement(c.Ambient.Periods, label.Periods)
+	return score + max(sectionFit*agreement(c.Section.Periods, label.Periods), ambientFit*agreement(c.Ambient.Periods, label.Periods), -ambientFit)
 }
 
 // agreement is 1 if some period said is one held, a little less if it may be,

@@ -20,10 +20,14 @@ type guess struct {
 	// operation is "" for a guess at one cell.
 	operation Operation
 	inputs    []fact.Fact
-	reading   match.Reading
-	evidence  evidence
+	// result is the value of the operation.
+	result   float64
+	reading  match.Reading
+	evidence evidence
 	// veto says why the guess cannot be linked without asking, or is "".
 	veto string
+	// held is what the first input's headings state.
+	held fact.Meaning
 	// belief is the chance that the guess is right, given the others.
 	belief float64
 }
@@ -115,7 +119,9 @@ func (s *subject) prune() {
 
 func (l *linker) guessCell(s *subject, t *catalog.Table, f fact.Fact, shift int) {
 	var e evidence
-	reading, veto, ok := s.read(quantityOf(f), shift, &e)
+	q := quantityOf(f)
+	q.negated = (f.Value <= 0 || s.Role == claim.Change) && isNegated(t, f)
+	reading, veto, ok := s.read(q, shift, &e)
 	if !ok {
 		return
 	}
@@ -143,15 +149,14 @@ func (l *linker) weighPlace(s *subject, g *guess) {
 		e.flag(cited, slices.Contains(s.cited, g.table))
 		e.flag(citesAnother, !slices.Contains(s.cited, g.table))
 	}
-	e.flag(hiddenCell, g.table.Sheet.Hidden || g.table.Rows[f.Row].Hidden || g.table.Cols[f.Col].Hidden)
-	e.flag(leftInTable, s.inGrid)
+	e.flag(hiddenCell, f.Hidden())
 }
 
 // naming is how fully the words name a line. One with only a period, or only
 // "Total", is named by the words' having that period, or nothing.
 func (s *subject) naming(label *catalog.Label) float64 {
 	const byDefault = 0.5
-	if leaf := label.Leaf(); len(leaf.Terms) > 0 {
+	if leaf := label.Leaf(); len(leaf.Terms) > 1 || len(leaf.Terms) == 1 && leaf.Terms[0].Text != words.Change {
 		return coverage(s.Claim, leaf)
 	}
 	return byDefault * max(agreement(slices.Concat(s.Stated.Periods, s.Implied.Periods), label.Periods), byDefault)
@@ -160,14 +165,10 @@ func (s *subject) naming(label *catalog.Label) float64 {
 // explainedBy is the share of the figure's nearest words that are in the headings of some cells, or their title.
 func (s *subject) explainedBy(t *catalog.Table, inputs []fact.Fact) float64 {
 	found, all := 0.0, 0.0
-	for _, term := range s.terms {
-		if salience := s.Words[term.Text]; salience < claim.Shared || term.Text == words.Change {
-			continue
-		}
+	for _, term := range s.own {
 		all += term.Weight
 		if t.Name().Has(term.Text) || slices.ContainsFunc(inputs, func(f fact.Fact) bool {
-			labels := labelsOf(t, f)
-			return labels[0].Has(term.Text) || labels[1].Has(term.Text)
+			return f.Table == t.Table && (t.Axes[0].Label(f.Row).Has(term.Text) || t.Axes[1].Label(f.Col).Has(term.Text))
 		}) {
 			found += term.Weight
 		}
@@ -185,6 +186,7 @@ func spanOf(m fact.Meaning) period.Span { return cmp.Or(m.Span, m.Period.Span())
 func (s *subject) weighMeaning(g *guess) (veto string) {
 	e, f := &g.evidence, g.inputs[0]
 	labels, held := labelsOf(g.table, f), g.table.Meaning(f)
+	g.held = held
 	movement := labels[0].Movement || labels[1].Movement
 	if g.isCell() {
 		e.flag(changeForChange, s.Role == claim.Change && movement)
@@ -193,18 +195,35 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	periods := slices.Concat(labels[0].Periods, labels[1].Periods)
 	ownPeriod := len(periods) > 0
 	if !held.Period.IsZero() {
-		periods = append(periods, held.Period)
+		// The merged period says all that its parts do, and the year as well.
+		periods = slices.DeleteFunc(periods, func(p period.Period) bool {
+			return p.Relative == "" && period.Compare(p, held.Period) == period.Compatible
+		})
+		periods = slices.Insert(periods, 0, held.Period)
 	}
 	stated := agreement(s.Stated.Periods, periods)
 	said := cmp.Or(stated, agreement(s.Implied.Periods, periods))
 	e.flag(samePeriod, said > 0)
 	e.flag(otherPeriod, said < 0 && (stated < 0 || !s.Comparative))
 
-	scenarios := slices.Concat(s.Stated.Scenarios, s.Implied.Scenarios, s.Ambient.Scenarios)
-	spans := slices.Concat(s.Stated.Spans, s.Implied.Spans, s.Ambient.Spans)
-	planned := held.Scenario != "" && held.Scenario != period.Actual && !slices.Contains(scenarios, held.Scenario)
-	cumulative := held.Span == period.YearToDate && !slices.Contains(spans, held.Span)
-	e.flag(unsaidVersion, planned || cumulative)
+	var planned, cumulative float64
+	if held.Scenario != "" && held.Scenario != period.Actual {
+		planned = unsaid(s.Claim, scenarios, held.Scenario)
+	}
+	if held.Span == period.YearToDate {
+		cumulative = unsaid(s.Claim, spans, held.Span)
+	}
+	e.set(unsaidVersion, max(planned, cumulative))
+	saidScenarios, saidSpans := s.Implied.Scenarios, s.Implied.Spans
+	if len(s.Stated.Scenarios) > 0 || s.Comparative {
+		saidScenarios = s.Stated.Scenarios
+	}
+	if len(s.Stated.Spans) > 0 {
+		saidSpans = s.Stated.Spans
+	}
+	e.flag(sameVersion, slices.Contains(saidScenarios, held.Scenario) || slices.Contains(saidSpans, spanOf(held)))
+	e.flag(otherVersion, !movement && excludes(saidScenarios, held.Scenario) ||
+		len(saidSpans) == 0 && held.Span != period.YearToDate && s.impliesAnotherSpan(held))
 
 	level := g.isCell() && !movement
 	switch {
@@ -212,9 +231,9 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 		return fmt.Sprintf("the words say %s and the cell is for %s", s.Stated.Periods[0], periods[0])
 	case level && excludes(s.Stated.Scenarios, cmp.Or(held.Scenario, g.table.Unsaid())):
 		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
-	case planned && !(s.Comparative && slices.Contains(s.Baseline.Scenarios, held.Scenario)):
+	case planned == 1:
 		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)
-	case s.excludesSpan(spanOf(held), cumulative):
+	case s.excludesSpan(held, cumulative == 1):
 		return "the words and the cell cover different spans of time"
 	case movement && s.excludesBaseline(labels):
 		return "the words and the cell compare with different things"
@@ -228,17 +247,28 @@ func excludes(said []period.Scenario, held period.Scenario) bool {
 
 // excludesSpan reports whether the words give a span that is not the one held.
 // "In Q3" is the quarter alone unless the year to date is mentioned somewhere.
-func (s *subject) excludesSpan(held period.Span, unsaid bool) bool {
+func (s *subject) excludesSpan(held fact.Meaning, unsaid bool) bool {
 	q := s.Stated
-	if len(q.Spans) == 0 && len(q.Periods) == 0 {
+	if len(q.Spans) == 0 && (len(q.Periods) == 0 || q.Periods[0].Relative != "") {
 		q = s.Implied
 	}
-	if len(q.Spans) > 0 {
-		return !slices.ContainsFunc(q.Spans, func(said period.Span) bool {
-			return !said.Clashes(held) || said != period.YearToDate && held != period.YearToDate && said != period.Quarter
-		})
+	if len(q.Spans) == 0 {
+		return unsaid && slices.ContainsFunc(q.Periods, func(p period.Period) bool { return p.Span() == period.Quarter || p.Span() == period.Month })
 	}
-	return unsaid && slices.ContainsFunc(q.Periods, func(p period.Period) bool { return p.Span() == period.Quarter || p.Span() == period.Month })
+	// A balance "at the end of the quarter" may stand under a month, so a span
+	// that is only implied by a heading excludes nothing but the year to date.
+	return !slices.ContainsFunc(q.Spans, func(said period.Span) bool {
+		return !said.Clashes(spanOf(held)) || held.Span == "" && said != period.YearToDate
+	})
+}
+
+// impliesAnotherSpan reports whether the words give a month and the cell a quarter, or the like.
+func (s *subject) impliesAnotherSpan(held fact.Meaning) bool {
+	said := s.Stated.Periods
+	if len(said) == 0 && !s.Comparative {
+		said = s.Implied.Periods
+	}
+	return len(said) > 0 && !slices.ContainsFunc(said, func(p period.Period) bool { return p.Relative != "" || !p.Span().Clashes(spanOf(held)) })
 }
 
 // excludesBaseline reports whether a variance is from budget where the words

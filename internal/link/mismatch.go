@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,42 +14,36 @@ import (
 
 // What it takes for words to name one cell beyond doubt.
 const (
-	clearPlace     = -0.7 // the logarithm of an even chance
+	// clearPlace is the least belief in it, among the cells that the words might mean.
+	clearPlace     = 0.75
 	clearlyNamed   = 0.75
-	fullyExplained = 0.85
+	fullyExplained = 0.8
+	// clearSlip is how much worse the words must suit a cell for its value to be a slip.
+	clearSlip = 4
 )
 
 // misstated returns the cell that a figure's words clearly name, if the figure
 // disagrees with it as a stale or mistyped one would.
 func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
-	const tables, foreign = 4, 0.6
-	var named *guess
-	for _, t := range s.tables[:min(len(s.tables), tables)] {
-		g := l.namedCell(s, t)
-		switch {
-		case g == nil:
-		case match.Agrees(s.Figure, g.inputs[0].Value, g.reading):
-			return Candidate{}, false
-		case named == nil:
-			named = g
-		case !isSameFact(named.table, named.inputs[0], t, g.inputs[0]):
-			return Candidate{}, false
-		}
+	const foreign = 0.55
+	inCell := l.docs[s.Document].Paragraphs[l.mention(s.At).Paragraph].Cell != nil
+	if inCell && len(s.Text) < 3 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > 0.99 && g.veto == "" && g.evidence[place] > -clearSlip }) {
+		return Candidate{}, false
 	}
+	named := l.namedCell(s, n)
 	if named == nil {
 		return Candidate{}, false
 	}
-	n.weigh(s, named)
-	if named.evidence[amongUnsourced] > foreign || named.evidence[cellTaken] > 0.5 || named.evidence[citesAnother] > 0 {
+	e, f := &named.evidence, named.inputs[0]
+	if match.Agrees(s.Figure, f.Value, named.reading) || e[amongUnsourced] > foreign || e[cellTaken] > 0.5 || e[citesAnother] > 0 {
 		return Candidate{}, false
 	}
-	f := named.inputs[0]
 	beside := false
 	for _, g := range s.guesses {
 		// The value of a cell beside the named one is what a slip would give.
 		slip := g.isCell() && g.table == named.table && (g.inputs[0].Row == f.Row || g.inputs[0].Col == f.Col)
-		wrongly := g.veto != "" || g.evidence[place] < named.evidence[place]-clearSlip
-		if g.isCell() && g.inputs[0] == f && g.veto == "" || g.belief > worthAsking && (!slip || !wrongly) {
+		wrongly := g.veto != "" || g.evidence[place] < e[place]-clearSlip
+		if g.isCell() && g.inputs[0] == f && g.veto == "" || g.belief > 2*worthAsking && !wrongly || g.belief > sureOfCell && !slip {
 			return Candidate{}, false
 		}
 		beside = beside || slip && g.evidence[surprise] > 4
@@ -56,39 +51,75 @@ func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 	if !beside && !isNear(s.Figure, f.Value, named.reading) && !s.isMistyped(f, named.reading) {
 		return Candidate{}, false
 	}
-	return Candidate{Fact: f, Reading: named.reading, Reasons: append(named.evidence.reasons(), "but it holds another value")}, true
+	return Candidate{Fact: f, Reading: named.reading, Reasons: append(e.reasons(), "but it holds another value")}, true
 }
 
-// clearSlip is how much worse the words must suit a cell for its value to be a slip.
-const clearSlip = 4
-
-// namedCell returns the cell of a table that the words name beyond doubt, if any.
-func (l *linker) namedCell(s *subject, t *catalog.Table) *guess {
-	v := s.view(t)
-	cells := v.likeliest(1)
-	if len(cells) == 0 || v.cellOdds(cells[0]) < clearPlace || t.Sheet.Hidden {
+// namedCell returns the cell that the words and the neighbours pick, whatever
+// its value, if they leave no doubt and leave nothing unaccounted for.
+func (l *linker) namedCell(s *subject, n *neighbours) *guess {
+	const likeliest = 4
+	var guesses []*guess
+	for _, t := range s.tables {
+		if t.Sheet.Hidden || !s.isExplainedBy(t) {
+			continue
+		}
+		for _, f := range s.view(t).likeliest(likeliest) {
+			if g := l.guessByWords(s, t, f); g != nil {
+				n.weigh(s, g)
+				guesses = append(guesses, g)
+			}
+		}
+	}
+	if len(guesses) == 0 {
 		return nil
 	}
-	g := &guess{table: t, inputs: cells}
-	e, q := &g.evidence, quantityOf(cells[0])
-	l.weighPlace(s, g)
-	if e[named] < clearlyNamed || e[explained] < fullyExplained || s.weighMeaning(g) != "" {
+	best := slices.MaxFunc(guesses, func(a, b *guess) int { return cmp.Compare(a.evidence.score(), b.evidence.score()) })
+	var same, all float64
+	for _, g := range guesses {
+		odds := math.Exp(g.evidence.score() - best.evidence.score())
+		if all += odds; areTwins(l.catalog, best, g) {
+			same += odds
+		}
+	}
+	e := &best.evidence
+	if same < clearPlace*all || e[named] < clearlyNamed || e[explained] < fullyExplained ||
+		e[otherScale]+e[otherPeriod]+e[otherVersion]+e[unsaidVersion] > 0 || s.Comparative && len(s.Stated.Periods)+len(s.Stated.Scenarios) == 0 {
 		return nil
 	}
-	labels := labelsOf(t, cells[0])
-	movement := labels[0].Movement || labels[1].Movement
-	for _, label := range labels {
-		if slices.ContainsFunc(label.Leaf().Terms, func(term catalog.Term) bool { return s.Words[term.Text] == 0 }) && !label.Movement {
+	for _, label := range labelsOf(best.table, best.inputs[0]) {
+		if !label.Movement && slices.ContainsFunc(label.Leaf().Terms, func(term catalog.Term) bool { return s.Words[term.Text] == 0 }) {
 			return nil
 		}
 	}
-	var ok bool
-	g.reading, ok = s.statedReading(q)
-	if !ok || !weighUnits(s.Claim, q, g.reading.Shift, e) || e[otherUnit]+e[otherScale]+e[otherPeriod]+e[unsaidVersion] > 0 ||
-		movement != (s.Role == claim.Change) || isProportion(s.Unit) != (q.fraction || isProportion(q.unit)) ||
-		s.Comparative && len(s.Stated.Periods)+len(s.Stated.Scenarios) == 0 {
+	return best
+}
+
+// isExplainedBy is a quick test that a table has nearly all of a figure's own words.
+func (s *subject) isExplainedBy(t *catalog.Table) bool {
+	found, all := 0.0, 0.0
+	for _, term := range s.own {
+		if all += term.Weight; t.Uses(term.Text) {
+			found += term.Weight
+		}
+	}
+	return all > 0 && found >= fullyExplained*all
+}
+
+// guessByWords weighs a cell by all but its value. It returns nil if the figure cannot be of that cell.
+func (l *linker) guessByWords(s *subject, t *catalog.Table, f fact.Fact) *guess {
+	g := &guess{table: t, inputs: []fact.Fact{f}}
+	q := quantityOf(f)
+	q.negated = isNegated(t, f)
+	labels := labelsOf(t, f)
+	movement := labels[0].Movement || labels[1].Movement
+	if movement != (s.Role == claim.Change) || isProportion(s.Unit) != (q.fraction || isProportion(q.unit)) || s.weighMeaning(g) != "" {
 		return nil
 	}
+	var ok bool
+	if g.reading, ok = s.statedReading(q); !ok || !weighUnits(s.Claim, q, g.reading.Shift, &g.evidence) {
+		return nil
+	}
+	l.weighPlace(s, g)
 	return g
 }
 

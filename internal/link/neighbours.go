@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link/catalog"
+	"github.com/tieout/tieout/internal/period"
 )
 
 // lead is a cell that a figure is believed to draw on.
@@ -15,6 +16,8 @@ type lead struct {
 	belief float64
 	// direct says that the figure states the cell, and is not calculated from it.
 	direct bool
+	// when is the cell's period and span, unless the figure's own words set it apart.
+	when fact.Meaning
 }
 
 // neighbours is what is believed of every figure, for its neighbours to go by.
@@ -39,7 +42,10 @@ func (l *linker) newNeighbours() *neighbours {
 			}
 			f := outcome.Candidates[0].Fact
 			if t := l.catalog.Of(f); t != nil {
-				n.leads[d][m] = []lead{{t, f, 1, true}}
+				n.leads[d][m] = []lead{{table: t, fact: f, belief: 1, direct: true}}
+				if l.mention(At{d, m}).Grid == nil {
+					n.leads[d][m][0].when = f.Meaning()
+				}
 			}
 			if _, ok := l.known[At{d, m}]; ok && len(n.stated[f]) < nearby {
 				n.stated[f] = append(n.stated[f], At{d, m})
@@ -84,7 +90,10 @@ func (s *subject) leads() []lead {
 	leads := []lead{}
 	for _, g := range s.guesses {
 		if g.belief >= negligible {
-			leads = append(leads, lead{g.table, g.inputs[0], g.belief, g.isCell()})
+			leads = append(leads, lead{table: g.table, fact: g.inputs[0], belief: g.belief, direct: g.isCell()})
+			if !s.Comparative && len(s.Stated.Periods) == 0 {
+				leads[len(leads)-1].when = g.held
+			}
 		}
 	}
 	return leads
@@ -122,14 +131,15 @@ func (m mean) value(doubt float64) float64 { return m.sum / (m.weight + doubt) }
 
 // weigh measures the neighbours' signals for one guess.
 func (n *neighbours) weigh(s *subject, g *guess) {
-	var inSentence, inParagraph, near, unsourced mean
+	var inSentence, inParagraph, near, usual, unsourced mean
 	var line, taken float64
 	var quoted [2]float64
 	f := g.inputs[0]
 	n.around(s.At, func(leads []lead, sentence, paragraph bool, distance int) {
-		var table, onLine, sourced float64
+		var table, onLine, sourced, when float64
 		for _, lead := range leads {
 			sourced += lead.belief
+			when += lead.belief * sameTime(lead.when, g.held)
 			if lead.table != g.table {
 				continue
 			}
@@ -157,6 +167,7 @@ func (n *neighbours) weigh(s *subject, g *guess) {
 			line = max(line, onLine*weight*0.7)
 		}
 		near.add(table, weight)
+		usual.add(when, weight)
 		unsourced.add(1-sourced, weight)
 	})
 	e := &g.evidence
@@ -166,6 +177,12 @@ func (n *neighbours) weigh(s *subject, g *guess) {
 	e.set(paragraphTable, inParagraph.value(0.3))
 	e.set(nearbyTable, near.value(0.5))
 	e.set(amongUnsourced, unsourced.value(1))
+	if s.inGrid {
+		e[leftInTable] = e[amongUnsourced]
+	}
+	if !s.Comparative && len(s.Stated.Periods)+len(s.Stated.Spans) == 0 {
+		e.set(usualPeriod, usual.value(0.5))
+	}
 	e.set(inputsQuoted, quoted[0]+quoted[1])
 	if g.isCell() && g.veto == "" {
 		e.set(repeated, n.repetition(s, f))
@@ -190,6 +207,18 @@ func (n *neighbours) repetition(s *subject, f fact.Fact) float64 {
 		if all > 0 && shared >= 0.7*all {
 			return 1
 		}
+	}
+	return 0
+}
+
+// sameTime is 1 if two cells are for one period and span, -1 if they cannot be, and else 0.
+func sameTime(a, b fact.Meaning) float64 {
+	x, y := spanOf(a), spanOf(b)
+	switch relation := period.Compare(a.Period, b.Period); {
+	case relation == period.Clash, x.Clashes(y):
+		return -1
+	case relation != period.Unrelated, x != "" && x == y:
+		return 1
 	}
 	return 0
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout/tieout/internal/link/catalog"
 	"github.com/tieout/tieout/internal/link/claim"
+	"github.com/tieout/tieout/internal/link/words"
 	"github.com/tieout/tieout/internal/match"
 )
 
@@ -21,6 +22,8 @@ type subject struct {
 	reaches   []reach
 	// terms are the claim's words, each weighed by its salience and its rarity.
 	terms []catalog.Term
+	// own are those of them that say what this figure, and no other, is of.
+	own []catalog.Term
 	// tables are those that the words point to, of which cited are named outright.
 	tables, cited []*catalog.Table
 	bestTopic     float64
@@ -112,6 +115,9 @@ func (l *linker) newSubject(at At, c *claim.Claim) *subject {
 	for _, term := range slices.Sorted(maps.Keys(c.Words)) {
 		salience := c.Words[term]
 		s.terms = append(s.terms, catalog.Term{Text: term, Weight: salience * salience * l.catalog.Rarity(term)})
+		if salience >= claim.Trailing && term != words.Change && (salience == claim.Own || !slices.Contains(c.Others, term)) {
+			s.own = append(s.own, s.terms[len(s.terms)-1])
+		}
 	}
 	return s
 }
@@ -154,10 +160,10 @@ func (l *linker) shortlist(s *subject, citations map[string][]*catalog.Table) {
 }
 
 // The beliefs at which a figure is linked, and at which it is worth a question.
-var (
-	sureOfCell        = 0.85
+const (
+	sureOfCell        = 0.9
 	sureOfCalculation = 0.75
-	worthAsking       = 0.25
+	worthAsking       = 0.15
 )
 
 // decide gives a figure its outcome.
@@ -167,7 +173,16 @@ func (l *linker) decide(s *subject, n *neighbours) {
 	sure, any := 0.0, 0.0
 	for _, g := range s.guesses {
 		any += g.belief
-		if areTwins(s.guesses[0], g) {
+	}
+	if len(s.guesses) > 0 {
+		// A cell that holds a calculation's result is the better source.
+		if i := slices.IndexFunc(s.guesses, func(g *guess) bool { return g.veto == "" && worksOut(s.guesses[0], g) }); i > 0 {
+			s.guesses[0], s.guesses[i] = s.guesses[i], s.guesses[0]
+			s.guesses[0].belief, s.guesses[i].belief = s.guesses[i].belief, s.guesses[0].belief
+		}
+	}
+	for _, g := range s.guesses {
+		if areTwins(l.catalog, s.guesses[0], g) {
 			sure += g.belief
 		}
 	}

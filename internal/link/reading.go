@@ -23,13 +23,35 @@ type quantity struct {
 	fraction bool
 	// certain says that the unit is the cell's own, and not only its table's.
 	certain bool
+	// negated says that its line holds costs or outflows as negatives.
+	negated bool
 }
 
 func quantityOf(f fact.Fact) quantity {
 	m := f.Meaning()
 	own := f.Table.Sheet.Styles[f.Cell().Style].Currency != "" || f.Fraction() ||
 		m.Unit == f.Table.Rows[f.Row].Unit || m.Unit == f.Table.Cols[f.Col].Unit
-	return quantity{f.Value, m.Unit, m.Currency, m.Scale, f.Fraction(), own}
+	return quantity{value: f.Value, unit: m.Unit, currency: m.Currency, scale: m.Scale, fraction: f.Fraction(), certain: own}
+}
+
+// isNegated reports whether f's row is one whose levels are all negative.
+func isNegated(t *catalog.Table, f fact.Fact) bool {
+	const enough = 12
+	negatives := 0
+	for col, label := range t.Axes[1].Labels() {
+		level, ok := t.Fact(f.Row, col)
+		switch {
+		case !ok || label.Movement || level.Fraction():
+		case level.Value > 0:
+			return false
+		case level.Value < 0:
+			negatives++
+		}
+		if negatives == enough {
+			break
+		}
+	}
+	return negatives > 0 && !t.Axes[0].Label(f.Row).Movement
 }
 
 func isProportion(u figure.Unit) bool {
@@ -105,10 +127,17 @@ func weighUnits(c *claim.Claim, q quantity, shift int, e *evidence) bool {
 
 // signFor returns the reading of a claim's sign, and notes whether the words
 // account for it. It reports false if they say the opposite.
-func signFor(c *claim.Claim, value float64, e *evidence) (match.Reading, bool) {
+func signFor(c *claim.Claim, q quantity, e *evidence) (match.Reading, bool) {
+	value := q.value
 	signed := c.Float() < 0 || c.Text[0] == '+'
 	falling := c.Direction < 0 && c.Role != claim.Level
 	switch {
+	case q.negated && !signed && c.Role == claim.Change && value != 0:
+		// Whether a cost's rise is shown as positive is anyone's choice.
+		return match.Reading{Sign: match.Magnitude, Negative: value < 0}, true
+	case q.negated && !signed && c.Polarity >= 0 && value <= 0 && !isProportion(c.Unit):
+		e.flag(signUnexplained, c.Polarity > 0)
+		return match.Reading{Sign: match.Flipped}, c.Polarity == 0
 	case signed && c.Float()*value < 0:
 		e.flag(signUnexplained, true)
 		return match.Reading{Sign: match.Flipped}, c.Role != claim.Change
@@ -157,7 +186,7 @@ func roundings(c *claim.Claim) []match.Reading {
 // read returns the reading under which a claim states q at a shift, and notes
 // the evidence of its digits, unit and sign. Veto says why it cannot be linked.
 func (s *subject) read(q quantity, shift int, e *evidence) (r match.Reading, veto string, ok bool) {
-	r, asWorded := signFor(s.Claim, q.value, e)
+	r, asWorded := signFor(s.Claim, q, e)
 	r.Shift = shift
 	for i, way := range s.roundings {
 		r.Zeros, r.EitherHalf, r.Rounded = way.Zeros, way.EitherHalf, way.Rounded
@@ -182,6 +211,7 @@ func ReadingFor(d *mention.Document, mention int, f fact.Fact) (match.Reading, b
 	l := newLinker(documents(d), fact.NewSet(), nil)
 	s := l.subjectAt(At{0, mention})
 	q := quantityOf(f)
+	q.negated = isNegated(catalog.Describe(f.Table, l.catalog.Words), f)
 	if q.value != 0 && s.Float() != 0 {
 		for _, shift := range append([]int{statedShift(s.Claim, q)}, 0, 2, 3, -3, 4, 6, -6, 9, -9) {
 			var e evidence
@@ -202,7 +232,7 @@ func documents(d ...*mention.Document) []*mention.Document { return d }
 // scale is stated, the sizes must make it plain.
 func (s *subject) statedReading(q quantity) (match.Reading, bool) {
 	var e evidence
-	r, asWorded := signFor(s.Claim, q.value, &e)
+	r, asWorded := signFor(s.Claim, q, &e)
 	if !asWorded { // the figure's own sign is what is wrong
 		r = match.Reading{}
 		if s.Float() >= 0 && s.Text[0] != '+' {

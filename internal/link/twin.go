@@ -11,19 +11,35 @@ import (
 // areTwins reports whether two guesses are one fact shown in two places, as when
 // a summary repeats a detail sheet. Either is then a right answer, and their
 // beliefs add up.
-func areTwins(a, b *guess) bool {
+func areTwins(c *catalog.Catalog, a, b *guess) bool {
 	if a == b {
 		return true
+	}
+	if a.isCell() != b.isCell() {
+		return b.veto == "" && (worksOut(a, b) || worksOut(b, a))
 	}
 	if a.operation != b.operation || len(a.inputs) != len(b.inputs) || b.veto != "" {
 		return false
 	}
 	for i, f := range a.inputs {
-		if !isSameFact(a.table, f, b.table, b.inputs[i]) {
+		if g := b.inputs[i]; !isSameFact(c.Of(f), f, c.Of(g), g) {
 			return false
 		}
 	}
 	return true
+}
+
+// worksOut reports whether a cell holds a calculation's result, as a sheet's own
+// variance or total does.
+func worksOut(calculation, cell *guess) bool {
+	const long = 5
+	if calculation.isCell() || !cell.isCell() {
+		return false
+	}
+	f, digits := cell.inputs[0], sharedDigits(calculation.result, cell.inputs[0].Value)
+	return digits >= long || digits > 0 && !slices.ContainsFunc(calculation.inputs, func(input fact.Fact) bool {
+		return input.Table != f.Table || input.Row != f.Row && input.Col != f.Col
+	})
 }
 
 // isSameFact reports whether two cells have one value and one meaning.
@@ -43,13 +59,18 @@ func isSameFact(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bo
 			}
 		}
 	}
-	// Long values are not equal by chance, so their headings need only overlap.
-	const long = 4
-	there, back := mentioned(a, b, t), mentioned(b, a, s)
-	if digits >= long && s != t {
-		return max(there, back) >= 0.5
+	if s == t {
+		// One table repeats a fact only under the same heading, as a total in each of its sections.
+		return (f.Row == g.Row || isSameName(a[0], b[0])) && (f.Col == g.Col || isSameName(a[1], b[1]))
 	}
-	return min(there, back) >= 0.75
+	// Long values are not equal by chance, so their headings need only overlap.
+	const long, beyondChance = 4, 6
+	there, back := mentioned(a, b, t), mentioned(b, a, s)
+	return digits >= beyondChance || digits >= long && max(there, back) >= 0.5 || min(there, back) >= 0.75
+}
+
+func isSameName(a, b *catalog.Label) bool {
+	return a.Key == b.Key && a.Meaning == b.Meaning && (a.Total || len(a.Headings) != len(b.Headings))
 }
 
 // mentioned is the share of the innermost headings of one cell that another

@@ -74,8 +74,16 @@ func (r Reading) Range(f figure.Figure) (low, high float64) {
 
 // Surprise says how unlikely a cell is to agree with f by chance, as the
 // natural logarithm of the odds against: about 2.5 for 12, and 7 for 1,234.
+// People favour round numbers, so the zeros of 100.0 or 25,000 count for little.
 func (r Reading) Surprise(f figure.Figure) float64 {
-	return math.Log(max(math.Abs(f.Float())*math.Pow10(-r.Place(f)), 1))
+	const perZero = 0.6
+	steps, zeros := math.Round(math.Abs(f.Float())*math.Pow10(-r.Place(f))), 0.0
+	if math.Mod(steps, 100) == 0 {
+		for ; steps > 0 && math.Mod(steps, 10) == 0; steps /= 10 {
+			zeros++
+		}
+	}
+	return math.Log(max(steps, 1)) + perZero*zeros
 }
 
 // Agrees reports whether f states cell.

@@ -20,8 +20,10 @@ const (
 	Own = 1.0
 	// Leading is the words since the last figure.
 	Leading = 0.85
-	// Shared is the words before a sentence's first figure, or after its last.
+	// Shared is the words before a sentence's first figure.
 	Shared = 0.7
+	// Trailing is the words after its last.
+	Trailing = 0.6
 	// Sentence is the rest of the sentence.
 	Sentence = 0.5
 	// Setting is the heading, the caption and the sentence before.
@@ -57,8 +59,6 @@ type Claim struct {
 	Polarity int
 	// Comparative marks a figure that another is compared with: "up from 12".
 	Comparative bool
-	// Part marks a percentage "of" something, or a share or margin.
-	Part bool
 
 	// Words has the salience of each term near the figure.
 	Words map[string]float64
@@ -67,8 +67,9 @@ type Claim struct {
 
 	// Stated are the qualifiers in the figure's own phrase, and Implied those
 	// that it takes from its sentence. Baseline are those that it is compared
-	// with, and Ambient those of its paragraph, headings and document.
-	Stated, Implied, Baseline, Ambient Qualifiers
+	// with, Section those of its headings or else its document's title, and
+	// Ambient any others in its paragraph.
+	Stated, Implied, Baseline, Section, Ambient Qualifiers
 	// Against is the part of Baseline that comes next after the figure: "3% above budget".
 	Against Qualifiers
 

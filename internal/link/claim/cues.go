@@ -33,11 +33,11 @@ var cues = sync.OnceValue(func() *cueWords {
 			drop dropped drops reduced reduction reductions shrank contracted slipped dipped lower less fewer below behind
 			downward downwards missed short shortfall cut`),
 		gaps: set(`change changed changes difference differences gap gaps variance movement moved revised revision improved improvement
-			widened narrowed worsened favourable favorable unfavourable unfavorable adverse yoy qoq overspend underspend`),
+			better worse widened narrowed worsened favourable favorable unfavourable unfavorable adverse yoy qoq overspend underspend`),
 		profits: set(`profit surplus inflow`),
 		losses:  set(`loss losses deficit outflow outflows negative burn`),
 		levels:  set(`to from at reached reaching totalled totaled totalling totaling`),
-		parts:   set(`share proportion margin accounted accounts accounting account represented represents representing made contributed`),
+		parts:   set(`share proportion margin accounted accounts accounting account represented represents representing make makes made contributed`),
 		future:  set(`expect expects expected expecting outlook guidance projected projection anticipate anticipates will`),
 		describers: set(`age aged ages per top first last past next previous preceding prior every level levels grade grades tier
 			phase stage class`),

@@ -185,7 +185,7 @@ func (r *Reader) readPlace(c *Claim, at mention.GridRef) {
 		}
 		c.Stated.add(qualifiersIn(line.Meaning))
 	}
-	c.Ambient.add(qualifiersIn(grid.Meaning))
+	c.Section.add(qualifiersIn(grid.Meaning))
 	for _, text := range append([]string{grid.Title}, grid.Notes...) {
 		c.note(r.label(text).tokens, Setting)
 	}
@@ -223,29 +223,33 @@ func (r *Reader) label(text string) *sentence {
 type source struct {
 	*sentence
 	salience float64
+	heading  bool
 }
 
 func (r *Reader) readSurroundings(c *Claim, around []source) {
 	for _, s := range around {
 		c.note(s.tokens, s.salience)
-		q := qualifiersOf(s.tokens)
+		q := s.settings()
 		if s.salience >= Leading && c.Role != Change && !c.Comparative {
 			c.Implied.fill(q)
 		}
 		if s.salience == Own && c.Role == Unspecified && len(s.tokens) > 0 && slices.ContainsFunc(s.tokens, func(t token) bool { return cues().losses[t.Word] }) {
 			c.Polarity = -1
 		}
-		c.Ambient.fill(q)
+		if s.heading {
+			c.Section.fill(q)
+		}
+		c.Ambient.fill(qualifiersOf(s.tokens))
 	}
 	if !r.period.IsZero() {
-		c.Ambient.fill(Qualifiers{Periods: []period.Period{r.period}})
+		c.Section.fill(Qualifiers{Periods: []period.Period{r.period}})
 	}
 	c.resolve(r.period)
 }
 
 // resolve adds what "last year" and the like stand for.
 func (c *Claim) resolve(base period.Period) {
-	for _, p := range slices.Concat(c.Implied.Periods, c.Ambient.Periods) {
+	for _, p := range slices.Concat(c.Implied.Periods, c.Section.Periods) {
 		if p.Relative == "" {
 			base = period.Merge(base, p)
 			break
@@ -263,20 +267,20 @@ func (c *Claim) resolve(base period.Period) {
 // surroundings returns the labels and headings of a paragraph, nearest first.
 func (r *Reader) surroundings(index int) []source {
 	var around []source
-	add := func(text string, salience float64) {
+	add := func(text string, salience float64, heading bool) {
 		if text != "" {
-			around = append(around, source{r.label(text), salience})
+			around = append(around, source{r.label(text), salience, heading})
 		}
 	}
 	for _, l := range r.labels(index) {
-		add(r.doc.Paragraphs[l.paragraph].Text, l.salience)
+		add(r.doc.Paragraphs[l.paragraph].Text, l.salience, l.salience >= Shared)
 	}
 	salience := Setting
 	if r.doc.Kind == doc.PowerPoint {
 		salience = Sentence
 	}
 	for _, heading := range slices.Backward(r.doc.Headings(index)) {
-		add(heading, salience)
+		add(heading, salience, true)
 		salience = Background
 	}
 	return around

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/period"
 )
 
 // phraseReach is how many phrases on each side of a figure's own are read.
@@ -17,6 +18,10 @@ func (s *sentence) read(n int, c, earlier *Claim) {
 	c.note(s.of(own, at.start), Own)
 	c.Stated = qualifiersOf(s.of(own, at.start))
 	c.Comparative = own.comparison
+	if lead := at.phrase - 1; lead >= 0 && !own.comparison && !s.phrases[lead].comparison && s.phrases[lead].figure < 0 &&
+		(cues().weakJoins[s.word(own.start)] || own.start == at.start) {
+		c.Stated.fill(qualifiersOf(s.of(s.phrases[lead], at.start))) // "is forecast at 12", "budget: 12"
+	}
 	named := s.readBefore(n, c, names(s.of(own, at.start)))
 	s.readAfter(n, c)
 	if !named && earlier != nil {
@@ -69,7 +74,7 @@ func (s *sentence) readAfter(n int, c *Claim) {
 		tokens := s.of(p, at.start)
 		salience := Sentence
 		if i > last && !p.comparison {
-			salience = Shared
+			salience = Trailing
 		}
 		if p.comparison && i <= at.phrase+2 && (i == at.phrase+1 || s.phrases[i-1].figure >= 0 && s.word(s.phrases[i-1].start) == "to") {
 			c.Against = qualifiersOf(tokens)
@@ -85,6 +90,8 @@ func (s *sentence) share(p phrase, tokens []token, c *Claim, before bool) {
 	switch {
 	case p.comparison, c.Comparative && p.figure >= 0:
 		c.Baseline.add(q)
+	case len(tokens) > 0 && tokens[0].aside:
+		c.Ambient.add(q)
 	case before, p.figure < 0:
 		c.Implied.fill(q)
 		c.Ambient.add(q)
@@ -112,7 +119,15 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 	switch after := s.changeCueAfter(at.end); {
 	case after != "" && s.word(before) != "to":
 		c.Role, c.Direction = Change, direction(after)
-	case cues().levels[s.word(before)]:
+		if c.Direction == 0 && speaksOfChange(s.word(before)) {
+			c.Direction = direction(s.word(before))
+		}
+		if after == "yoy" {
+			c.Against.Periods = []period.Period{{Relative: period.PriorYear}}
+			c.Baseline.add(c.Against)
+		}
+	case s.word(before) == "up" && cues().parts[s.word(before-1)]: // "made up 21%"
+	case cues().levels[s.word(before)] && c.Unit != figure.Points && c.Unit != figure.BasisPoints:
 		c.Role = Level
 	case speaksOfChange(s.word(before)), s.word(before) == "by" && lastCue != "",
 		(s.word(before) == "was" || s.word(before) == "were") && speaksOfChange(s.word(before-1)):
@@ -127,18 +142,32 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 		// "The largest declines were in Ontario (4%)" leans one way, but may give a level.
 		c.Direction = direction(lastCue)
 	}
-	c.Part = c.Unit == figure.Percent && s.word(at.end) == "of"
-	for i := max(at.start-6, 0); i < min(at.end+2, len(s.tokens)); i++ {
-		word := s.word(i)
-		c.Part = c.Part || c.Unit == figure.Percent && cues().parts[word]
-		if t := s.tokens[i]; t.figure >= 0 && t.figure < n && c.Role == Unspecified {
-			c.Polarity = 0
-		} else if cues().losses[word] {
-			c.Polarity = -1
-		} else if cues().profits[word] {
-			c.Polarity = 1
-		}
+	c.Polarity = s.polarity(n)
+	if earlier != nil && c.Polarity == 0 && !names(s.tokens[s.places[n-1].end:at.start]) && earlier.Unit == c.Unit {
+		c.Polarity = earlier.Polarity // "a loss of 3, against 2 last year"
 	}
+}
+
+// polarity looks for a profit or a loss in the words that name figure n.
+func (s *sentence) polarity(n int) int {
+	const before, after = 7, 2
+	at := s.places[n]
+	from, to := at.start, min(at.end+after, s.phrases[at.phrase].end)
+	for from > max(at.start-before, 0) && !s.isFigure(from-1) && s.word(from-1) != "and" &&
+		(!s.tokens[from].pause || !names(s.tokens[from:at.start])) {
+		from--
+	}
+	var profit, loss bool
+	for _, t := range s.tokens[from:to] {
+		profit, loss = profit || cues().profits[t.Word], loss || cues().losses[t.Word]
+	}
+	switch {
+	case profit == loss:
+		return 0
+	case loss:
+		return -1
+	}
+	return 1
 }
 
 func isSigned(f figure.Figure) bool {

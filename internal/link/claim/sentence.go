@@ -24,6 +24,8 @@ type token struct {
 	qualifiers *Qualifiers
 	// pause marks a token that follows punctuation.
 	pause bool
+	// aside marks a token in brackets.
+	aside bool
 }
 
 // phrase is a run of tokens with at most one figure.
@@ -87,8 +89,12 @@ func (s *sentence) covering(start, end int) (first, last int) {
 func (s *sentence) markPauses(text string) {
 	for i := 1; i < len(s.tokens); i++ {
 		before, t := s.tokens[i-1], &s.tokens[i]
+		gap := text[min(before.End, t.Start):t.Start]
+		t.aside = before.aside
+		if bracket := strings.LastIndexAny(gap, "()"); bracket >= 0 {
+			t.aside = gap[bracket] == '('
+		}
 		if t.figure < 0 || t.figure != before.figure {
-			gap := text[min(before.End, t.Start):t.Start]
 			t.pause = strings.ContainsAny(gap, ",;:()[]—|•·\t\n") || strings.Contains(gap, " – ") || strings.Contains(gap, " - ")
 		}
 	}
@@ -209,4 +215,15 @@ func names(tokens []token) bool {
 
 func isName(t token) bool {
 	return t.Names() && t.figure < 0 && !t.qualifies && !speaksOfChange(t.Word)
+}
+
+// settings returns a heading's qualifiers, less those that it only compares with.
+func (s *sentence) settings() Qualifiers {
+	var q Qualifiers
+	for _, p := range s.phrases {
+		if !p.comparison {
+			q.add(qualifiersOf(s.tokens[p.start:p.end]))
+		}
+	}
+	return q
 }

@@ -20,7 +20,8 @@ const blandWords = `total totals all overall percent percentage percentages cent
 	represented representing represents stood reached reaching came totalled totaled totalling totaling recorded posted
 	likely more less most least higher lower highest lowest up down above below ahead behind over under
 	similar similarly example instance contrast followed following specifically particular particularly slightly significantly
-	year years quarter quarters month months period ended fiscal now still again remained remains`
+	year years quarter quarters month months period ended fiscal now still again remained remains remain
+	finished finish better worse largest smallest strong weak mainly mostly well same earlier ago last prior previous far date`
 
 // negationWords turn the next word into its opposite.
 const negationWords = `not no without never excluding excl ex`
@@ -69,7 +70,14 @@ const abbreviationList = `
 	yoy qoq mom: change
 	ci: confidence interval
 	uk: united kingdom
-	usa: united states
+	it.: information technology
+	b/f b/fwd: opening
+	c/f c/fwd: closing
+	overhead overheads: operating expenses
+	mvmt mvt: movement
+	tech: technology
+	comms: communications
+	usa us.: united states
 	apac: asia pacific
 	latam: latin america
 	acct accts: accounts
@@ -118,6 +126,8 @@ const synonymList = `
 	payable creditor
 	inventory inventories
 	debt borrowings
+	payment paid pay
+	repayment repaid
 	tax taxation
 	salary wage payroll
 	opening beginning start opened began

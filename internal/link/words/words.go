@@ -62,14 +62,18 @@ func (r *Reader) Split(text string) []Token {
 		}
 		word := fold(text[start:end])
 		s := r.sense(word)
+		if original := text[start:end]; original == "IT" || original == "US" {
+			s = r.sense(word + ".") // not the pronouns
+		}
 		tokens = append(tokens, Token{start, end, word, s.terms, s.bland, inCapitals(text[start:end])})
 		start = end
 	}
+	r.readBalances(tokens)
 	negate(tokens)
 	return tokens
 }
 
-// wordEnd takes in the marks that belong inside a word or number: 1,200.5, R&D, don't.
+// wordEnd takes in the marks that belong inside a word or number: 1,200.5, R&D, don't, b/f.
 func wordEnd(text string, start int) int {
 	end := start
 	var last rune
@@ -79,7 +83,8 @@ func wordEnd(text string, start int) int {
 			next, _ := utf8.DecodeRuneInString(text[end+size:])
 			inNumber := (c == ',' || c == '.') && unicode.IsDigit(last) && unicode.IsDigit(next)
 			inWord := (c == '\'' || c == '’' || c == '&' && end-start <= 2) && unicode.IsLetter(last) && unicode.IsLetter(next)
-			if !inNumber && !inWord {
+			carried := c == '/' && end-start == 1 && (next == 'f' || next == 'F') && strings.ContainsRune("bcBC", last)
+			if !inNumber && !inWord && !carried {
 				break
 			}
 		}
@@ -145,6 +150,16 @@ func stem(word string) string {
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// readBalances reads "brought forward" as opening and "carried forward" as closing.
+func (r *Reader) readBalances(tokens []Token) {
+	for i := 1; i < len(tokens); i++ {
+		if first := tokens[i-1].Word; tokens[i].Word == "forward" && (first == "brought" || first == "carried") {
+			tokens[i].Terms = r.sense(first[:1] + "/f").terms
+			tokens[i-1].Terms = nil
+		}
+	}
 }
 
 const negation = "non-"
