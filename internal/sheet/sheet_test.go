@@ -15,7 +15,7 @@ import (
 func TestAddresses(t *testing.T) {
 	for address, want := range map[string]string{
 		"A1": "A1", "$B$21": "B21", "aa10": "AA10", "XFD1048576": "XFD1048576",
-		"": "", "A": "", "1": "", "A0": "", "XFE1": "", "A1048577": "", "A1 ": "", "A1:B2": "", "A99999999999999999999": "",
+		"": "", "A": "", "1": "", "A0": "", "XFE1": "", "A1048577": "", "A1x": "", "A1:B2": "", "A99999999999999999999": "",
 	} {
 		got := ""
 		if row, col, ok := sheet.ParseAddress(address); ok {

@@ -39,14 +39,16 @@ func (s *Sheet) AppendText(dst []byte, c Cell) []byte {
 // appendDate allows for files that store a date as such and give it no format.
 func (s *Sheet) appendDate(dst []byte, c Cell) []byte {
 	format := s.Styles[c.Style].format()
-	if !format.IsDate(c.Number, s.Date1904) {
-		if t, ok := s.Time(c); ok && c.Number == math.Floor(c.Number) {
-			return t.AppendFormat(dst, time.DateOnly)
-		} else if ok {
-			return t.AppendFormat(dst, time.DateTime)
-		}
+	t, ok := s.Time(c)
+	switch {
+	case !ok || format.IsDate(c.Number, s.Date1904):
+		return format.Append(dst, c.Number, s.Date1904)
+	case c.Number < 1:
+		return t.AppendFormat(dst, time.TimeOnly)
+	case c.Number == math.Floor(c.Number):
+		return t.AppendFormat(dst, time.DateOnly)
 	}
-	return format.Append(dst, c.Number, s.Date1904)
+	return t.AppendFormat(dst, time.DateTime)
 }
 
 // Time returns the moment in a Date cell, in UTC.

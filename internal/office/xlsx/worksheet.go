@@ -159,7 +159,8 @@ func (r *sheetReader) keep(c sheet.Cell) error {
 	if last := len(cells) - 1; last >= 0 && (c.Row < cells[last].Row || c.Row == cells[last].Row && c.Col <= cells[last].Col) {
 		r.unsorted = true
 	}
-	if r.sheet.Cells = append(cells, c); len(cells)%4096 == 0 {
+	r.sheet.Cells = append(r.sheet.Cells, c)
+	if len(cells)%4096 == 0 {
 		return r.count()
 	}
 	return nil

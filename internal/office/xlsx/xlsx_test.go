@@ -145,7 +145,7 @@ func TestCells(t *testing.T) {
 		"dates":                          {row(date + `<c s="4"><v>60</v></c><c s="2"><v>-5</v></c>`), "A1 date 3/30/2022|B1 date 2/29/1900|C1 number -5"},
 		"1904 as 1":                      {row(date).settings(`<workbookPr date1904="1"/>`), "A1 date 3/31/2026"},
 		"1904 as true":                   {row(date).settings(`<workbookPr date1904="true"/>`), "A1 date 3/31/2026"},
-		"ISO dates":                      {row(`<c s="2" t="d"><v>2026-03-31</v></c><c t="d"><v>2026-03-31T18:00:00.000Z</v></c><c s="1" t="d"><v>06:00:00</v></c>`), "A1 date 3/31/2026|B1 date 2026-03-31 18:00:00|C1 date 1899-12-31 06:00:00"},
+		"ISO dates":                      {row(`<c s="2" t="d"><v>2026-03-31</v></c><c t="d"><v>2026-03-31T18:00:00.000Z</v></c><c s="1" t="d"><v>06:00:00</v></c>`), "A1 date 3/31/2026|B1 date 2026-03-31 18:00:00|C1 date 06:00:00"},
 		"no addresses":                   {workbook(`<row><c><v>1</v></c><c r="C1"/><c><v>2</v></c></row><row r="5"/><row><c><v>3</v></c></row>`), "A1 number 1|D1 number 2|A6 number 3"},
 		"disorder and repeats":           {workbook(`<row r="2"><c r="B2"><f>X</f><v>1</v></c><c r="A2"><f>Y</f><v>2</v></c><c r="B2"><v>3</v></c></row><row r="1">` + number + `</row>`), "A1 number 1|A2 number 2=Y|B2 number 3"},
 		"row and column styles":          {workbook(`<row r="1" s="2" customFormat="1">`+number+`</row>`).with(sheetPart, "<sheetData>", `<cols><col min="1" max="9" style="1"/></cols><sheetData>`), "A1 number 1"},

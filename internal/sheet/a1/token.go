@@ -106,7 +106,7 @@ func (t *Token) readReference(text string) int {
 	}
 	// LOG10( and Q1_sales start like addresses.
 	ends := func(i int) bool {
-		return i == len(text) || !isWordByte(text[i]) && !strings.Contains("([!", text[i:i+1])
+		return i == len(text) || !isWordByte(text[i]) && strings.IndexByte("([!", text[i]) < 0
 	}
 	if rest, ok := strings.CutPrefix(text[length:], ":"); ok {
 		to, more := ReadCorner(rest)

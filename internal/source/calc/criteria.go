@@ -23,7 +23,8 @@ func criteriaFunctions() map[string]function {
 	count := func(e *evaluation, args []operand) value { return e.whereAll(nil, args) }
 	return map[string]function{
 		"SUMIF": one(sum), "AVERAGEIF": one(average), "COUNTIF": of("rv", count), "COUNTIFS": of("rv*rv", count),
-		"SUMIFS": many(sum), "AVERAGEIFS": many(average), "MINIFS": many(least), "MAXIFS": many(greatest),
+		"SUMIFS": many(sum), "MINIFS": many(least), "MAXIFS": many(greatest),
+		"AVERAGEIFS": many(average), //nolint:misspell // Excel's name
 	}
 }
 

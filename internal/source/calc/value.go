@@ -59,7 +59,7 @@ func (v value) isError() bool { return v.kind == errorKind }
 // plainNumber reads text that is the same number in every locale that has a decimal point.
 func plainNumber(s string) (float64, bool) {
 	s, percent := strings.CutSuffix(strings.Trim(s, " "), "%")
-	if s == "" || len(s) > 64 || strings.Trim(s, "0123456789.+-eE") != "" || strings.ContainsAny(s, "x_") {
+	if s == "" || len(s) > 64 || strings.Trim(s, "0123456789.+-eE") != "" {
 		return 0, false
 	}
 	v, err := strconv.ParseFloat(s, 64)
@@ -74,9 +74,10 @@ func mayBeNumber(s string) bool {
 	if len(s) > 64 || !strings.ContainsAny(s, "0123456789") {
 		return false
 	}
-	const words = "january february march april may june july august september october november december am pm e"
+	const months = " january february march april may june july august september october november december"
 	for word := range strings.FieldsFuncSeq(strings.ToLower(s), func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if !strings.Contains(" "+words, " "+word) || len(word) < 3 && word != "am" && word != "pm" && word != "e" {
+		isMonth := len(word) >= 3 && strings.Contains(months, " "+word)
+		if !isMonth && word != "am" && word != "pm" && word != "e" {
 			return false
 		}
 	}

@@ -7,6 +7,8 @@ package delimited
 import (
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/sheet"
 	"github.com/tieout/tieout/internal/sheet/a1"
@@ -81,7 +83,7 @@ func (r *reader) add(row, col, line int, field string) error {
 	}
 	c := sheet.Cell{Row: int32(row), Col: uint16(col), Kind: sheet.Text}
 	switch {
-	case r.readDate(&c, value), r.readNumber(&c, value, line):
+	case r.readDate(&c, value), r.readNumber(&c, narrow(value), line):
 	case strings.EqualFold(value, "TRUE"):
 		c.Kind, c.Number = sheet.Bool, 1
 	case strings.EqualFold(value, "FALSE"):
@@ -101,6 +103,15 @@ func (r *reader) add(row, col, line int, field string) error {
 	}
 	r.sheet.Cells = append(r.sheet.Cells, c)
 	return nil
+}
+
+// narrow turns the full-width digits and signs of East Asian text into ASCII.
+func narrow(value string) string {
+	const firstByte = 0xEF // of each in UTF-8
+	if strings.IndexByte(value, firstByte) < 0 {
+		return value
+	}
+	return width.Fold.String(value)
 }
 
 func isErrorCode(value string) bool {

@@ -49,6 +49,7 @@ var oneTable = []string{
 	"R\xe9gion;Q1\nEMEA;1.234,5\x1a",
 	"Région;Q1;;\nEMEA;1\u00A0234,50;;\n;;;\n",
 	"Région;Q1\nEMEA;1'234.5\n",
+	"Région,Q1\nEMEA,１２３４．５\n",
 	"Région | Q1\nEMEA | 1,234.5\n",
 	"\"Région\", \"Q1\"\n\"EMEA\", 1.2345e3\n",
 	"sep=:\r\nRégion:Q1\r\nEMEA:1234.5\r\n",

@@ -196,7 +196,7 @@ func (r *reader) settleNumbers(stated rune) (caveats []string, err error) {
 	fileMark, assumed := r.fileMark(stated)
 	for _, u := range r.unclearNumbers {
 		c := &r.sheet.Cells[u.cell]
-		value, mark := r.sheet.Strings[c.String], r.marks[c.Col].only()
+		value, mark := narrow(r.sheet.Strings[c.String]), r.marks[c.Col].only()
 		switch {
 		case r.marks[c.Col] == point|comma:
 			mark = byte(stated)
