@@ -182,7 +182,11 @@ func (a *axis) trace(line, cross int) mark {
 	t.index.tracesOnce.Do(func() {
 		rows, cols := make([]trace, len(t.Rows)), make([]trace, len(t.Cols))
 		for f := range t.Facts() {
-			value := traceOf(f.Value)
+			// Digits are costly to count, and matter only until there are enough.
+			value := trace{sum: hashOf(f.Value)}
+			if min(rows[f.Row].digits, cols[f.Col].digits) < 32 {
+				value = traceOf(f.Value)
+			}
 			rows[f.Row], cols[f.Col] = rows[f.Row].plus(value), cols[f.Col].plus(value)
 		}
 		t.index.traces = [2][]trace{rows, cols}

@@ -11,6 +11,8 @@ type block struct {
 	body []row
 	// first and last are the columns of the outermost values.
 	first, last int
+	// left is the first column in which a row of values has anything.
+	left int
 	// notes are the words found among the headings that are about the whole table.
 	notes []*phrase
 }
@@ -34,9 +36,10 @@ func (g *grid) blocks(rows []row, frame *Frame) []*block {
 			}
 			break
 		}
-		run := block{first: rows[i].first}
+		run := block{first: rows[i].first, left: rows[i].first}
 		for start = i; i < len(rows) && rows[i].data && (i == start || rows[i].follows(rows[i-1])); i++ {
 			run.first, run.last = min(run.first, rows[i].first), max(run.last, rows[i].last)
+			run.left = min(run.left, g.col(rows[i].cells.from))
 		}
 		run.body = rows[start:i:i]
 		if next := g.join(open, gap, &run, frame != nil); next != open {
@@ -74,7 +77,7 @@ func (g *grid) join(open *block, gap []row, run *block, framed bool) *block {
 		if len(run.above) == 0 && len(run.headings) == 1 && len(open.headings) > 1 && g.isUnitRow(run.headings[0], run) {
 			// New units half-way down leave the headings above them in force.
 			run.headings = slices.Concat(open.headings[:len(open.headings)-1], run.headings)
-			run.above = open.above
+			run.above = open.above[max(0, len(open.above)-maxNotes):]
 		}
 	}
 	return run
@@ -112,7 +115,7 @@ func (g *grid) isLast(r row) bool {
 func (g *grid) across(r row, b *block) (cells []int32, labelled bool) {
 	for cell := range g.filled(r) {
 		switch col := g.col(cell); {
-		case col < b.first:
+		case col < b.first && (col <= b.left || g.area(cell).Right < b.first):
 			labelled = true
 		case col <= b.last || len(cells) > 0:
 			cells = append(cells, cell)
@@ -143,7 +146,7 @@ func (g *grid) isWordedData(r row, b *block) bool {
 
 // headingRows finds the column headings of run, which are gap[from:to].
 func (g *grid) headingRows(gap []row, run, open *block) (from, to int) {
-	zone := &block{first: run.first, last: run.last}
+	zone := &block{first: run.first, last: run.last, left: run.left}
 	if open != nil && open.first <= run.last && run.first <= open.last {
 		zone.last = max(zone.last, open.last)
 	}
@@ -189,7 +192,11 @@ func (g *grid) isHeadingRow(rows []row, zone, open *block) bool {
 		above, _ = g.across(rows[len(rows)-2], zone)
 	}
 	if len(cells) > 1 {
-		return len(above) < 2 || !labelled || !g.isWordedData(r, zone) || !g.looksLikeHeadings(above)
+		if !labelled || !g.isWordedData(r, zone) {
+			return true
+		}
+		isItem := g.style(r.cells.from).Indent > 0 || g.text(cells[0]) == g.text(cells[1])
+		return (len(above) < 2 || !g.looksLikeHeadings(above)) && (open == nil || !isItem)
 	}
 	if labelled && g.isSetting(r, zone) || isRemark(g.phrase(cells[0]).text) {
 		return false
@@ -248,10 +255,6 @@ func (g *grid) isUnitRow(r row, b *block) bool {
 
 // continues reports whether a run with no headings of its own shares those of open.
 func (g *grid) continues(open *block, gap []row, run *block) bool {
-	next := run.body[0]
-	if len(gap) > 0 {
-		next = gap[0]
-	}
 	if run.body[0].index-open.end().index == len(gap)+1 {
 		return true // no blank row parts them
 	}
@@ -260,7 +263,7 @@ func (g *grid) continues(open *block, gap []row, run *block) bool {
 	}
 	// A list of single values under a wide table is not about its first column.
 	isList := run.first == run.last && open.last-open.first >= 2
-	return !isList || len(gap) == 0 && next.index-open.end().index <= 2
+	return !isList || len(gap) == 0 && run.body[0].index-open.end().index <= 2
 }
 
 // firstSection returns where the body begins in the gap before a table without

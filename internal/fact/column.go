@@ -37,7 +37,10 @@ func (g *grid) columnLines(b *block, columns layout) []Line {
 		if depth < len(levels)-1 {
 			spread(level, starts, lines)
 		}
-		for _, h := range level {
+		for n, h := range level {
+			if n+1 < len(level) {
+				h.right = min(h.right, level[n+1].left-1) // merged areas may overlap in a damaged file
+			}
 			starts[h.left], starts[h.right+1] = true, true
 			for i, _ := lineAt(lines, h.left); i < len(lines) && lines[i].Index <= h.right; i++ {
 				lines[i].add(h.phrase)

@@ -91,6 +91,9 @@ func (g *grid) isMarkedHeading(at place) bool {
 func (g *grid) holdsYearValues(at place) bool {
 	var years, steps, bold, words int
 	var previous float64
+	if g.classes[at.cells.from] == year {
+		previous = g.value(at.cells.from)
+	}
 	for cell := at.cells.from + 1; cell < at.cells.to; cell++ {
 		if g.classes[cell] == word && years > 0 && topicOf(g.phrase(cell).text) != remarkTopic {
 			words++
@@ -98,7 +101,7 @@ func (g *grid) holdsYearValues(at place) bool {
 		if g.classes[cell] != year {
 			continue
 		}
-		if years++; years > 1 && math.Abs(g.value(cell)-previous) == 1 {
+		if years++; math.Abs(g.value(cell)-previous) == 1 {
 			steps++
 		}
 		if previous = g.value(cell); g.style(cell).Bold {
@@ -191,5 +194,5 @@ func (g *grid) headsDespiteNumber(at place) bool {
 			}
 		}
 	}
-	return headings >= 2 && headings > 2*numbers-1 && numbers <= 2
+	return headings >= max(2, 2*numbers) && numbers <= 2
 }

@@ -40,6 +40,9 @@ type Table struct {
 	// Rows and Cols are in the sheet's order. A line that has a heading is
 	// listed even while it holds no number.
 	Rows, Cols []Line
+	// References are the sheet's columns in which numbers only refer to something:
+	// notes, accounts, or the row's own place.
+	References []int
 	// Meaning is what the title, the notes and the sheet's name state.
 	Meaning
 
@@ -167,6 +170,7 @@ func (t *Table) rowFacts(row int, yield func(Fact) bool) bool {
 }
 
 // Locate turns a row and column of the sheet into indexes into Rows and Cols.
+// Where the table has no such line, the index is that of the next one.
 func (t *Table) Locate(sheetRow, sheetCol int) (row, col int, ok bool) {
 	row, hasRow := lineAt(t.Rows, sheetRow)
 	col, hasCol := lineAt(t.Cols, sheetCol)

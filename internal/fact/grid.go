@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -90,6 +91,9 @@ func showsPlainly(style *sheet.Style) bool {
 func (g *grid) col(cell int32) int { return int(g.sheet.Cells[cell].Col) }
 
 func (g *grid) style(cell int32) *sheet.Style { return &g.sheet.Styles[g.sheet.Cells[cell].Style] }
+
+// isFlag reports whether a cell is a single letter, which statistics print for a value that is withheld.
+func (g *grid) isFlag(cell int32) bool { return g.classes[cell] == word && len(g.text(cell)) == 1 }
 
 // area is the cell, or the merged area that it heads.
 func (g *grid) area(cell int32) sheet.Area {
@@ -201,7 +205,7 @@ func (g *grid) appendRow(rows []row, index int, cells stretch) []row {
 }
 
 // filled yields the cells of r that show something.
-func (g *grid) filled(r row) func(yield func(int32) bool) {
+func (g *grid) filled(r row) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for cell := r.cells.from; cell < r.cells.to; cell++ {
 			if g.classes[cell] != nothing && !yield(cell) {

@@ -87,12 +87,19 @@ type trace struct {
 	digits int
 }
 
+// hashOf works in single precision, because programs save different last digits.
+func hashOf(v float64) uint64 {
+	if v == 0 {
+		return 0
+	}
+	return mix(uint64(math.Float32bits(float32(v))))
+}
+
 func traceOf(v float64) trace {
 	if v == 0 {
 		return trace{}
 	}
-	// Single precision, because programs save different last digits.
-	t := trace{sum: mix(uint64(math.Float32bits(float32(v)))), digits: 6}
+	t := trace{sum: hashOf(v), digits: 6}
 	hundredths := math.Abs(v) * 100
 	if whole := math.Round(hundredths); whole < 1e15 && math.Abs(hundredths-whole) < 1e-9*hundredths {
 		n := int64(whole)

@@ -20,6 +20,9 @@ type phrase struct {
 type phrasebook map[string]*phrase
 
 func (b phrasebook) read(text string) *phrase {
+	if len(text) > maxPhrase {
+		text = strings.ToValidUTF8(text[:maxPhrase], "")
+	}
 	if p, ok := b[text]; ok {
 		return p
 	}
@@ -68,7 +71,7 @@ func appendPattern(dst []byte, text string) []byte {
 	return dst
 }
 
-// maxPhrase bounds the bytes of a heading that are searched for meaning.
+// maxPhrase bounds the bytes of a heading that are read.
 const maxPhrase = 600
 
 func readPhrase(text string) *phrase {

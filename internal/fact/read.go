@@ -16,7 +16,7 @@ func Read(file string, wb *sheet.Workbook) *Source {
 			texts = newTexts(s.Strings, habitOf(s.Strings))
 		}
 		g := newGrid(s, texts, phrases)
-		source.adopt(g, g.tables(setting{}))
+		source.add(g, setting{})
 	}
 	return source
 }
@@ -36,15 +36,15 @@ type Frame struct {
 func ReadFramed(file string, s *sheet.Sheet, frame Frame) []*Table {
 	source := &Source{File: file, Workbook: &sheet.Workbook{Sheets: []*sheet.Sheet{s}}}
 	g := newGrid(s, newTexts(s.Strings, frame.Habit), phrasebook{})
-	source.adopt(g, g.tables(setting{frame: &frame}))
+	source.add(g, setting{frame: &frame})
 	return source.Tables
 }
 
-func (s *Source) adopt(g *grid, tables []*Table) {
-	for _, t := range tables {
+func (s *Source) add(g *grid, set setting) {
+	for _, t := range g.tables(set) {
 		t.File, t.source = s.File, s
+		s.Tables = append(s.Tables, t)
 	}
-	s.Tables = append(s.Tables, tables...)
 	g.phrases, g.merges = nil, nil
 }
 
@@ -63,6 +63,7 @@ func (g *grid) tables(set setting) []*Table {
 			layout := g.layout(b)
 			t.Cols = g.columnLines(b, layout)
 			t.Rows = g.rowLines(b, layout)
+			t.References = layout.references()
 			if len(t.Rows) > 0 && len(t.Cols) > 0 {
 				set.describe(g, t, b)
 				tables = append(tables, t)

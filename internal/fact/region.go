@@ -114,7 +114,7 @@ func (c *bandCensus) cuts(band []row) (cuts []int, hasNumbers bool) {
 	start, labels, afterTable, numeric := -1, 0, false, 0
 	for _, col := range c.used {
 		column := c.columns[col]
-		if column.numbers <= column.labels {
+		if column.numbers <= column.labels && (!afterTable || 3*column.numbers <= column.labels) {
 			if start < 0 && column.labels > 0 {
 				start = col
 			}
@@ -151,7 +151,7 @@ func (c *bandCensus) count(r row) (hasNumbers bool) {
 			continue
 		case class == number || class == dash:
 			for ; words >= 0 && words < cell; words++ {
-				if !hasNumbers || !c.phrase(words).onlyUnit {
+				if !hasNumbers || !c.isFlag(words) && !c.phrase(words).onlyUnit {
 					c.columns[c.col(words)].labels++
 				}
 			}

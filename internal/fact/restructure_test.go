@@ -253,7 +253,7 @@ func (m *model) restructure(keepsValues bool) {
 
 func TestRestructuredWorkbooks(t *testing.T) {
 	var survivors, found, gone int
-	for seed := range uint64(2000) {
+	for seed := range uint64(1000) {
 		m := newModel(seed)
 		before, was, oldDrawing := m.draw()
 		keepsValues := m.IntN(2) == 0

@@ -15,6 +15,8 @@ const (
 	holdsLabels
 	holdsUnits
 	holdsCodes
+	// holdsReferences is serial numbers, note numbers or remarks.
+	holdsReferences
 	// holdsDetails is words after the values, which name a row only if its labels do not.
 	holdsDetails
 )
@@ -57,6 +59,16 @@ func (c *column) names() bool { return c.isWords() || c.topic == codeTopic }
 
 // layout is the columns of a block, from left to right.
 type layout []*column
+
+func (l layout) references() []int {
+	var indexes []int
+	for _, c := range l {
+		if c.role == holdsReferences || c.role == holdsCodes {
+			indexes = append(indexes, c.index)
+		}
+	}
+	return indexes
+}
 
 // layout counts what each column holds, and gives it its role.
 func (g *grid) layout(b *block) layout {
@@ -118,7 +130,7 @@ func (g *grid) count(c *column, cell int32) {
 		if c.words++; len(c.some) < 16 {
 			c.some = append(c.some, cell)
 		}
-		if at := &g.sheet.Cells[cell]; g.classes[cell] == word && len(g.sheet.Strings[at.String]) == 1 {
+		if g.isFlag(cell) {
 			c.flags++
 		}
 	}
@@ -136,7 +148,7 @@ func (g *grid) assignRoles(columns layout, rows int) {
 		if !valued && i < lastNumeric {
 			c.role = g.roleBeforeValues(c, columns[i+1], labelled)
 		}
-		if c.role == ignored && (valued || i >= lastNumeric || !c.isSerial(columns[i+1], labelled)) {
+		if c.role == ignored {
 			c.role = g.roleOf(columns, i, rows, i == lastNumeric, labelled, valued)
 		}
 		labelled = labelled || c.role == holdsLabels
@@ -145,14 +157,16 @@ func (g *grid) assignRoles(columns layout, rows int) {
 }
 
 // isSerial reports whether c only counts the rows that the next column names.
-func (c *column) isSerial(next *column, labelled bool) bool {
-	return !labelled && next.names() && c.numbers > 0 &&
+func (c *column) isSerial(next *column) bool {
+	return next.names() && c.numbers > 0 &&
 		(c.topic == serialTopic || c.heading == nil && c.small && c.rising && c.numbers > 1)
 }
 
 // roleBeforeValues finds the columns of numbers that name rows: years, months and codes.
 func (g *grid) roleBeforeValues(c, next *column, labelled bool) role {
 	switch {
+	case !labelled && c.isSerial(next):
+		return holdsReferences
 	case c.topic == codeTopic && (labelled || next.isWords()) && c.numbers+c.years > 0:
 		return holdsCodes
 	case c.isWords() || c.numbers+c.years == 0 || !c.whole:
@@ -164,7 +178,7 @@ func (g *grid) roleBeforeValues(c, next *column, labelled bool) role {
 		return holdsLabels
 	case labelled:
 		return ignored
-	case c.topic == codeTopic, c.topic == serialTopic && !next.names():
+	case c.topic == codeTopic || c.topic == serialTopic:
 		return holdsLabels
 	case c.numbers == 0 && (c.heading == nil || c.heading.traits&onlyPeriod == 0):
 		return holdsLabels
@@ -178,7 +192,7 @@ func (g *grid) roleBeforeValues(c, next *column, labelled bool) role {
 func (g *grid) roleOf(columns layout, i, rows int, isLast, labelled, valued bool) role {
 	switch c := columns[i]; {
 	case c.topic == remarkTopic && (labelled || valued) && (c.numbers == 0 || c.small && !isLast):
-		return ignored
+		return holdsReferences
 	case c.isNumeric() && (labelled || valued || c.numbers+c.years > c.flags), valued && c.numbers > 0:
 		return holdsValues
 	case (labelled || valued) && c.words > 0 && (c.topic == unitTopic || g.holdsUnits(c)):

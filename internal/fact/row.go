@@ -39,8 +39,7 @@ type parent struct {
 // outline follows the labels of a table from top to bottom.
 type outline struct {
 	*grid
-	block   *block
-	columns layout
+	block *block
 	// These are the columns with those roles.
 	labels, units, codes, details []*column
 	parents                       []parent
@@ -54,7 +53,7 @@ type outline struct {
 
 // rowLines gives each row of values its headings.
 func (g *grid) rowLines(b *block, columns layout) []Line {
-	o := &outline{grid: g, block: b, columns: columns}
+	o := &outline{grid: g, block: b}
 	for _, c := range columns {
 		switch c.role {
 		case holdsLabels:
@@ -139,9 +138,9 @@ func (o *outline) rowLabel(cell int32, prefix string) rowLabel {
 	style := o.style(cell)
 	l := rowLabel{phrase: o.phrase(cell), bold: style.Bold}
 	indent := 3 * style.Indent
-	if c := &o.sheet.Cells[cell]; c.Kind == sheet.Text {
+	if o.classes[cell] != date {
 		// One space is more often a slip than an indent.
-		if spaces := leadingSpace(o.sheet.Strings[c.String]); spaces > 1 {
+		if spaces := leadingSpace(o.text(cell)); spaces > 1 {
 			indent += spaces
 		}
 	}

@@ -111,6 +111,9 @@ func (t *Table) sketch() *sketch {
 		alike := other != t && k.resembles(other)
 		if alike {
 			k.noteLookAlike(t, other, id, otherID)
+			if k.alike == maxRivals {
+				samples = spreadOver(samples, maxSamples)
+			}
 			samples = slices.DeleteFunc(samples, func(s sample) bool { return s.weigh(other, rowSide) > 0 })
 		}
 		if otherID != id && (alike || otherID.sheet == id.sheet || otherID.caption == id.caption && t.Title != "") {

@@ -166,7 +166,7 @@ func tidy(text string) string {
 func leadingSpace(text string) int {
 	n := 0
 	for _, r := range text {
-		if !unicode.IsSpace(r) {
+		if !unicode.IsSpace(r) || n >= depthPerColumn {
 			break
 		}
 		n++

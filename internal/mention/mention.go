@@ -73,7 +73,7 @@ func (d *Document) scan(paragraph int) {
 	p := &d.Paragraphs[paragraph]
 	at, inBody := d.bodyCell(p)
 	figures := d.find(p, inBody)
-	if len(figures) == 0 {
+	if len(figures) == 0 || !inBody && d.isReference(p) {
 		return
 	}
 	var ref *GridRef

@@ -165,26 +165,44 @@ func isAmountText(text string) bool {
 	return !strings.ContainsFunc(text, unicode.IsLetter) && !isYear(text)
 }
 
-// bodyCell returns the place of a paragraph that is under column headings and beside a row's.
-func (d *Document) bodyCell(p *doc.Paragraph) (GridRef, bool) {
-	if p.Cell == nil {
-		return GridRef{}, false
-	}
-	c := &d.Tables[p.Cell.Table].Cells[p.Cell.Cell]
-	grids := d.tables[p.Cell.Table].grids
+// gridOf returns the index in Grids of the part of a table that a cell's row is in or under.
+func (d *Document) gridOf(cell *doc.CellRef) (int, *doc.Cell, bool) {
+	c, grids := &d.Tables[cell.Table].Cells[cell.Cell], d.tables[cell.Table].grids
 	n, found := slices.BinarySearchFunc(grids, c.Row, func(grid, row int) int { return d.Grids[grid].Rows[0].Index - row })
 	if !found {
 		n--
 	}
 	if n < 0 {
+		return 0, c, false
+	}
+	return grids[n], c, true
+}
+
+// bodyCell returns the place of a paragraph that is under column headings and beside a row's.
+func (d *Document) bodyCell(p *doc.Paragraph) (GridRef, bool) {
+	if p.Cell == nil {
 		return GridRef{}, false
 	}
-	for col := c.Col; col < c.Col+min(max(c.ColSpan, 1), 2); col++ {
-		if row, col, ok := d.Grids[grids[n]].Locate(c.Row, col); ok {
-			return GridRef{grids[n], row, col}, true
+	grid, c, ok := d.gridOf(p.Cell)
+	for col := c.Col; ok && col < c.Col+min(max(c.ColSpan, 1), 2); col++ {
+		if row, col, ok := d.Grids[grid].Locate(c.Row, col); ok {
+			return GridRef{grid, row, col}, true
 		}
 	}
 	return GridRef{}, false
+}
+
+// isReference reports whether a paragraph is only a note's number, an account's or a row's.
+func (d *Document) isReference(p *doc.Paragraph) bool {
+	if p.Cell == nil || strings.Trim(p.Text, "0123456789.,-()abc ") != "" {
+		return false
+	}
+	grid, c, ok := d.gridOf(p.Cell)
+	if !ok {
+		return false
+	}
+	_, found := slices.BinarySearch(d.Grids[grid].References, c.Col)
+	return found
 }
 
 // isValue reports whether the first of a body paragraph's figures is what its
@@ -198,8 +216,8 @@ func (d *Document) isValue(p *doc.Paragraph, at GridRef, figures []figure.Figure
 	return isShort && len(strings.Fields(before)) <= 2 && !strings.ContainsFunc(before, unicode.IsUpper)
 }
 
-// amongFigures reports whether a number that looks like a year stands with
-// other figures. In a row or column called "year" it is a year all the same.
+// amongFigures reports whether a number that looks like a year stands in a
+// column of other figures. In a row called "Year founded" it is a year all the same.
 func (d *Document) amongFigures(index int, at GridRef) bool {
 	t, grid := &d.tables[index], d.Grids[at.Table]
 	if t.figuredCols == nil {
@@ -216,11 +234,11 @@ func (d *Document) amongFigures(index int, at GridRef) bool {
 	return t.figuredCols[grid.Cols[at.Col].Index] && (!row.Named() || !namesYear(row.Path[len(row.Path)-1]))
 }
 
-// namesYear recognises "Year founded" and "Base year", but not "Profit for the year".
 func namesYear(label string) bool {
-	words := strings.Fields(strings.ToLower(label))
-	return len(words) > 0 && len(words) <= 3 && slices.Contains(words, "year") &&
-		!slices.ContainsFunc(words, func(w string) bool {
-			return w == "the" || w == "of" && words[0] != "year" || w == "per" || w == "prior" || w == "last" || w == "this" || w == "current" || w == "one" || w == "1"
-		})
+	switch strings.ToLower(label) {
+	case "year", "base year", "start year", "launch year", "year founded", "year opened", "year acquired", "year built",
+		"year of birth", "founded", "established", "maturity":
+		return true
+	}
+	return false
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office/doc"
@@ -32,16 +31,17 @@ func newOutline(d *doc.Document) outline {
 		if p.Story != doc.Body {
 			continue
 		}
-		if text := ""; p.Role == doc.Heading {
-			if text = plain(p); text == "" {
-				continue
+		text := ""
+		if p.Role == doc.Heading {
+			text = plain(p)
+		}
+		switch {
+		case text == "":
+		case p.Slide > 0:
+			if _, ok := bySlide[p.Slide]; !ok {
+				bySlide[p.Slide] = add([]string{text})
 			}
-			if p.Slide > 0 {
-				if _, ok := bySlide[p.Slide]; !ok {
-					bySlide[p.Slide] = add([]string{text})
-				}
-				continue
-			}
+		default:
 			for len(levels) > 0 && levels[len(levels)-1] >= min(p.Level, maxLevel) {
 				levels = levels[:len(levels)-1]
 			}
@@ -113,6 +113,10 @@ func (d *Document) appendCell(parts []string, p *doc.Paragraph, heading string) 
 	if at, ok := d.bodyCell(p); ok {
 		grid := d.Grids[at.Table]
 		row, col = nameOf(&grid.Rows[at.Row], " / ", row), nameOf(&grid.Cols[at.Col], " ", col)
+	} else if grid, _, ok := d.gridOf(p.Cell); ok {
+		if i, _, _ := d.Grids[grid].Locate(c.Row, 0); i < len(d.Grids[grid].Rows) && d.Grids[grid].Rows[i].Index == c.Row {
+			row = nameOf(&d.Grids[grid].Rows[i], " / ", row)
+		}
 	}
 	return append(parts, name, "row "+row, "column "+col)
 }
@@ -137,9 +141,7 @@ func shorten(text string) string {
 	}
 	end := strings.LastIndexByte(text[:limit], ' ')
 	if end < limit/2 {
-		for end = limit; end > 0 && !utf8.RuneStart(text[end]); end-- {
-			continue
-		}
+		end = limit
 	}
-	return strings.TrimRight(text[:end], ",;: ") + "…"
+	return strings.TrimRight(strings.ToValidUTF8(text[:end], ""), ",;: ") + "…"
 }
