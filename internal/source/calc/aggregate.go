@@ -145,7 +145,7 @@ func (e *evaluation) subtotal(args []operand) value {
 	code := whole(args[0].number)
 	name := map[int]string{1: "AVERAGE", 2: "COUNT", 3: "COUNTA", 4: "MAX", 5: "MIN", 6: "PRODUCT", 7: "STDEV", 8: "STDEVP", 9: "SUM", 10: "VAR", 11: "VARP"}[code%100]
 	if name == "" || code > 111 || slices.ContainsFunc(args[1:], func(o operand) bool { return o.ref.grid == nil }) {
-		return errValue
+		return e.giveUp("it calls SUBTOTAL with arguments that tieout does not calculate")
 	}
 	var values []value
 	for _, arg := range args[1:] {

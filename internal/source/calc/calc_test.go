@@ -99,6 +99,7 @@ var results = map[string]string{
 	`NPV(0.1,D!D3:D5)`: "1002.253944", `ROUND(IRR({-100,110}),12)`: "0.1", `ROUND(RATE(2,0,-100,121),12)`: "0.1", `ROUND(XIRR({-100,110},{45658,46023}),12)`: "0.1",
 	`ROUND(PMT(0.05/12,360,200000),2)`: "-1073.64", `MEDIAN(Units,10)`: "3", `LARGE(Units,2)`: "3", `SQRT(16)`: "4", `YEARFRAC(45658,45292)`: "1", `SLOPE({2,4,6},{1,2,3})`: "2",
 
+	`SUMPRODUCT(SUBTOTAL(9,OFFSET(A1,{0,1},0)))`: "?SUBTOTAL",
 	`FOO(1)`: "?function FOO", `TODAY()-1`: "?clock", `IFERROR(RAND(),0)`: "?random", `ROUND(1)`: "?ROUND with 1 argument", `SUM(1,`: "?cannot follow", `SUM(A1 B1)`: "?cannot follow",
 	`D!G3*0`: "?depends on D!G3, which is unknown: it uses the function FOO", `IFERROR(D!G3,0)`: "?depends on", `COUNT(D!G:G)`: "?depends on", `ISBLANK(D!G3)`: "?depends on",
 	`B2+1`: "?circular", `SUM(B:B)`: "?circular", `Loop`: "?by way of itself", `Nope`: "?name Nope", `Gone!A1`: `?sheet "Gone"`, `[1]D!A1`: "?another workbook", `T[Nope]`: "?no table or column",
