@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -44,6 +43,8 @@ type calculator struct {
 	operations []Operation
 	// quoted are the cells that other figures of the sentence state.
 	quoted []fact.Fact
+	// cells is room for one line's cells.
+	cells []fact.Fact
 }
 
 // guessCalculations adds the calculations that give a figure, unless a cell plainly does.
@@ -55,21 +56,21 @@ func (l *linker) guessCalculations(s *subject, n *neighbours) {
 	}
 	shortlist := slices.Concat(s.cited, s.tables[:min(len(s.tables), tables)])
 	var quoted []fact.Fact
-	n.around(s.At, func(leads []lead, sentence, paragraph bool, distance int) {
-		for _, lead := range leads {
-			if lead.belief > 0.3 && (paragraph || distance <= 2) {
+	for _, next := range n.around(s.At) {
+		for _, lead := range next.leads {
+			if lead.belief > 0.3 && (next.paragraph || next.weight > 0.7) {
 				shortlist = append(shortlist, lead.table)
-				if sentence && lead.direct {
+				if next.sentence && lead.direct {
 					quoted = append(quoted, lead.fact)
 				}
 			}
 		}
-	})
+	}
 	for i, t := range shortlist {
-		if slices.Index(shortlist, t) < i {
+		if slices.Index(shortlist, t) < i || s.topic(t) == 0 && len(quoted) == 0 {
 			continue
 		}
-		c := calculator{l, s, s.view(t), operations, quoted}
+		c := calculator{linker: l, subject: s, view: s.view(t), operations: operations, quoted: quoted}
 		starts := c.view.likeliest(likeliest)
 		starts = starts[:min(len(starts), anchors)]
 		for _, f := range quoted {
@@ -83,9 +84,7 @@ func (l *linker) guessCalculations(s *subject, n *neighbours) {
 			c.across(anchor)
 		}
 	}
-	for _, g := range s.guesses {
-		n.weigh(s, g)
-	}
+	n.weigh(s, s.guesses)
 	s.prune()
 	s.views = nil
 }
@@ -98,9 +97,11 @@ func (c *calculator) along(anchor fact.Fact, axis int) {
 		return
 	}
 	q := quantityOf(anchor)
-	cells := make([]fact.Fact, len(labels))
+	c.cells = slices.Grow(c.cells[:0], len(labels))[:len(labels)]
+	cells := c.cells
+	clear(cells)
 	for line := range labels {
-		if f, ok := c.view.At(axis, line, at[1-axis]); ok && !labels[line].Movement && f.Fraction() == q.fraction {
+		if f, ok := c.view.At(axis, line, at[1-axis]); ok && !labels[line].Movement {
 			cells[line] = f
 		}
 	}
@@ -114,6 +115,9 @@ func (c *calculator) along(anchor fact.Fact, axis int) {
 		}
 		for line, other := range cells {
 			if other.Table == nil || line == at[axis] {
+				continue
+			}
+			if !c.gives(op, roughly(op, anchor.Value, other.Value)) && !c.gives(op, roughly(op, other.Value, anchor.Value)) {
 				continue
 			}
 			// The words may name either end of a change, but it runs from the earlier.
@@ -257,7 +261,7 @@ func (c *calculator) partnerFit(op Operation, anchor, label *catalog.Label, dist
 		}
 		return score
 	}
-	if spanOf(label.Meaning) != spanOf(anchor.Meaning) {
+	if spanOf(&label.Meaning) != spanOf(&anchor.Meaning) {
 		score -= unsaidFit
 	}
 	if against := c.Against; len(against.Periods)+len(against.Scenarios) > 0 {
@@ -288,14 +292,9 @@ func isRevenue(label *catalog.Label) bool {
 func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
 	const longestRun = 4
 	labels := c.view.Axes[axis].Labels()
-	lines := c.view.Axes[axis].Lines
-	parent := func(line int) []string {
-		outer := lines[line].Path[:max(len(lines[line].Path)-1, 0)]
-		return slices.DeleteFunc(slices.Clone(outer), func(h string) bool { return strings.Trim(h, "0123456789-.") == "" }) // account codes
-	}
 	var siblings []int
 	for line, f := range cells {
-		if f.Table != nil && !labels[line].Total && slices.Equal(parent(line), parent(anchor)) && labels[line].Unit == labels[anchor].Unit &&
+		if f.Table != nil && !labels[line].Total && labels[line].Section == labels[anchor].Section && labels[line].Unit == labels[anchor].Unit &&
 			labels[line].Scenario == labels[anchor].Scenario {
 			siblings = append(siblings, line)
 		}
@@ -339,7 +338,7 @@ func (c *calculator) totals(cells []fact.Fact, axis, anchor int, q quantity) {
 		}
 	}
 	for _, line := range siblings {
-		if line != anchor && c.naming(&labels[line]) >= 0.4 {
+		if line != anchor && c.gives(Total, cells[line].Value+cells[anchor].Value) && c.naming(&labels[line]) >= 0.4 {
 			try([]int{min(line, anchor), max(line, anchor)}, func() float64 { return c.partnerOdds(Total, axis, anchor, line) })
 		}
 	}
@@ -366,7 +365,7 @@ func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q q
 	const floor = -10
 	values := make([]float64, len(inputs))
 	for i, f := range inputs {
-		if other := quantityOf(f); other.scale != q.scale || other.unit != q.unit && other.unit != figure.None && q.unit != figure.None {
+		if other := quantityOf(f); other.scale != q.scale || other.fraction != q.fraction || other.unit != q.unit && other.unit != figure.None && q.unit != figure.None {
 			return
 		}
 		values[i] = f.Value

@@ -34,6 +34,8 @@ const (
 	otherUnit
 	assumedScale
 	otherScale
+	// otherSize is for a cell that the figure disagrees with, by more than a stale or mistyped one would.
+	otherSize
 	looseRounding
 	signInWords
 	signUnexplained
@@ -96,6 +98,7 @@ var weights = [signals]struct {
 	otherUnit:       {-2, "the unit is not the same"},
 	assumedScale:    {-0.85, "the scale is not stated"},
 	otherScale:      {-3, "the scale is not the one stated"},
+	otherSize:       {-2, ""},
 	looseRounding:   {-1.4, "it agrees only when rounded loosely"},
 	signInWords:     {1, "the words give its sign"},
 	signUnexplained: {-2, "the sign is not the same"},

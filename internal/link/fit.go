@@ -127,13 +127,20 @@ func weighTerms(c *claim.Claim, h catalog.Heading) (found, all float64) {
 // fit says how well a claim's words suit a row or column.
 func fit(c *claim.Claim, label *catalog.Label) float64 {
 	score := wordFit(c, label) + periodFit(c, label) + versionFit(c, scenarios, label.Scenario, label.Scenario == period.Actual)
-	if span := spanOf(label.Meaning); span == period.YearToDate || span == period.LastTwelveMonths {
+	if span := spanOf(&label.Meaning); span == period.YearToDate || span == period.LastTwelveMonths {
 		score += versionFit(c, spans, span, false)
 	} else {
 		score += versionFit(c, spans, span, true) / 2
 	}
 	if label.Movement {
-		score += movementFit * map[claim.Role]float64{claim.Change: 1, claim.Level: -1, claim.Unspecified: -0.3}[c.Role]
+		switch c.Role {
+		case claim.Change:
+			score += movementFit
+		case claim.Level:
+			score -= movementFit
+		default:
+			score -= movementFit / 3
+		}
 		if label.Against != "" && slices.Contains(c.Baseline.Scenarios, label.Against) {
 			score += impliedFit
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/link/catalog"
 	"github.com/tieout/tieout/internal/link/claim"
 	"github.com/tieout/tieout/internal/link/words"
@@ -54,6 +55,8 @@ const (
 	maxHits = 200
 	// maxGuesses is how many guesses a figure keeps.
 	maxGuesses = 16
+	// hopeless is the score from which no neighbours could raise a guess to a question.
+	hopeless = -9
 )
 
 // guessCells finds the cells that have a figure's value, and weighs each by the words.
@@ -114,7 +117,11 @@ func (s *subject) measureReaches() {
 
 func (s *subject) prune() {
 	slices.SortStableFunc(s.guesses, func(a, b *guess) int { return cmp.Compare(b.evidence.score(), a.evidence.score()) })
-	s.guesses = slices.Clone(s.guesses[:min(len(s.guesses), maxGuesses)])
+	kept := min(len(s.guesses), maxGuesses)
+	for kept > 0 && s.guesses[kept-1].evidence.score() < hopeless {
+		kept--
+	}
+	s.guesses = slices.Clone(s.guesses[:kept])
 }
 
 func (l *linker) guessCell(s *subject, t *catalog.Table, f fact.Fact, shift int) {
@@ -179,7 +186,7 @@ func (s *subject) explainedBy(t *catalog.Table, inputs []fact.Fact) float64 {
 	return found / all
 }
 
-func spanOf(m fact.Meaning) period.Span { return cmp.Or(m.Span, m.Period.Span()) }
+func spanOf(m *fact.Meaning) period.Span { return cmp.Or(m.Span, m.Period.Span()) }
 
 // weighMeaning notes how a guess's first input stands to the period, span,
 // scenario and role in the words, and returns the veto if they exclude it.
@@ -204,7 +211,10 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	stated := agreement(s.Stated.Periods, periods)
 	said := cmp.Or(stated, agreement(s.Implied.Periods, periods))
 	e.flag(samePeriod, said > 0)
-	e.flag(otherPeriod, said < 0 && (stated < 0 || !s.Comparative))
+	// A figure that gives no period is for that of its section, unless it is there for comparison.
+	unasked := said == 0 && !s.Comparative && !movement && agreement(s.Section.Periods, periods) < 0 &&
+		agreement(slices.Concat(s.Ambient.Periods, s.Baseline.Periods), periods) <= 0
+	e.flag(otherPeriod, unasked || said < 0 && (stated < 0 || !s.Comparative))
 
 	var planned, cumulative float64
 	if held.Scenario != "" && held.Scenario != period.Actual {
@@ -221,7 +231,7 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	if len(s.Stated.Spans) > 0 {
 		saidSpans = s.Stated.Spans
 	}
-	e.flag(sameVersion, slices.Contains(saidScenarios, held.Scenario) || slices.Contains(saidSpans, spanOf(held)))
+	e.flag(sameVersion, slices.Contains(saidScenarios, held.Scenario) || slices.Contains(saidSpans, spanOf(&held)))
 	e.flag(otherVersion, !movement && excludes(saidScenarios, held.Scenario) ||
 		len(saidSpans) == 0 && held.Span != period.YearToDate && s.impliesAnotherSpan(held))
 
@@ -231,6 +241,10 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 		return fmt.Sprintf("the words say %s and the cell is for %s", s.Stated.Periods[0], periods[0])
 	case level && excludes(s.Stated.Scenarios, cmp.Or(held.Scenario, g.table.Unsaid())):
 		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
+	case unasked && level && ownPeriod && isEarlier(held.Period, s.Section.Periods[0]):
+		return fmt.Sprintf("the cell is for %s and the text is about %s", held.Period, s.Section.Periods[0])
+	case e[changeForLevel] > 0 && s.Role == claim.Change && held.Unit != figure.None:
+		return "the figure is a change and the cell is a level"
 	case planned == 1:
 		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)
 	case s.excludesSpan(held, cumulative == 1):
@@ -240,6 +254,9 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	}
 	return s.opposite(labels)
 }
+
+// isEarlier reports whether one period is in the year before another.
+func isEarlier(p, than period.Period) bool { return p.Year != 0 && !p.Range && p.Year == than.Year-1 }
 
 func excludes(said []period.Scenario, held period.Scenario) bool {
 	return held != "" && len(said) > 0 && !slices.Contains(said, held)
@@ -258,7 +275,7 @@ func (s *subject) excludesSpan(held fact.Meaning, unsaid bool) bool {
 	// A balance "at the end of the quarter" may stand under a month, so a span
 	// that is only implied by a heading excludes nothing but the year to date.
 	return !slices.ContainsFunc(q.Spans, func(said period.Span) bool {
-		return !said.Clashes(spanOf(held)) || held.Span == "" && said != period.YearToDate
+		return !said.Clashes(spanOf(&held)) || held.Span == "" && said != period.YearToDate
 	})
 }
 
@@ -268,7 +285,7 @@ func (s *subject) impliesAnotherSpan(held fact.Meaning) bool {
 	if len(said) == 0 && !s.Comparative {
 		said = s.Implied.Periods
 	}
-	return len(said) > 0 && !slices.ContainsFunc(said, func(p period.Period) bool { return p.Relative != "" || !p.Span().Clashes(spanOf(held)) })
+	return len(said) > 0 && !slices.ContainsFunc(said, func(p period.Period) bool { return p.Relative != "" || !p.Span().Clashes(spanOf(&held)) })
 }
 
 // excludesBaseline reports whether a variance is from budget where the words

@@ -27,7 +27,7 @@ const (
 func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 	const foreign = 0.55
 	inCell := l.docs[s.Document].Paragraphs[l.mention(s.At).Paragraph].Cell != nil
-	if inCell && len(s.Text) < 3 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > 0.99 && g.veto == "" && g.evidence[place] > -clearSlip }) {
+	if inCell && len(s.Text) < 3 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > sureOfCell && g.veto == "" && g.evidence[place] > -clearSlip }) {
 		return Candidate{}, false
 	}
 	named := l.namedCell(s, n)
@@ -48,7 +48,7 @@ func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 		}
 		beside = beside || slip && g.evidence[surprise] > 4
 	}
-	if !beside && !isNear(s.Figure, f.Value, named.reading) && !s.isMistyped(f, named.reading) {
+	if !beside && e[otherSize] > 0 {
 		return Candidate{}, false
 	}
 	return Candidate{Fact: f, Reading: named.reading, Reasons: append(e.reasons(), "but it holds another value")}, true
@@ -65,7 +65,6 @@ func (l *linker) namedCell(s *subject, n *neighbours) *guess {
 		}
 		for _, f := range s.view(t).likeliest(likeliest) {
 			if g := l.guessByWords(s, t, f); g != nil {
-				n.weigh(s, g)
 				guesses = append(guesses, g)
 			}
 		}
@@ -73,6 +72,7 @@ func (l *linker) namedCell(s *subject, n *neighbours) *guess {
 	if len(guesses) == 0 {
 		return nil
 	}
+	n.weigh(s, guesses)
 	best := slices.MaxFunc(guesses, func(a, b *guess) int { return cmp.Compare(a.evidence.score(), b.evidence.score()) })
 	var same, all float64
 	for _, g := range guesses {
@@ -82,7 +82,7 @@ func (l *linker) namedCell(s *subject, n *neighbours) *guess {
 		}
 	}
 	e := &best.evidence
-	if same < clearPlace*all || e[named] < clearlyNamed || e[explained] < fullyExplained ||
+	if same < clearPlace*all || e[named] < clearlyNamed ||
 		e[otherScale]+e[otherPeriod]+e[otherVersion]+e[unsaidVersion] > 0 || s.Comparative && len(s.Stated.Periods)+len(s.Stated.Scenarios) == 0 {
 		return nil
 	}
@@ -120,6 +120,11 @@ func (l *linker) guessByWords(s *subject, t *catalog.Table, f fact.Fact) *guess 
 		return nil
 	}
 	l.weighPlace(s, g)
+	if g.evidence[explained] < fullyExplained {
+		return nil
+	}
+	// Of a month and its quarter, a stale figure is the one that it is nearer to.
+	g.evidence.flag(otherSize, !isNear(s.Figure, f.Value, g.reading) && !s.isMistyped(f, g.reading))
 	return g
 }
 

@@ -2,6 +2,7 @@ package link
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
@@ -17,7 +18,7 @@ type lead struct {
 	// direct says that the figure states the cell, and is not calculated from it.
 	direct bool
 	// when is the cell's period and span, unless the figure's own words set it apart.
-	when fact.Meaning
+	when *fact.Meaning
 }
 
 // neighbours is what is believed of every figure, for its neighbours to go by.
@@ -44,7 +45,7 @@ func (l *linker) newNeighbours() *neighbours {
 			if t := l.catalog.Of(f); t != nil {
 				n.leads[d][m] = []lead{{table: t, fact: f, belief: 1, direct: true}}
 				if l.mention(At{d, m}).Grid == nil {
-					n.leads[d][m][0].when = f.Meaning()
+					n.leads[d][m][0].when = new(f.Meaning())
 				}
 			}
 			if _, ok := l.known[At{d, m}]; ok && len(n.stated[f]) < nearby {
@@ -61,9 +62,7 @@ func (n *neighbours) confer(subjects []*subject) {
 	const rounds = 3
 	for range rounds {
 		each(subjects, func(s *subject) {
-			for _, g := range s.guesses {
-				n.weigh(s, g)
-			}
+			n.weigh(s, s.guesses)
 			s.believe()
 		})
 		for _, s := range subjects {
@@ -92,34 +91,43 @@ func (s *subject) leads() []lead {
 		if g.belief >= negligible {
 			leads = append(leads, lead{table: g.table, fact: g.inputs[0], belief: g.belief, direct: g.isCell()})
 			if !s.Comparative && len(s.Stated.Periods) == 0 {
-				leads[len(leads)-1].when = g.held
+				leads[len(leads)-1].when = &g.held
 			}
 		}
 	}
 	return leads
 }
 
-// closeness says whether two figures of a document share a sentence, and a
-// paragraph. In a table, a row stands for the one and the table for the other.
-func (n *neighbours) closeness(at At, other int) (sentence, paragraph bool) {
-	a, b := n.mention(at), n.mention(At{at.Document, other})
-	if a.Grid != nil && b.Grid != nil {
-		paragraph = a.Grid.Table == b.Grid.Table
-		return paragraph && a.Grid.Row == b.Grid.Row, paragraph
-	}
-	paragraph = a.Paragraph == b.Paragraph
-	return paragraph && a.SentenceStart == b.SentenceStart, paragraph
+// neighbour is a figure near another.
+type neighbour struct {
+	leads []lead
+	// sentence and paragraph say what the two share. In a table, a row stands
+	// for the one and the table for the other.
+	sentence, paragraph bool
+	// weight falls from 1 as more figures come between.
+	weight float64
 }
 
-// around calls do for each neighbour that has a say.
-func (n *neighbours) around(at At, do func(leads []lead, sentence, paragraph bool, distance int)) {
-	all := n.leads[at.Document]
+// around returns the neighbours that have a say.
+func (n *neighbours) around(at At) []neighbour {
+	all, a := n.leads[at.Document], n.mention(at)
+	found := make([]neighbour, 0, 2*nearby)
 	for other := max(at.Mention-nearby, 0); other < min(at.Mention+nearby+1, len(all)); other++ {
-		if other != at.Mention && all[other] != nil {
-			sentence, paragraph := n.closeness(at, other)
-			do(all[other], sentence, paragraph, max(other-at.Mention, at.Mention-other))
+		if other == at.Mention || all[other] == nil {
+			continue
 		}
+		b := n.mention(At{at.Document, other})
+		next := neighbour{leads: all[other], weight: 1 / math.Sqrt(math.Abs(float64(other-at.Mention)))}
+		if a.Grid != nil && b.Grid != nil {
+			next.paragraph = a.Grid.Table == b.Grid.Table
+			next.sentence = next.paragraph && a.Grid.Row == b.Grid.Row
+		} else {
+			next.paragraph = a.Paragraph == b.Paragraph
+			next.sentence = next.paragraph && a.SentenceStart == b.SentenceStart
+		}
+		found = append(found, next)
 	}
+	return found
 }
 
 // mean is an average that starts from nothing, so that one neighbour counts for less than many.
@@ -129,50 +137,80 @@ func (m *mean) add(v, weight float64) { m.sum, m.weight = m.sum+v*weight, m.weig
 
 func (m mean) value(doubt float64) float64 { return m.sum / (m.weight + doubt) }
 
-// weigh measures the neighbours' signals for one guess.
-func (n *neighbours) weigh(s *subject, g *guess) {
-	var inSentence, inParagraph, near, usual, unsourced mean
+// weigh measures the neighbours' signals for some of a figure's guesses.
+func (n *neighbours) weigh(s *subject, guesses []*guess) {
+	if len(guesses) == 0 {
+		return
+	}
+	around := n.around(s.At)
+	for _, g := range guesses {
+		s.weighTables(g, around)
+		g.weighLines(around)
+		if g.isCell() && g.veto == "" {
+			g.evidence.set(repeated, n.repetition(s, g.inputs[0]))
+		}
+	}
+}
+
+// weighLines measures how the neighbours' cells stand to the guess's own.
+func (g *guess) weighLines(around []neighbour) {
+	const sameParagraph = 0.7
 	var line, taken float64
 	var quoted [2]float64
 	f := g.inputs[0]
-	n.around(s.At, func(leads []lead, sentence, paragraph bool, distance int) {
-		var table, onLine, sourced, when float64
-		for _, lead := range leads {
-			sourced += lead.belief
-			when += lead.belief * sameTime(lead.when, g.held)
-			if lead.table != g.table {
-				continue
-			}
-			table += lead.belief
-			if g.isCell() && lead.fact == f {
-				if sentence && lead.direct {
+	for _, next := range around {
+		if !next.paragraph {
+			continue
+		}
+		onLine, closeness := 0.0, 1.0
+		if !next.sentence {
+			closeness = sameParagraph * next.weight
+		}
+		for _, lead := range next.leads {
+			switch {
+			case g.isCell() && lead.fact == f:
+				if next.sentence && lead.direct {
 					taken = max(taken, lead.belief)
 				}
-			} else if lead.fact.Row == f.Row || lead.fact.Col == f.Col {
+			case lead.table == g.table && (lead.fact.Row == f.Row || lead.fact.Col == f.Col):
 				onLine += lead.belief
 			}
-			for i := range quoted {
-				if !g.isCell() && lead.direct && lead.fact == g.inputs[i] && paragraph {
-					quoted[i] = max(quoted[i], lead.belief*map[bool]float64{true: 1, false: 0.5}[sentence])
-				}
+			if i := slices.Index(g.inputs, lead.fact); !g.isCell() && lead.direct && i >= 0 && i < len(quoted) {
+				quoted[i] = max(quoted[i], lead.belief*closeness)
 			}
 		}
-		weight := 1 / math.Sqrt(float64(distance))
-		switch {
-		case sentence:
-			inSentence.add(table, weight)
-			line = max(line, onLine)
-		case paragraph:
-			inParagraph.add(table, weight)
-			line = max(line, onLine*weight*0.7)
+		line = max(line, onLine*closeness)
+	}
+	g.evidence.set(sameLine, line)
+	g.evidence.set(cellTaken, taken)
+	g.evidence.set(inputsQuoted, quoted[0]+quoted[1])
+}
+
+// weighTables measures how far the neighbours have a source, and have the guess's table and period.
+func (s *subject) weighTables(g *guess, around []neighbour) {
+	var inSentence, inParagraph, near, usual, unsourced mean
+	undated := !s.Comparative && len(s.Stated.Periods)+len(s.Stated.Spans) == 0
+	for _, next := range around {
+		var table, sourced, when float64
+		for _, lead := range next.leads {
+			sourced += lead.belief
+			if lead.table == g.table {
+				table += lead.belief
+			}
+			if undated && lead.when != nil {
+				when += lead.belief * sameTime(lead.when, &g.held)
+			}
 		}
-		near.add(table, weight)
-		usual.add(when, weight)
-		unsourced.add(1-sourced, weight)
-	})
+		if next.sentence {
+			inSentence.add(table, next.weight)
+		} else if next.paragraph {
+			inParagraph.add(table, next.weight)
+		}
+		near.add(table, next.weight)
+		usual.add(when, next.weight)
+		unsourced.add(1-sourced, next.weight)
+	}
 	e := &g.evidence
-	e.set(sameLine, line)
-	e.set(cellTaken, taken)
 	e.set(sentenceTable, inSentence.value(0.3))
 	e.set(paragraphTable, inParagraph.value(0.3))
 	e.set(nearbyTable, near.value(0.5))
@@ -180,13 +218,7 @@ func (n *neighbours) weigh(s *subject, g *guess) {
 	if s.inGrid {
 		e[leftInTable] = e[amongUnsourced]
 	}
-	if !s.Comparative && len(s.Stated.Periods)+len(s.Stated.Spans) == 0 {
-		e.set(usualPeriod, usual.value(0.5))
-	}
-	e.set(inputsQuoted, quoted[0]+quoted[1])
-	if g.isCell() && g.veto == "" {
-		e.set(repeated, n.repetition(s, f))
-	}
+	e.set(usualPeriod, usual.value(0.5))
 }
 
 // repetition is 1 if a known link to f has the figure's value and nearly all its words.
@@ -212,7 +244,7 @@ func (n *neighbours) repetition(s *subject, f fact.Fact) float64 {
 }
 
 // sameTime is 1 if two cells are for one period and span, -1 if they cannot be, and else 0.
-func sameTime(a, b fact.Meaning) float64 {
+func sameTime(a, b *fact.Meaning) float64 {
 	x, y := spanOf(a), spanOf(b)
 	switch relation := period.Compare(a.Period, b.Period); {
 	case relation == period.Clash, x.Clashes(y):

@@ -44,7 +44,7 @@ func (l *linker) linkProse() {
 	for d := range l.docs {
 		own := l.passagesOf(d)
 		if passages = append(passages, own...); len(own) > 0 {
-			readers[d] = claim.NewReader(l.docs[d], l.catalog.Words, l.catalog)
+			readers[d] = claim.NewReader(l.docs[d], &l.catalog.Words.Reader, l.catalog)
 		}
 	}
 	citations := l.citations()
@@ -106,7 +106,7 @@ func (l *linker) subjectAt(at At) *subject {
 	for last < len(d.Mentions) && d.Mentions[last].Paragraph == l.mention(at).Paragraph {
 		last++
 	}
-	return l.newSubject(at, claim.NewReader(d, l.catalog.Words, l.catalog).Paragraph(first, last)[at.Mention-first])
+	return l.newSubject(at, claim.NewReader(d, &l.catalog.Words.Reader, l.catalog).Paragraph(first, last)[at.Mention-first])
 }
 
 func (l *linker) newSubject(at At, c *claim.Claim) *subject {
@@ -115,7 +115,7 @@ func (l *linker) newSubject(at At, c *claim.Claim) *subject {
 	for _, term := range slices.Sorted(maps.Keys(c.Words)) {
 		salience := c.Words[term]
 		s.terms = append(s.terms, catalog.Term{Text: term, Weight: salience * salience * l.catalog.Rarity(term)})
-		if salience >= claim.Trailing && term != words.Change && (salience == claim.Own || !slices.Contains(c.Others, term)) {
+		if salience >= claim.Trailing && term != words.Change && (salience >= claim.Inherited || !slices.Contains(c.Others, term)) {
 			s.own = append(s.own, s.terms[len(s.terms)-1])
 		}
 	}

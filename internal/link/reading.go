@@ -105,6 +105,9 @@ func weighUnits(c *claim.Claim, q quantity, shift int, e *evidence) bool {
 	case c.Currency != "" && q.currency != "" && !figure.SameCurrency(c.Currency, q.currency):
 		return false
 	case c.Unit == figure.None && proportion:
+		if c.Counted && q.certain {
+			return false
+		}
 		e.flag(otherUnit, true)
 	default:
 		e.flag(sameUnit, c.Unit != figure.None && c.Unit == q.unit || isProportion(c.Unit) && proportion)
@@ -115,6 +118,8 @@ func weighUnits(c *claim.Claim, q quantity, shift int, e *evidence) bool {
 		return shift == 0 && c.Unit == figure.None
 	case shift == 2 && !isProportion(c.Unit):
 		return false
+	case q.scale == 0 && c.Scale == 0 && c.Counts == 0 && shift > 2 && math.Abs(q.value) < 100 && !isProportion(c.Unit):
+		return false // "5,000" is not a 5 that nothing says is in thousands
 	case q.scale == 0 || isProportion(c.Unit):
 		e.flag(assumedScale, true)
 	case shift == 0 && c.Scale == 0:

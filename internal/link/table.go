@@ -91,7 +91,7 @@ func (l *linker) describe(g *grid) {
 			g.cites = claim.Citations(tokens[:2])
 		}
 	}
-	caption := catalog.NewLabel(fact.Line{Path: texts}, l.catalog.Words)
+	caption := l.catalog.Words.Label(fact.Line{Path: texts})
 	g.Caption = &caption
 }
 

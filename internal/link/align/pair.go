@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link/catalog"
 	"github.com/tieout/tieout/internal/period"
 )
 
@@ -131,11 +133,28 @@ func (s *search) compare(axis, line, source int) option {
 	}
 	// Disagreement cannot make a heading name another line, only leave it unproven.
 	o.score = max(o.values-disagreement*float64(o.disputed)-missing, -1) + headingScore(o.similarity)
-	if held := s.table.Axes[s.Axis(axis)].Lines[source]; held.Hidden ||
-		held.Scenario != "" && held.Scenario != period.Actual && s.grid.Axes[axis].Lines[line].Scenario == "" {
-		o.score -= 2 * clearLead
-	}
+	o.score += s.versionScore(&s.grid.Axes[axis].Lines[line], &s.table.Axes[s.Axis(axis)].Lines[source])
 	return o
+}
+
+// versionScore tells apart lines with equal values, such as the first quarter
+// and the year to date, by the grid's caption and by what goes without saying.
+func (s *search) versionScore(line, held *fact.Line) float64 {
+	const step = 3 * clearLead
+	scenario, span := cmp.Or(line.Scenario, s.grid.Scenario), cmp.Or(line.Span, s.grid.Span)
+	score := 0.0
+	for _, unlikely := range []bool{
+		held.Hidden,
+		held.Scenario != "" && held.Scenario != cmp.Or(scenario, period.Actual),
+		held.Span == period.YearToDate && span != period.YearToDate,
+		catalog.Clash(fact.Meaning{Span: span}, held.Meaning),
+		line.Period.IsZero() && held.Period.Relative == "" && period.Compare(s.grid.Period, held.Period) == period.Clash,
+	} {
+		if unlikely {
+			score -= step
+		}
+	}
+	return score
 }
 
 // pairer pairs the lines of one axis.

@@ -23,6 +23,8 @@ const (
 	captionWeight = 4
 	// repeated is what is left of a value's weight once it has been counted.
 	repeated = 0.3
+	// doubt is the cost of a figure whose place is in doubt.
+	doubt = 0.5
 	// hidden is the cost of a hidden sheet.
 	hidden = 2
 	// notActual is the cost of a budget or forecast that the grid does not call one.
@@ -283,7 +285,7 @@ func (s *search) weigh() {
 			against += disagreement
 		}
 		if p.Grade == Doubtful {
-			against += 0.1
+			against += doubt
 		}
 	}
 	s.Evidence = s.Values - against + captionWeight*s.captionShare()

@@ -27,7 +27,7 @@ const (
 // Catalog is the tables of all sources. It is safe for concurrent use.
 type Catalog struct {
 	Tables []*Table
-	Words  *words.Reader
+	Words  *Reader
 	// Bulk are the tables that are too large for [Catalog.Between].
 	Bulk []*Table
 
@@ -55,7 +55,7 @@ type Table struct {
 // New indexes the tables of a set.
 func New(set *fact.Set) *Catalog {
 	c := &Catalog{
-		Words: new(words.Reader), byFacts: map[*fact.Table]*Table{},
+		Words: new(Reader), byFacts: map[*fact.Table]*Table{},
 		topics: map[string][]int32{}, spelt: map[string][]string{}, acronyms: map[string]bool{},
 	}
 	for _, source := range set.Sources {
@@ -84,10 +84,10 @@ func New(set *fact.Set) *Catalog {
 }
 
 // Describe gives a table its labels, without indexing it.
-func Describe(facts *fact.Table, reader *words.Reader) *Table {
+func Describe(facts *fact.Table, reader *Reader) *Table {
 	t := &Table{Table: facts, Axes: [2]*Axis{newAxis(facts.Rows, reader), newAxis(facts.Cols, reader)}}
 	t.Name = sync.OnceValue(func() *Label {
-		label := NewLabel(fact.Line{Path: names(facts), Meaning: facts.Meaning}, reader)
+		label := reader.Label(fact.Line{Path: names(facts), Meaning: facts.Meaning})
 		return &label
 	})
 	return t
@@ -129,17 +129,21 @@ type spelling struct {
 	terms    []string
 }
 
-func readTopic(t *fact.Table, reader *words.Reader) topic {
+func readTopic(t *fact.Table, reader *Reader) topic {
 	texts := names(t)
 	for _, lines := range [][]fact.Line{t.Rows, t.Cols} {
 		for _, line := range lines[:min(len(lines), topicLines)] {
 			texts = append(texts, line.Path...)
 		}
 	}
-	slices.Sort(texts)
 	var result topic
-	for _, text := range slices.Compact(texts) {
-		tokens := reader.Split(text)
+	seen := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		if seen[text] {
+			continue
+		}
+		seen[text] = true
+		tokens := reader.heading(text).tokens
 		first := len(result.terms)
 		for _, token := range tokens {
 			if !token.Names() {

@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/link/words"
 	"github.com/tieout/tieout/internal/period"
 )
@@ -41,33 +43,101 @@ type Label struct {
 	Total   bool
 	// Key is the innermost heading, less case and outer space.
 	Key string
+	// Section is the heading above that.
+	Section string
 }
 
-// NewLabel reads a line's headings.
-func NewLabel(line fact.Line, reader *words.Reader) Label {
-	label := Label{Meaning: line.Meaning, Total: line.Total, Key: keyOf(line)}
+// Reader reads headings, and remembers them: the same few recur in every
+// table. The zero Reader is ready, and is safe for concurrent use.
+type Reader struct {
+	words.Reader
+	headings sync.Map // a *heading by its text
+}
+
+// heading is what a text says, wherever it stands.
+type heading struct {
+	tokens []words.Token
+	// qualified is the rest, which is worked out only when it is needed.
+	qualified func() qualified
+}
+
+type qualified struct {
+	Heading
+	periods  []period.Period
+	against  period.Scenario
+	movement bool
+}
+
+func (r *Reader) heading(text string) *heading {
+	if h, ok := r.headings.Load(text); ok {
+		return h.(*heading)
+	}
+	const longest = 600
+	short := text[:min(len(text), longest)]
+	h := &heading{tokens: r.Split(short)}
+	h.qualified = sync.OnceValue(func() qualified { return qualify(short, h.tokens) })
+	r.headings.Store(text, h)
+	return h
+}
+
+// qualify parts a heading's terms from the words for its period, span and scenario.
+func qualify(text string, tokens []words.Token) qualified {
+	var q qualified
+	var ranges [][2]int
+	for _, m := range period.Find(text) {
+		ranges, q.periods = append(ranges, [2]int{m.Start, m.End}), append(q.periods, m.Period)
+	}
+	for _, m := range period.FindSpans(text) {
+		ranges = append(ranges, [2]int{m.Start, m.End})
+	}
+	for _, m := range period.FindScenarios(text) {
+		ranges = append(ranges, [2]int{m.Start, m.End})
+		if m.Scenario != period.Actual {
+			q.against = m.Scenario
+		}
+	}
+	q.movement = strings.ContainsAny(text, "Δ∆±") || strings.Contains(text, "+/")
+	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t words.Token) bool {
+		q.movement = q.movement || t.Word == "vs" || slices.Contains(t.Terms, words.Change)
+		return slices.ContainsFunc(ranges, func(r [2]int) bool { return t.Start < r[1] && r[0] < t.End })
+	})
+	q.Initials = words.Initials(tokens)
+	if len(tokens) == 1 && tokens[0].Capitals {
+		q.Acronym = tokens[0].Acronym()
+	}
+	for _, token := range tokens {
+		for _, term := range token.Terms {
+			switch {
+			case token.Bland:
+				q.Bland = append(q.Bland, term)
+			case !q.has(term):
+				q.Terms = append(q.Terms, Term{term, 1})
+			}
+		}
+	}
+	return q
+}
+
+// Label reads a line's headings.
+func (r *Reader) Label(line fact.Line) Label {
+	label := Label{Meaning: line.Meaning, Total: line.Total, Key: keyOf(line), Headings: make([]Heading, len(line.Path))}
 	if !line.Period.IsZero() {
 		label.Periods = append(label.Periods, line.Period)
 	}
-	for _, text := range line.Path {
-		tokens := slices.DeleteFunc(reader.Split(text), label.qualifiers(text))
-		h := Heading{Initials: words.Initials(tokens)}
-		for _, token := range tokens {
-			for _, term := range token.Terms {
-				switch {
-				case token.Bland:
-					h.Bland = append(h.Bland, term)
-				case !h.has(term):
-					h.Terms = append(h.Terms, Term{term, 1})
-				}
-				label.Movement = label.Movement || term == words.Change || term == "vs"
+	for i, text := range line.Path {
+		q := r.heading(text).qualified()
+		label.Headings[i] = q.Heading
+		label.Headings[i].Terms = slices.Clone(q.Terms) // their weights are the axis's
+		for _, p := range q.periods {
+			if line.Period.IsZero() || period.Compare(p, line.Period) == period.Clash {
+				label.Periods = append(label.Periods, p)
 			}
 		}
-		if len(tokens) == 1 && tokens[0].Capitals {
-			h.Acronym = tokens[0].Acronym()
+		label.Against = cmp.Or(q.against, label.Against)
+		label.Movement = label.Movement || q.movement || line.Unit == figure.Points || line.Unit == figure.BasisPoints
+		if i < len(line.Path)-1 && strings.Trim(text, "0123456789-.") != "" { // an account's code is no section
+			label.Section = text
 		}
-		label.Movement = label.Movement || strings.ContainsAny(text, "Δ∆±") || strings.Contains(text, "+/")
-		label.Headings = append(label.Headings, h)
 	}
 	if !label.Movement {
 		label.Against = period.Unspecified
@@ -82,34 +152,6 @@ func keyOf(line fact.Line) string {
 		return ""
 	}
 	return strings.ToLower(strings.TrimSpace(line.Path[len(line.Path)-1]))
-}
-
-// qualifiers notes the periods in text, and returns a test for the tokens that
-// only restate the label's period, span or scenario.
-func (l *Label) qualifiers(text string) func(words.Token) bool {
-	var ranges [][2]int
-	for _, m := range period.Find(text) {
-		ranges = append(ranges, [2]int{m.Start, m.End})
-		if period.Compare(m.Period, l.Period) == period.Clash || l.Period.IsZero() {
-			l.Periods = append(l.Periods, m.Period)
-		}
-	}
-	if l.Span != period.Unspecified {
-		for _, m := range period.FindSpans(text) {
-			ranges = append(ranges, [2]int{m.Start, m.End})
-		}
-	}
-	for _, m := range period.FindScenarios(text) {
-		if m.Scenario != period.Actual {
-			l.Against = m.Scenario
-		}
-		if m.Scenario == l.Scenario {
-			ranges = append(ranges, [2]int{m.Start, m.End})
-		}
-	}
-	return func(t words.Token) bool {
-		return slices.ContainsFunc(ranges, func(r [2]int) bool { return t.Start < r[1] && r[0] < t.End })
-	}
 }
 
 func (h Heading) has(term string) bool {
@@ -140,11 +182,11 @@ type Axis struct {
 	// Labels returns the label of every line, or nil if there are too many.
 	Labels func() []Label
 
-	reader *words.Reader
+	reader *Reader
 	byKey  func() map[string][]int
 }
 
-func newAxis(lines []fact.Line, reader *words.Reader) *Axis {
+func newAxis(lines []fact.Line, reader *Reader) *Axis {
 	a := &Axis{Lines: lines, reader: reader}
 	a.Labels = sync.OnceValue(a.readLabels)
 	a.byKey = sync.OnceValue(func() map[string][]int {
@@ -165,7 +207,7 @@ func (a *Axis) readLabels() []Label {
 	labels := make([]Label, len(a.Lines))
 	users := map[string]int{}
 	for i, line := range a.Lines {
-		labels[i] = NewLabel(line, a.reader)
+		labels[i] = a.reader.Label(line)
 		for _, h := range labels[i].Headings {
 			for _, term := range h.Terms {
 				users[term.Text]++
@@ -187,7 +229,7 @@ func (a *Axis) Label(line int) *Label {
 	if labels := a.Labels(); labels != nil {
 		return &labels[line]
 	}
-	label := NewLabel(a.Lines[line], a.reader)
+	label := a.reader.Label(a.Lines[line])
 	return &label
 }
 

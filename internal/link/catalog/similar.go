@@ -12,7 +12,13 @@ import (
 // Clash reports whether two meanings exclude each other by period, span or scenario.
 func Clash(a, b fact.Meaning) bool {
 	return a.Scenario != "" && b.Scenario != "" && a.Scenario != b.Scenario ||
-		a.Span.Clashes(b.Span) || period.Compare(a.Period, b.Period) == period.Clash
+		a.Span.Clashes(b.Span) || isPartOf(a, b) || isPartOf(b, a) || period.Compare(a.Period, b.Period) == period.Clash
+}
+
+// isPartOf reports whether a is a month or quarter on its own and b a year to date.
+func isPartOf(a, b fact.Meaning) bool {
+	span := a.Period.Span()
+	return b.Span == period.YearToDate && a.Span == "" && (span == period.Month || span == period.Quarter)
 }
 
 // Opposed reports whether one label has a word, such as "opening", where the
@@ -123,11 +129,7 @@ func (o *overlap) addMeanings(a, b *Label) {
 	if a.Against != "" || b.Against != "" {
 		o.count(2, a.Against == b.Against)
 	}
-	if a.Span != b.Span && (a.Span == period.YearToDate || b.Span == period.YearToDate) {
-		o.all++
-	} else if a.Span == period.YearToDate {
-		o.count(2, true)
-	}
+	qualifier(a.Span == period.YearToDate, b.Span == period.YearToDate, 1)
 }
 
 // hasLike is has, allowing for a word cut short: "Ont" for Ontario.

@@ -18,6 +18,8 @@ import (
 const (
 	// Own is the figure's own phrase, or its label.
 	Own = 1.0
+	// Inherited is the subject of the figure that this one is compared with.
+	Inherited = 0.95
 	// Leading is the words since the last figure.
 	Leading = 0.85
 	// Shared is the words before a sentence's first figure.
@@ -59,6 +61,8 @@ type Claim struct {
 	Polarity int
 	// Comparative marks a figure that another is compared with: "up from 12".
 	Comparative bool
+	// Counted marks a bare number of things, "13 provinces", which is no percentage.
+	Counted bool
 
 	// Words has the salience of each term near the figure.
 	Words map[string]float64

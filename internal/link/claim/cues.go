@@ -13,10 +13,14 @@ type cueWords struct {
 	// fillers may stand between a cue and its figure.
 	fillers map[string]bool
 	// rises and falls give a direction, and gaps speak of a change without one.
-	rises, falls, gaps    map[string]bool
+	rises, falls, gaps map[string]bool
+	// comparatives make a change of the figure before them, not of the one after: "5 above", "above 5".
+	comparatives          map[string]bool
 	profits, losses       map[string]bool
 	levels, parts, future map[string]bool
 	describers, citations map[string]bool
+	// These make a number part of a name: "65 and older", "for 10 years".
+	bounds, durations, duringWords map[string]bool
 }
 
 var cues = sync.OnceValue(func() *cueWords {
@@ -24,7 +28,7 @@ var cues = sync.OnceValue(func() *cueWords {
 		joins:           set(`and but while whereas although though including which followed`),
 		comparisons:     set(`versus vs v compared against than ahead behind relative beat beating exceeded exceeding missed missing`),
 		weakJoins:       set(`to at`),
-		weakComparisons: set(`from over on under above below since with`),
+		weakComparisons: set(`from over on under above below since with near`),
 		fillers: set(`a an the of in about approximately around roughly nearly almost some just only over under more less than
 			further another average slightly sharply significantly substantially modest strong an estimated same`),
 		rises: set(`up rose rise rises risen rising grew grow grows grown growing growth increase increased increases increasing
@@ -34,14 +38,18 @@ var cues = sync.OnceValue(func() *cueWords {
 			downward downwards missed short shortfall cut`),
 		gaps: set(`change changed changes difference differences gap gaps variance movement moved revised revision improved improvement
 			better worse widened narrowed worsened favourable favorable unfavourable unfavorable adverse yoy qoq overspend underspend`),
-		profits: set(`profit surplus inflow`),
-		losses:  set(`loss losses deficit outflow outflows negative burn`),
-		levels:  set(`to from at reached reaching totalled totaled totalling totaling`),
-		parts:   set(`share proportion margin accounted accounts accounting account represented represents representing make makes made contributed`),
-		future:  set(`expect expects expected expecting outlook guidance projected projection anticipate anticipates will`),
+		comparatives: set(`above below higher lower greater fewer better worse beat exceeded exceeding`),
+		profits:      set(`profit surplus inflow`),
+		losses:       set(`loss losses deficit outflow outflows negative burn`),
+		levels:       set(`to from at reached reaching totalled totaled totalling totaling`),
+		parts:        set(`share proportion margin accounted accounts accounting account represented represents representing make makes made contributed`),
+		future:       set(`expect expects expected expecting outlook guidance projected projection anticipate anticipates will`),
 		describers: set(`age aged ages per top first last past next previous preceding prior every level levels grade grades tier
 			phase stage class`),
-		citations: set(`table tables schedule sheet exhibit appendix annex`),
+		bounds:      set(`older over more under younger less fewer above below`),
+		durations:   set(`years months weeks`),
+		duringWords: set(`the for within after least than ago earlier later ended ending`),
+		citations:   set(`table tables schedule sheet exhibit appendix annex`),
 	}
 })
 

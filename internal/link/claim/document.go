@@ -3,6 +3,7 @@ package claim
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -30,7 +31,8 @@ type Reader struct {
 	// defined has the acronyms that the document spells out: "gross margin (GM)".
 	defined map[string][]string
 	// period is the one that the document's title gives.
-	period period.Period
+	period   period.Period
+	labelled sync.Map // a *sentence by its text
 }
 
 // NewReader prepares to read d.
@@ -124,21 +126,44 @@ func (r *Reader) Paragraph(first, last int) []*Claim {
 			figures = append(figures, mentions[0].Figure)
 			mentions = mentions[1:]
 		}
-		s := r.parse(text, m.SentenceStart, m.SentenceEnd, figures)
-		before, after := r.beside(text, m)
-		var earlier *Claim
-		for n, f := range figures {
-			c := &Claim{Figure: f, Words: make(map[string]float64, 48), Cites: s.cites}
-			s.read(n, c, earlier)
-			claims, earlier = append(claims, c), c
+		claims = append(claims, r.sentence(text, m, figures, around)...)
+	}
+	return claims
+}
+
+// sentence returns the claims of the figures in m's sentence.
+func (r *Reader) sentence(text string, m mention.Mention, figures []figure.Figure, around []source) []*Claim {
+	s := r.parse(text, m.SentenceStart, m.SentenceEnd, figures)
+	claims := make([]*Claim, len(figures))
+	var proper []*Claim
+	var properFigures []figure.Figure
+	for n, f := range figures {
+		claims[n] = &Claim{Figure: f}
+		if s.describes(n, n > 0 && claims[n-1].Role == Descriptor) {
+			claims[n].Role = Descriptor
+		} else {
+			proper, properFigures = append(proper, claims[n]), append(properFigures, f)
 		}
-		for _, c := range claims[len(claims)-len(figures):] {
-			if m.Grid != nil {
-				r.readPlace(c, *m.Grid)
-			}
-			c.readBeside(before, after)
-			r.readSurroundings(c, around)
+	}
+	if len(proper) == 0 {
+		return claims
+	}
+	if len(proper) < len(figures) { // the others are words like any
+		s = r.parse(text, m.SentenceStart, m.SentenceEnd, properFigures)
+	}
+	var earlier *Claim
+	for n, c := range proper {
+		c.Words, c.Cites = make(map[string]float64, 32), s.cites
+		s.read(n, c, earlier)
+		earlier = c
+	}
+	before, after := r.beside(text, m)
+	for _, c := range proper {
+		if m.Grid != nil {
+			r.readPlace(c, *m.Grid)
 		}
+		c.readBeside(before, after)
+		r.readSurroundings(c, around)
 	}
 	return claims
 }
@@ -156,7 +181,14 @@ func (c *Claim) readBeside(before, after *sentence) {
 	recent := before.tokens[max(len(before.tokens)-lastSentence, 0):]
 	c.note(before.tokens, Background)
 	c.note(recent, Setting)
-	c.Ambient.add(qualifiersOf(recent))
+	for _, p := range slices.Backward(before.phrases) {
+		if !p.comparison && p.end > len(before.tokens)-2*lastSentence {
+			q := qualifiersOf(before.tokens[p.start:p.end])
+			// A year may be the subject of a paragraph, but "last year" is an aside.
+			q.Periods = slices.DeleteFunc(q.Periods, func(p period.Period) bool { return p.Relative != "" })
+			c.Ambient.add(q)
+		}
+	}
 	switch {
 	case len(c.Cites) > 0:
 	case len(before.cites) > 0:
@@ -216,7 +248,12 @@ func qualifiersIn(m fact.Meaning) Qualifiers {
 // label parses a text that stands apart from any figure.
 func (r *Reader) label(text string) *sentence {
 	const longest = 400
-	return r.parse(text, 0, min(len(text), longest), nil)
+	if s, ok := r.labelled.Load(text); ok {
+		return s.(*sentence)
+	}
+	s := r.parse(text, 0, min(len(text), longest), nil)
+	r.labelled.Store(text, s)
+	return s
 }
 
 // source is a text near a paragraph, with how much it says about its figures.

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/period"
@@ -27,6 +28,9 @@ func (s *sentence) read(n int, c, earlier *Claim) {
 	if !named && earlier != nil {
 		// The 36% of "with friends (56% versus 36%)" has the subject of the 56%.
 		for term, salience := range earlier.Words {
+			if c.Comparative {
+				salience = min(salience, Inherited)
+			}
 			c.Words[term] = max(c.Words[term], salience)
 		}
 		c.Others = slices.Clone(earlier.Others)
@@ -49,6 +53,9 @@ func (s *sentence) readBefore(n int, c *Claim, named bool) bool {
 		leading = leading && p.figure < 0
 		salience := Sentence
 		switch {
+		case leading && s.isRemark(i) && !s.tokens[at.start].aside:
+			salience = Setting
+			c.disown(tokens)
 		case leading && !named:
 			salience = Own
 		case leading:
@@ -60,7 +67,7 @@ func (s *sentence) readBefore(n int, c *Claim, named bool) bool {
 			salience = min(salience, Leading)
 		}
 		c.note(tokens, salience)
-		named = named || leading && names(tokens)
+		named = named || salience >= Leading && names(tokens)
 		s.share(p, tokens, c, true)
 	}
 	return named
@@ -73,7 +80,10 @@ func (s *sentence) readAfter(n int, c *Claim) {
 		p := s.phrases[i]
 		tokens := s.of(p, at.start)
 		salience := Sentence
-		if i > last && !p.comparison {
+		if i == at.phrase+1 && s.isRemark(i) {
+			salience = Leading
+			c.Stated.fill(qualifiersOf(tokens))
+		} else if i > last && !p.comparison {
 			salience = Trailing
 		}
 		if p.comparison && i <= at.phrase+2 && (i == at.phrase+1 || s.phrases[i-1].figure >= 0 && s.word(s.phrases[i-1].start) == "to") {
@@ -99,21 +109,30 @@ func (s *sentence) share(p phrase, tokens []token, c *Claim, before bool) {
 		c.Ambient.add(q)
 	}
 	if p.figure >= 0 {
-		for _, t := range tokens {
-			if isName(t) {
-				c.Others = append(c.Others, t.Terms...)
-			}
+		c.disown(tokens)
+	}
+}
+
+// disown notes that the tokens speak of another figure.
+func (c *Claim) disown(tokens []token) {
+	for _, t := range tokens {
+		if isName(t) || t.figure >= 0 {
+			c.Others = append(c.Others, t.Terms...)
 		}
 	}
+}
+
+// isRemark reports whether phrase i is a bracket that labels the figure just
+// before it: "12% (men) and 8% (women)".
+func (s *sentence) isRemark(i int) bool {
+	p := s.phrases[i]
+	return i > 0 && p.figure < 0 && !p.comparison && p.start < p.end && s.tokens[p.start].aside && !s.tokens[p.start-1].aside &&
+		s.isFigure(p.start-1) && (p.end == len(s.tokens) || !s.tokens[p.end].aside)
 }
 
 // readRole decides whether figure n is a level or a change, and which way it went.
 func (s *sentence) readRole(n int, c, earlier *Claim) {
 	at := s.places[n]
-	if s.describes(n, earlier) {
-		c.Role = Descriptor
-		return
-	}
 	before := s.skipFillers(at.start-1, -1)
 	lastCue := s.changeCueBefore(at.start)
 	switch after := s.changeCueAfter(at.end); {
@@ -129,7 +148,7 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 	case s.word(before) == "up" && cues().parts[s.word(before-1)]: // "made up 21%"
 	case cues().levels[s.word(before)] && c.Unit != figure.Points && c.Unit != figure.BasisPoints:
 		c.Role = Level
-	case speaksOfChange(s.word(before)), s.word(before) == "by" && lastCue != "",
+	case speaksOfChange(s.word(before)) && !cues().comparatives[s.word(before)] && !s.tokens[before+1].pause, s.word(before) == "by" && lastCue != "",
 		(s.word(before) == "was" || s.word(before) == "were") && speaksOfChange(s.word(before-1)):
 		c.Role, c.Direction = Change, direction(lastCue)
 	case c.Unit == figure.Points, c.Unit == figure.BasisPoints:
@@ -141,6 +160,10 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 	default:
 		// "The largest declines were in Ontario (4%)" leans one way, but may give a level.
 		c.Direction = direction(lastCue)
+	}
+	if after := at.end; after < len(s.tokens) && !s.tokens[after].pause && c.Unit == figure.None {
+		c.Counted = s.word(after) == "of" || s.word(after) == "per" ||
+			len(s.tokens[after].Terms) > 0 && !strings.HasPrefix(s.word(after), "point") && !speaksOfChange(s.word(after))
 	}
 	c.Polarity = s.polarity(n)
 	if earlier != nil && c.Polarity == 0 && !names(s.tokens[s.places[n-1].end:at.start]) && earlier.Unit == c.Unit {
@@ -215,29 +238,34 @@ func (s *sentence) changeCueAfter(end int) string {
 
 func (s *sentence) isFigure(i int) bool { return i < len(s.tokens) && s.tokens[i].figure >= 0 }
 
-// describes reports whether figure n is part of a name.
-func (s *sentence) describes(n int, earlier *Claim) bool {
-	at, f := s.places[n], s.figures[n]
+// describes reports whether figure n is part of a name. Ranged says that the
+// figure before it is.
+func (s *sentence) describes(n int, ranged bool) bool {
+	at, f, c := s.places[n], s.figures[n], cues()
 	next, second := s.word(at.end), s.word(at.end+1)
-	if f.Unit != figure.None || f.Decimals > 0 {
+	if (next == "to" || next == "and") && s.isFigure(at.end+1) && f.Unit == figure.None {
+		next, second = s.word(at.end+2), s.word(at.end+3)
+	}
+	if (next == "or" || next == "and" && f.Unit == figure.None) && c.bounds[second] && !s.isFigure(at.end+2) {
+		return true // "65 and older", "$5,000 or less"
+	}
+	if f.Unit != figure.None || f.Decimals > 0 || f.Scale > 0 {
 		return next == "confidence" || next == "ci"
 	}
 	before := s.word(at.start - 1)
-	if before == "of" {
-		before = s.word(at.start - 2)
-	}
-	if cues().describers[before] && !s.tokens[at.start].pause || s.word(at.start-2) == "out" {
+	switch {
+	case before == "of" && s.word(at.start-2) == "out":
 		return true
+	case s.tokens[at.start].pause:
+	case c.describers[before], before == "of" && s.word(at.start-2) == "age":
+		return true
+	case ranged && at.start-s.places[n-1].end <= 1:
+		return true
+	case c.durations[next] && (c.duringWords[before] || c.duringWords[second]):
+		return true // "in the 12 months to June", "5 years ago"
 	}
-	if earlier != nil && earlier.Role == Descriptor && at.start-s.places[n-1].end <= 1 && !s.tokens[at.start].pause {
-		return true // the far end of a range
-	}
-	if (next == "to" || next == "and") && s.isFigure(at.end+1) {
-		next, second = s.word(at.end+2), s.word(at.end+3)
-	}
-	smallOdds := f.Float() <= 10 && (next == "in" && s.isFigure(at.end+1) || next == "out" || before == "in" && s.isFigure(max(at.start-2, 0)))
-	return smallOdds || next == "year" || (next == "years" && second == "old") ||
-		(next == "and" || next == "or") && slices.Contains([]string{"older", "over", "more", "under", "younger", "less", "fewer"}, second)
+	odds := next == "in" && s.isFigure(at.end+1) || next == "out" || before == "in" && at.start >= 2 && s.isFigure(at.start-2)
+	return odds && (f.Float() <= 10 || before == "in") || next == "year" || next == "month" || next == "years" && second == "old"
 }
 
 // readRespectively pairs a list of figures with a list of names or periods.

@@ -168,6 +168,10 @@ func (s *sentence) startsPhrase(i int) (starts, comparison bool) {
 		q := s.tokens[next].qualifiers
 		dated := q != nil && len(q.Periods) > 0 && q.Periods[0].Day > 0
 		return t.pause || !dated, !dated
+	case t.Word == "to" && beforeQualifier && slices.Contains([]string{"close", "similar", "equal"}, s.word(i-1)):
+		return true, true
+	case len(s.figures) == 0 && t.Word == "from" && speaksOfChange(s.word(i-1)): // text that is read without its figures
+		return true, true
 	case t.Word == "with" && beforeFigure:
 		return true, false
 	case c.weakComparisons[t.Word] && (beforeFigure || beforeQualifier):

@@ -132,7 +132,7 @@ const synonymList = `
 	salary wage payroll
 	opening beginning start opened began
 	closing ending end closed
-	change growth grew grow grown increase decrease decline rose rise risen fell fall fallen drop movement variance difference
+	change growth grew grow grown increase decrease decline rose rise risen fell fall fallen drop movement variance difference gap delta revision
 	average mean
 	amortization amortisation
 	organization organisation

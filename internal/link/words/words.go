@@ -144,7 +144,7 @@ func (r *Reader) sense(word string) sense {
 func stem(word string) string {
 	// These differ in meaning from words that have the same stem.
 	switch word {
-	case "marketing", "operating", "accounting", "employer", "employers":
+	case "marketing", "operating", "accounting", "employer", "employers", "revised":
 		return strings.TrimSuffix(word, "s")
 	}
 	env := snowballstem.NewEnv(word)
