@@ -47,12 +47,17 @@ type axis struct {
 	names []mark
 	// sorted is by name, and then by line.
 	sorted entries
+	// leaves is likewise by the innermost heading alone.
+	leaves entries
 	// before and after give, for each line, the nearest line that no other is
 	// named like: -1 and len(lines) at the edges.
 	before, after []int32
 
 	timeOnce sync.Once
 	time     timeline
+
+	aboveOnce sync.Once
+	byAbove   entries
 
 	runsOnce sync.Once
 	runs     []run
@@ -61,7 +66,6 @@ type axis struct {
 	byTrace map[int]entries
 	near    map[nearKey][]nearLine
 	words   [][]string
-	leaves  entries
 }
 
 type entry struct {
@@ -132,11 +136,13 @@ func (t *Table) axis(s side) *axis {
 func newAxis(t *Table, s side, lines []Line) *axis {
 	n := len(lines)
 	a := &axis{table: t, side: s, lines: lines, names: make([]mark, n), sorted: make(entries, n)}
+	a.leaves = make(entries, n)
 	for i := range lines {
+		a.leaves[i] = entry{leafOf(lines[i].Path), i}
 		a.names[i] = nameOf(lines[i].Path, lines[i].Measure, lines[i].Code, lines[i].named)
 		a.sorted[i] = entry{a.names[i], i}
 	}
-	a.sorted = a.sorted.sort()
+	a.sorted, a.leaves = a.sorted.sort(), a.leaves.sort()
 	unique := make([]bool, n)
 	for i, e := range a.sorted {
 		unique[e.line] = lines[e.line].named && (i == 0 || a.sorted[i-1].mark != e.mark) && (i == n-1 || a.sorted[i+1].mark != e.mark)
@@ -158,6 +164,32 @@ func newAxis(t *Table, s side, lines []Line) *axis {
 // isUnique reports whether a line has a heading that no other has.
 func (a *axis) isUnique(line int) bool {
 	return a.lines[line].named && len(a.sorted.with(a.names[line])) == 1
+}
+
+// above marks a row by the labels that lead down to it, however they nest.
+func (a *axis) above(line int) mark {
+	l := &a.lines[line]
+	if a.side != rowSide || !l.named {
+		return 0
+	}
+	namesakes := uint64(len(a.leaves.with(leafOf(l.Path))))
+	return markOf(foldText(foldText(l.above+namesakes, l.Measure), l.Code))
+}
+
+// under finds a row whose path has changed only because the labels above it nest
+// otherwise: a line that is emptied reads as a section over the next. It is -1 if there is none.
+func (a *axis) under(above mark) int {
+	if above == 0 {
+		return -1
+	}
+	a.aboveOnce.Do(func() {
+		all := make(entries, len(a.lines))
+		for line := range all {
+			all[line] = entry{a.above(line), line}
+		}
+		a.byAbove = all.sort()
+	})
+	return a.byAbove.sole(above)
 }
 
 // nameAt is zero beyond the edges.

@@ -160,7 +160,9 @@ func (g *grid) headingRows(gap []row, run, open *block) (from, to int) {
 	from = to - 1
 	for i := from - 1; i >= 0 && to-i <= maxHeadings; i-- {
 		cells, labelled := g.across(gap[i], zone)
-		touches := gap[i+1].follows(gap[i])
+		touches := gap[i+1].follows(gap[i]) ||
+			len(cells) == 1 && !labelled && gap[i+1].index == gap[i].index+2 && g.area(cells[0]).Right > g.col(cells[0]) &&
+				leadsToPeriod(g.text(cells[0])) && g.phrase(cells[0]).Period.Year == 0
 		switch {
 		case len(cells) == 0 && touches && g.phrase(gap[i].cells.from).onlyUnit:
 			// A unit line may stand between two rows of headings.

@@ -15,7 +15,9 @@ func (g *grid) markData(rows []row, frame *Frame) {
 		r := &rows[i]
 		at := place{row: *r}
 		if i > 0 && r.follows(rows[i-1]) {
-			at.underData, at.underWords = rows[i-1].data, !rows[i-1].data && rows[i-1].cells.to-rows[i-1].cells.from > 1
+			if at.underData = rows[i-1].data; !at.underData {
+				at.words = rows[i-1].cells
+			}
 		}
 		if i+1 < len(rows) {
 			at.next = &rows[i+1]
@@ -37,9 +39,10 @@ func (g *grid) markData(rows []row, frame *Frame) {
 // place is a row with its neighbours.
 type place struct {
 	row
-	// underData and underWords say what the row directly above holds.
-	underData, underWords bool
-	next                  *row
+	// underData says that the row directly above holds values; if it holds words, they are these.
+	underData bool
+	words     stretch
+	next      *row
 }
 
 // measure finds the first and last value of r, and calls it data if one is a number.
@@ -91,6 +94,7 @@ func (g *grid) isMarkedHeading(at place) bool {
 func (g *grid) holdsYearValues(at place) bool {
 	var years, steps, bold, words int
 	var previous float64
+	var heading *phrase // over the first of them
 	if g.classes[at.cells.from] == year {
 		previous = g.value(at.cells.from)
 	}
@@ -100,6 +104,9 @@ func (g *grid) holdsYearValues(at place) bool {
 		}
 		if g.classes[cell] != year {
 			continue
+		}
+		if above, ok := g.find(at.words, g.col(cell)); ok && years == 0 {
+			heading = g.phrase(above)
 		}
 		if years++; math.Abs(g.value(cell)-previous) == 1 {
 			steps++
@@ -121,10 +128,12 @@ func (g *grid) holdsYearValues(at place) bool {
 		return years == 1 && at.underData
 	case at.underData:
 		return steps == 0 || steps < years-1 || bold == 0 && years < 3
+	case heading != nil && heading.Period.Year != 0, steps == 0 && bold == 0 && (previous < 1980 || previous > 2060):
+		return true
 	case years == 1 && words == 0 && bold == 0:
-		return at.underWords || strings.Contains(strings.ToLower(label.text), "year")
+		return heading != nil && !leadsToPeriod(heading.text) || strings.Contains(strings.ToLower(label.text), "year")
 	default:
-		return at.underWords && steps == 0 && bold == 0 && words == 0
+		return heading != nil && !leadsToPeriod(heading.text) && steps == 0 && bold == 0 && words == 0
 	}
 }
 

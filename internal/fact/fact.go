@@ -74,6 +74,8 @@ type Line struct {
 	named bool
 	// cells is a row's stretch of Sheet.Cells.
 	cells stretch
+	// above is a hash of the labels from the top of the table down to a row's own, in order.
+	above uint64
 }
 
 // Named reports whether the line has a heading of its own, and not only those

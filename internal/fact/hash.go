@@ -80,6 +80,8 @@ func nameOf(path []string, measure, code string, named bool) mark {
 	return markOf(h)
 }
 
+func leafOf(path []string) mark { return nameOf(path[max(0, len(path)-1):], "", "", true) }
+
 // trace sums some values in a way that does not depend on their order.
 type trace struct {
 	sum uint64

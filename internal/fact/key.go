@@ -34,9 +34,11 @@ type LineKey struct {
 	// Unnamed says that the line has no heading of its own.
 	Unnamed bool `json:"unnamed,omitempty"`
 	// Before and After are the nearest lines whose headings no other has.
-	Before mark  `json:"before,omitzero"`
-	After  mark  `json:"after,omitzero"`
-	Twin   *twin `json:"twin,omitempty"`
+	Before mark `json:"before,omitzero"`
+	After  mark `json:"after,omitzero"`
+	// Above marks the labels from the top of the table down to this row.
+	Above mark  `json:"above,omitzero"`
+	Twin  *twin `json:"twin,omitempty"`
 	// Beside and Compares are set for a line that takes its meaning from others.
 	Beside   *window           `json:"beside,omitempty"`
 	Compares []period.Scenario `json:"compares,omitempty"`
@@ -61,7 +63,9 @@ func (a *axis) key(line, cross int) LineKey {
 		Before: a.nameAt(a.before[line]), After: a.nameAt(a.after[line]),
 		Beside: a.windowAt(line, &a.table.axis(a.side.other()).lines[cross]), Compares: a.comparedAt(line),
 	}
-	if !a.isUnique(line) {
+	if a.isUnique(line) {
+		k.Above = a.above(line)
+	} else {
 		k.Twin = a.twinAt(line, cross)
 	}
 	return k

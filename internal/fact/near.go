@@ -113,12 +113,6 @@ func (l lineSearch) pool(from, to, address int) []int {
 	if len(a.lines) <= maxSearched {
 		from, to = 0, len(a.lines)
 	} else {
-		if a.leaves == nil {
-			for i := range a.lines {
-				a.leaves = append(a.leaves, entry{leafOf(a.lines[i].Path), i})
-			}
-			a.leaves = a.leaves.sort()
-		}
 		for _, same := range [...]entries{a.sorted.with(l.name), a.leaves.with(leafOf(l.key.Path))} {
 			if len(same) > 0 {
 				at := same.from(same[0].mark, address)
@@ -135,8 +129,6 @@ func (l lineSearch) pool(from, to, address int) []int {
 	slices.Sort(pool)
 	return slices.DeleteFunc(slices.Compact(pool), func(line int) bool { return line < 0 || line >= len(a.lines) })
 }
-
-func leafOf(path []string) mark { return nameOf(path[max(0, len(path)-1):], "", "", true) }
 
 func (a *axis) stemsAt(line int) []string {
 	if a.words == nil {

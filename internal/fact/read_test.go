@@ -2,6 +2,7 @@ package fact_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -151,6 +152,17 @@ func TestHeadings(t *testing.T) {
 			Desks|15|2044
 			Base year|2024`,
 			want{"B2": "Staff | Shops", "C3": "Desks | Offices", "B4": "Base year | Shops"}},
+		{"a first value that looks like a year", `
+			|Q3 2026
+			Permanent staff|2025
+			Contractors|77`,
+			want{"B2": "Permanent staff | Q3 2026", "B3": "Contractors | Q3 2026"}},
+		{"withheld values are no labels", `
+			|Men|<|Women|<
+			|Count|Rate|Count|Rate
+			Young|10|11|F|12
+			Old|13|14|15|16`,
+			want{"E3": "Young | Women / Rate", "D4": "Old | Women / Count"}},
 		{"dates as headings keep their year", `
 			|@2025-09-30{mmm}|@2026-09-30{mmm}
 			Period|1|2
@@ -300,29 +312,53 @@ func TestLikeness(t *testing.T) {
 	}
 }
 
-// FuzzRead holds any sheet to one rule: each of its keys finds its own cell in it.
+// checkKeys holds any sheet to one rule: each of its keys finds its own cell in
+// it. In any other workbook, a key that is not found has a reason.
+func checkKeys(t *testing.T, drawing, other string) {
+	t.Helper()
+	source := book(drawing)
+	same, changed := fact.NewSet(book(drawing)), fact.NewSet(book(other))
+	names := map[string]bool{}
+	for _, s := range source.Workbook.Sheets {
+		names[strings.ToLower(s.Name)] = true
+	}
+	for _, table := range source.Tables {
+		for f := range table.Facts() {
+			if r := same.Resolve(f.Key()); len(names) == len(source.Workbook.Sheets) && (r.Outcome != fact.Found || r.Fact.Ref() != f.Ref()) {
+				t.Fatalf("%s is %s: %s\n%s", f.Ref(), r.Outcome, r.Reason, drawing)
+			}
+			if r := changed.Resolve(f.Key()); (r.Outcome == fact.Found) != (r.Reason == "") {
+				t.Fatalf("%s is %s for the reason %q", f.Ref(), r.Outcome, r.Reason)
+			}
+		}
+	}
+}
+
+func TestKeysOfJumbledSheets(t *testing.T) {
+	cells := strings.Split("|||||<|^|1|2|3|0|12.5|4000|1234.5|1234.5|2025|*2026|-|n/a|#REF!|F|Tea|>Tea|*Tea|Total|*Costs:|"+
+		"Q1|Q2|Q3 2026|YTD|Budget|Variance|Year|Month|Note|Code|Unit|$m|%|$|(in thousands)|Source: x|@2026-03-31{mmm}|Year ended", "|")
+	for seed := range uint64(1000) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		jumble := func() string {
+			var b strings.Builder
+			for width := 1 + random.IntN(8); random.IntN(12) > 0; b.WriteByte('\n') {
+				for range width * min(1, random.IntN(5)) {
+					b.WriteString(cells[random.IntN(len(cells))] + "|")
+				}
+			}
+			return b.String()
+		}
+		drawing := jumble()
+		checkKeys(t, drawing, drawing[random.IntN(len(drawing)+1):]+jumble())
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("*Sales\n$m\n|2025|<|2026\n|Q1|Q2|Q1\nNorth\n>Tea|1|2|3\n>Tea|4|-|6\n|5|2|9||Rate|5%\n\n# B\n1|2\n3|4", "1|2\n3|4")
 	f.Add("'00|A|'00000\n'000|'0000000\n|0|0", "Year|Note|@2026-01-31{mmm}\n2025|3|#REF!")
 	f.Fuzz(func(t *testing.T, drawing, other string) {
-		if len(drawing)+len(other) > 2000 {
-			return
-		}
-		source := book(drawing)
-		same, changed := fact.NewSet(book(drawing)), fact.NewSet(book(other))
-		names := map[string]bool{}
-		for _, s := range source.Workbook.Sheets {
-			names[strings.ToLower(s.Name)] = true
-		}
-		for _, table := range source.Tables {
-			for f := range table.Facts() {
-				if r := same.Resolve(f.Key()); len(names) == len(source.Workbook.Sheets) && (r.Outcome != fact.Found || r.Fact.Ref() != f.Ref()) {
-					t.Fatalf("%s is %s: %s", f.Ref(), r.Outcome, r.Reason)
-				}
-				if r := changed.Resolve(f.Key()); (r.Outcome == fact.Found) != (r.Reason == "") {
-					t.Fatalf("%s is %s for the reason %q", f.Ref(), r.Outcome, r.Reason)
-				}
-			}
+		if len(drawing)+len(other) <= 2000 {
+			checkKeys(t, drawing, other)
 		}
 	})
 }

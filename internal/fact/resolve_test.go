@@ -47,6 +47,7 @@ func TestResolve(t *testing.T) {
 		{"retitled, new values", sales, "C4", revalue(edit(sales, "Revenue by region", "Table 2: Regional sales")), found, "C4", ""},
 		{"retitled in other words, some values kept", sales, "C4", edit(sales, "Revenue by region", "Billings", "1318", "1400"), found, "C4", ""},
 		{"capitals and an asterisk", sales, "C4", edit(sales, "EMEA", "Emea*"), found, "C4", ""},
+		{"an emptied line reads as a section", sales, "C6", revalue(edit(sales, "APAC|843|921", "APAC")), found, "C6", ""},
 		{"now text", sales, "C4", edit(sales, "1318", "'1,400"), found, "C4", ""},
 		{"now a dash", edit(variance, "|111", "|0.5{0%}"), "B3", edit(variance, "|111", "|-"), found, "B3", ""},
 		{"the title moves on, the column has its own period", edit(sales, "region", "region, Q3 2026"), "C4", edit(sales, "region", "region, Q4 2026"), found, "C4", ""},
@@ -73,6 +74,7 @@ func TestResolve(t *testing.T) {
 		{"deleted row", sales, "C5", edit(sales, "APAC|843|921\n", ""), missing, "", `the row "APAC" is no longer`},
 		{"deleted row with a twin in another section", sections, "B3", edit(sections, ">Tea|111|122\n", ""), missing, "B5", `"North / Tea"`},
 		{"deleted row with a twin on another sheet", north + south, "B2", edit(north, "Tea|111|122\n", "") + south, missing, "", `"Tea"`},
+		{"deleted row with a twin straight after it", "|Q1|Q2\nShops|1|2\n>Other|3|4\nOther|5|6", "B3", "|Q1|Q2\nShops|1|2\nOther|5|6", missing, "B3", `"Shops / Other"`},
 		{"deleted sheet with a sibling", north + south, "B2", south, missing, "B2", `sheet "North" is no longer in model.xlsx`},
 		{"deleted sheet, renamed sibling", north + south, "B2", edit(south, "South", "Leeds"), unclear, "B2", "may be about something else"},
 		{"deleted sheet, its sibling given its name", edit(north+south, "North", "Sheet1", "South", "Sheet2"), "B2", edit(south, "South", "Sheet1"), unclear, "B2", "one of them is gone"},
@@ -122,7 +124,10 @@ func TestResolveLooksInOneFile(t *testing.T) {
 
 // Keys outlive releases, so this one, as it was first written, must always
 // resolve: by its sampled values, its neighbours and its twin's marks.
-const firstKey = `{"ref":{"file":"model.xlsx","sheet":"Sales","cell":"B6"},"title":"Orders","row":{"path":["Growth"],"before":"akjnBgbD","after":"1GzaAayj","twin":{"of":2,"run":"zR4II6wp","outside":"ba0uj6BT","whole":"bcKB5GUJ","others":"lY2UEkyF","peer":"kYAfCFib"}},"col":{"path":["Q1"],"after":"coeksQ9L","beside":{"first":"Q1","last":"Q2"}},"meaning":{"period":"Q1"},"sketch":"AQAAAAEABArMtufqUufqUtRs2gAGCsy2_k7boVbn6lL-Ttv6b2pI5_5O2x1makjncoek4J3n6lJyh6QSm9Rs2nKHpLKRAA"}`
+const firstKey = `{"ref":{"file":"model.xlsx","sheet":"Sales","cell":"B6"},"title":"Orders",` +
+	`"row":{"path":["Growth"],"before":"akjnBgbD","after":"1GzaAayj","twin":{"of":2,"run":"zR4II6wp","outside":"ba0uj6BT","whole":"bcKB5GUJ","others":"lY2UEkyF","peer":"kYAfCFib"}},` +
+	`"col":{"path":["Q1"],"after":"coeksQ9L","beside":{"first":"Q1","last":"Q2"}},"meaning":{"period":"Q1"},` +
+	`"sketch":"AQAAAAEABArMtufqUufqUtRs2gAGCsy2_k7boVbn6lL-Ttv6b2pI5_5O2x1makjncoek4J3n6lJyh6QSm9Rs2nKHpLKRAA"}`
 
 func TestStoredKeysKeepWorking(t *testing.T) {
 	var key fact.Key

@@ -48,6 +48,7 @@ type outline struct {
 	// tall is the merged area of the last row's label.
 	tall  sheet.Area
 	last  []rowLabel
+	above uint64
 	paths []string // room for the lines' paths
 }
 
@@ -77,10 +78,13 @@ func (g *grid) rowLines(b *block, columns layout) []Line {
 	var labels []rowLabel
 	for i, r := range b.body {
 		labels = o.appendLabels(labels[:0], r)
+		for _, l := range labels {
+			o.above = foldText(o.above, l.text)
+		}
 		if !r.data && o.opensSection(i, labels) {
 			continue
 		}
-		lines = append(lines, Line{Index: r.index, Hidden: g.sheet.HiddenRows[r.index], cells: r.cells})
+		lines = append(lines, Line{Index: r.index, Hidden: g.sheet.HiddenRows[r.index], cells: r.cells, above: o.above})
 		o.name(&lines[len(lines)-1], i, labels)
 	}
 	return lines
@@ -213,6 +217,7 @@ func (o *outline) opensSection(i int, labels []rowLabel) bool {
 
 // openBanner starts a part of the table under a text that stands across its values.
 func (o *outline) openBanner(p *phrase) {
+	o.above = foldText(o.above, p.text)
 	if p.isUnitLine() && len(o.parents) == 0 {
 		o.block.notes = append(o.block.notes, p)
 		return

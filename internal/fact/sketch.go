@@ -47,7 +47,7 @@ func (s *Source) indexed() *sourceIndex {
 // A sketch is a few hundred bits that recognise a table under another name, and
 // tell it from the others that looked like it when the sketch was made.
 type sketch struct {
-	// landmarks are some headings of each side that are not periods.
+	// landmarks are some innermost headings of each side that are not periods.
 	landmarks [2][]uint32
 	// samples are some values that no look-alike had at the same headings.
 	samples []sample
@@ -89,8 +89,8 @@ const (
 // short is the first 24 bits of a name.
 func (m mark) short() uint32 { return uint32(m >> 24) } //nolint:gosec // a mark has 48 bits
 
-func (a *axis) withShort(short uint32) entries {
-	return a.sorted[a.sorted.from(mark(short)<<24, 0):a.sorted.from(mark(short+1)<<24, 0)]
+func (e entries) withShort(short uint32) entries {
+	return e[e.from(mark(short)<<24, 0):e.from(mark(short+1)<<24, 0)]
 }
 
 func (t *Table) sketchText() string {
@@ -168,13 +168,17 @@ func spreadOver[T any](all []T, n int) []T {
 func (l *Line) isLandmark() bool { return l.named && l.Period.IsZero() }
 
 func (a *axis) landmarks() []uint32 {
-	var all []uint32
+	var lines []int
 	for i := range a.lines {
 		if a.lines[i].isLandmark() {
-			all = append(all, a.names[i].short())
+			lines = append(lines, i)
 		}
 	}
-	return spreadOver(all, maxLandmarks)
+	var landmarks []uint32
+	for _, i := range spreadOver(lines, maxLandmarks) {
+		landmarks = append(landmarks, leafOf(a.lines[i].Path).short())
+	}
+	return landmarks
 }
 
 func (t *Table) shape() uint32 {
@@ -215,7 +219,7 @@ func (t *Table) samples() []sample {
 func (s sample) weigh(t *Table, rowsAre side) int {
 	const maxTwins = 4
 	a := t.axis(rowsAre)
-	lines, crosses := a.withShort(s.names[0]), t.axis(rowsAre.other()).withShort(s.names[1])
+	lines, crosses := a.sorted.withShort(s.names[0]), t.axis(rowsAre.other()).sorted.withShort(s.names[1])
 	if len(lines) == 0 || len(crosses) == 0 {
 		return -1
 	}
@@ -249,7 +253,7 @@ func (k *sketch) agrees(t *Table, rowsAre side) bool {
 func (k *sketch) present(t *Table, rowsAre side) (count [2]int) {
 	for s, landmarks := range k.landmarks {
 		for _, short := range landmarks {
-			if len(t.axis(side(s)^rowsAre).withShort(short)) > 0 {
+			if len(t.axis(side(s)^rowsAre).leaves.withShort(short)) > 0 {
 				count[s]++
 			}
 		}

@@ -87,6 +87,9 @@ func (a *axis) neighbours(k *LineKey) (before, after int, hasBefore, hasAfter bo
 // byPlace finds k's line by its headings and, for a twin, by its place. It is -1 if they do not say.
 func (a *axis) byPlace(k *LineKey, name mark) int {
 	twins := a.sorted.with(name)
+	if k.Twin == nil && len(twins) == 0 {
+		return a.under(k.Above)
+	}
 	if k.Twin == nil {
 		return twins.sole(name)
 	}
