@@ -66,6 +66,10 @@ func (w *workspace) publish(ctx context.Context, p approval.Proposal, request ap
 	// Files have been touched, so an interrupt must no longer keep that from being recorded.
 	recordErr := w.conclude(context.WithoutCancel(ctx), &p, body, outcome)
 	switch {
+	case outcome.State == release.Undone && recordErr != nil:
+		// The journal still says Publishing, so recovery will try again unasked.
+		return Proposal{}, problem.From(fmt.Errorf("%w; every file is as it was for now, but the approval of %s stands", outcome.Err, p.ID)).
+			WithHint("make room on the disk; the next tieout command will publish it")
 	case outcome.State == release.Undone:
 		return Proposal{}, body.explain(fmt.Errorf("%w; every file is as it was", outcome.Err))
 	case outcome.State == release.Interrupted:
