@@ -141,7 +141,10 @@ func parseIndex(text []byte) (n int, ok bool) {
 // parseNumber reads a finite number. One of up to 15 digits is an exact integer
 // over an exact power of ten, so a single division rounds it correctly.
 func parseNumber(text []byte) (float64, bool) {
-	digits, negative := bytes.CutPrefix(text, []byte("-"))
+	digits, negative := text, startsWith(text, 0, "-")
+	if negative {
+		digits = text[1:]
+	}
 	if len(digits) == 0 || len(digits) > 15 || digits[0] == '.' {
 		return parseLongNumber(text)
 	}

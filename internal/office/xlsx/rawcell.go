@@ -60,9 +60,15 @@ func (c *rawCell) match(xml []byte) int {
 	}
 	c.cellFields = cellFields{}
 	i := 2
-	c.address, i = matchAttribute(xml, i, ` r="`)
-	c.style, i = matchAttribute(xml, i, ` s="`)
-	c.kind, i = matchAttribute(xml, i, ` t="`)
+	if startsWith(xml, i, ` r="`) {
+		c.address, i = matchValue(xml, i, len(` r="`))
+	}
+	if startsWith(xml, i, ` s="`) {
+		c.style, i = matchValue(xml, i, len(` s="`))
+	}
+	if startsWith(xml, i, ` t="`) {
+		c.kind, i = matchValue(xml, i, len(` t="`))
+	}
 	if !startsWith(xml, i, ">") {
 		return matchEmptyEnd(xml, i)
 	}
@@ -94,9 +100,13 @@ func (c *rawCell) match(xml []byte) int {
 // matchFormula reads an f element from after its name, and returns its end or 0.
 func (c *rawCell) matchFormula(xml []byte, i int) int {
 	c.hasFormula = true
-	c.formulaKind, i = matchAttribute(xml, i, ` t="`)
-	c.formulaArea, i = matchAttribute(xml, i, ` ref="`)
-	c.formulaID, i = matchAttribute(xml, i, ` si="`)
+	attribute := func(opening string) (value []byte) {
+		if startsWith(xml, i, opening) {
+			value, i = matchValue(xml, i, len(opening))
+		}
+		return value
+	}
+	c.formulaKind, c.formulaArea, c.formulaID = attribute(` t="`), attribute(` ref="`), attribute(` si="`)
 	if !startsWith(xml, i, ">") {
 		return matchEmptyEnd(xml, i)
 	}
@@ -119,13 +129,10 @@ func matchEmptyEnd(xml []byte, i int) int {
 	return 0
 }
 
-// matchAttribute reads an attribute of letters, digits and colons, if it is at
-// i. If not, it returns i, where the caller will find no end of the tag.
-func matchAttribute(xml []byte, i int, opening string) (value []byte, next int) {
-	if !startsWith(xml, i, opening) {
-		return nil, i
-	}
-	start := i + len(opening)
+// matchValue reads the value of the attribute at i if it is letters, digits and
+// colons. If not, it returns i, where the caller will find no end of the tag.
+func matchValue(xml []byte, i, opening int) (value []byte, next int) {
+	start := i + opening
 	for end := start; end < len(xml); end++ {
 		if c := xml[end]; c == '"' {
 			return xml[start:end], end + 1

@@ -6,6 +6,7 @@ package numfmt
 import (
 	"bytes"
 	"math"
+	"slices"
 )
 
 // Format is a compiled format code. It is safe for concurrent use.
@@ -13,6 +14,7 @@ type Format struct {
 	code     string
 	sections []section // for numbers, in the order in which they are tried
 	text     *section
+	hasDates bool
 }
 
 // maxCode is well above Excel's limit of 255 characters.
@@ -33,6 +35,7 @@ func Compile(code string) *Format {
 		f.sections = parse("General")
 	}
 	f.implyConditions()
+	f.hasDates = slices.ContainsFunc(f.sections, func(s section) bool { return s.isDate })
 	return f
 }
 
@@ -83,6 +86,9 @@ func (f *Format) Thousands() int {
 
 // IsDate reports whether f shows v as a date, a time or a length of time.
 func (f *Format) IsDate(v float64, date1904 bool) bool {
+	if !f.hasDates {
+		return false
+	}
 	s := f.choose(v)
 	return s != nil && s.isDate && inCalendar(v, date1904)
 }
@@ -102,6 +108,8 @@ func (f *Format) Append(dst []byte, v float64, date1904 bool) []byte {
 	switch {
 	case s.isDate:
 		dst, shown = s.appendDate(dst, math.Abs(v), date1904), true
+	case s.plain != nil && math.Abs(v) < s.plain.limit:
+		dst, shown = s.appendPlain(dst, math.Abs(v))
 	case s.slash > 0:
 		dst, shown = s.appendFraction(dst, math.Abs(v))
 	default:

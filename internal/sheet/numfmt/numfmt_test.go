@@ -125,6 +125,18 @@ func TestRoundsAsDecimalsDo(t *testing.T) {
 	})
 }
 
+func TestShortcutChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		code := rapid.StringMatching(`\$?(#,##)?0(\.0{1,6})?,{0,2}%?`).Draw(t, "code")
+		v := rapid.OneOf(rapid.Float64Range(-1e13, 1e13), rapid.Map(rapid.Int64(), func(n int64) float64 { return float64(n%1e9) / 2000 })).Draw(t, "v")
+		// Empty text among the placeholders shows nothing, but takes the long way.
+		long := strings.Replace(code, "0", `?""0`, 1)
+		if got, want := numfmt.Compile(code).Append(nil, v, false), numfmt.Compile(long).Append(nil, v, false); string(got) != string(want) {
+			t.Fatalf("%v as %s = %s, want %s", v, code, got, want)
+		}
+	})
+}
+
 func FuzzAppend(f *testing.F) {
 	for _, c := range shown {
 		f.Add(c.code, c.v, false)

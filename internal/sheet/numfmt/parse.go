@@ -48,6 +48,8 @@ type section struct {
 	wholes, decimals    int // how many placeholders
 	grouped             bool
 	percents, thousands int
+
+	plain *plainLayout // or nil
 }
 
 func (s *section) has(kind tokenKind) bool { return s.index(kind) < len(s.tokens) }
@@ -190,6 +192,7 @@ func (s *section) prepareNumber() {
 	s.findFraction()
 	s.wholes = countDigits(s.tokens[:s.point])
 	s.decimals = countDigits(s.tokens[s.point:s.exponent])
+	s.plain = s.findPlainLayout()
 	for _, t := range s.tokens {
 		if s.currency == "" && t.kind == literalToken {
 			s.currency = currencyIn(t.text)
