@@ -78,26 +78,26 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 	return call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
 }
 
-// decide runs an operation that proposes something, and puts that to the owner
-// at once. If the owner says no it is rejected; if there is nobody to ask, it
+// putToOwner runs an operation that proposes something, and asks about that at
+// once. If the owner says no it is rejected; if there is nobody to ask, it
 // waits in the inbox.
-func decide[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in In) error {
+func putToOwner[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in In) (ops.Proposal, error) {
 	p, err := call(ctx, a, op, in)
-	if err != nil {
-		return err
-	}
-	if p.Header().ID == "" {
-		return emit(a, p, func(ops.Proposal) {
-			a.out.line(plain("There is nothing new to decide."))
-			a.showMisses(p.Batch.Misses)
-		})
+	if err != nil || p.Header().ID == "" {
+		return p, err
 	}
 	done, err := a.approveShown(ctx, p, false)
 	if problem.Code(err) == "cancelled" {
 		if _, err := call(ctx, a, ops.Reject, ops.Decision{ID: p.Header().ID}); err != nil {
-			return err
+			return p, err
 		}
 	}
+	return done, err
+}
+
+// decide is putToOwner, with the result printed.
+func decide[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in In) error {
+	done, err := putToOwner(ctx, a, op, in)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -92,7 +93,10 @@ func (t *tour) findLinks(ctx context.Context) error {
 	}
 	t.result.Figures = linked.Figures
 	t.showLinked(linked)
-	if i := slices.IndexFunc(linked.Figures, func(f ops.Figure) bool { return f.Status == link.Linked && f.Sentence != "" }); i >= 0 {
+	inReportProse := func(f ops.Figure) bool {
+		return f.Status == link.Linked && f.Sentence != "" && strings.HasSuffix(f.File, ".docx")
+	}
+	if i := slices.IndexFunc(linked.Figures, inReportProse); i >= 0 {
 		t.running("why " + linked.Figures[i].ID)
 		explained, err := call(ctx, t.app, ops.Why, ops.WhyInput{Figure: linked.Figures[i].ID})
 		if err != nil {
@@ -109,11 +113,11 @@ func (t *tour) settle(ctx context.Context) error {
 	}
 	choices, err := t.answers(ctx)
 	if err == nil && len(choices) > 0 {
-		_, err = propose(ctx, t, ops.Answer, ops.Answers{Answers: choices})
+		err = propose(ctx, t, ops.Answer, ops.Answers{Answers: choices})
 	}
 	if err == nil || problem.Code(err) == "cancelled" {
 		t.running("accept --all")
-		_, err = propose(ctx, t, ops.Rule, ops.RuleInput{Action: "accept"})
+		err = propose(ctx, t, ops.Rule, ops.RuleInput{Action: "accept"})
 	}
 	if code := problem.Code(err); code == "cancelled" || code == "nothing_to_do" {
 		return nil
@@ -136,12 +140,12 @@ func (t *tour) answers(ctx context.Context) ([]ops.Choice, error) {
 	return choices, err
 }
 
-func propose[In any](ctx context.Context, t *tour, op ops.Op[In, ops.Proposal], in In) (ops.Proposal, error) {
-	p, err := call(ctx, t.app, op, in)
-	if err != nil {
-		return p, err
+func propose[In any](ctx context.Context, t *tour, op ops.Op[In, ops.Proposal], in In) error {
+	_, err := putToOwner(ctx, t.app, op, in)
+	if err == nil {
+		t.out.line(green("Approved."))
 	}
-	return t.approveShown(ctx, p, false)
+	return err
 }
 
 func (t *tour) revise(ctx context.Context) error {

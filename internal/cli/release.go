@@ -139,6 +139,9 @@ document is open in Office. The files that it replaces are kept, for restore.`,
 func (a *app) showApproved(done ops.Proposal) {
 	a.out.line()
 	switch r := done.Release; {
+	case done.Header().ID == "":
+		a.out.line(plain("There is nothing new to decide."))
+		a.showMisses(done.Batch.Misses)
 	case r == nil:
 		a.out.line(green("Done: "), plain(done.Batch.Summary+"."))
 		a.next("See how the figures stand now", "changes")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/sheet"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -116,10 +118,16 @@ func (a *app) showCells(changes []refresh.Change) {
 		}
 	}
 	slices.SortStableFunc(cells, func(a, b refresh.CellChange) int {
-		return strings.Compare(a.File+"\x00"+a.Sheet, b.File+"\x00"+b.Sheet)
+		rowA, colA, _ := sheet.ParseAddress(a.Cell)
+		rowB, colB, _ := sheet.ParseAddress(b.Cell)
+		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Sheet, b.Sheet), rowA-rowB, colA-colB)
 	})
 	byFile(a.out, cells, func(c refresh.CellChange) string { return c.File }, func(c refresh.CellChange) [][]span {
-		return [][]span{{dim(c.Sheet + "!" + c.Cell), plain(say.Number(c.Was) + " → " + say.Number(*c.Now)), plain(c.Label)}}
+		moved := say.Number(c.Was) + " → " + say.Number(*c.Now)
+		if c.Percent {
+			moved = say.Number(c.Was*100) + "% → " + say.Number(*c.Now*100) + "%"
+		}
+		return [][]span{{dim(c.Sheet + "!" + c.Cell), plain(moved), plain(c.Label)}}
 	})
 }
 

@@ -135,7 +135,7 @@ func matches(patterns []string, file string) bool {
 		pattern = fold(pattern)
 		anywhere := !strings.Contains(strings.TrimSuffix(pattern, "/"), "/")
 		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-		for name := fold(file); name != "."; name = path.Dir(name) {
+		for name := fold(file); name != path.Dir(name); name = path.Dir(name) {
 			tried := name
 			if anywhere {
 				tried = path.Base(name)

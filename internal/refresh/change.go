@@ -50,6 +50,8 @@ type CellChange struct {
 	Was   float64 `json:"was"`
 	// Now is nil if the cell cannot be found.
 	Now *float64 `json:"now"`
+	// Percent says that the workbook shows these values times 100.
+	Percent bool `json:"percent,omitempty"`
 }
 
 // Scope narrows what is looked at. The zero Scope is the whole project.
@@ -100,7 +102,7 @@ func ChangeAt(s ties.Spot, j ties.Judgement) (Change, bool) {
 	for i, cell := range f.Tie.Cells {
 		changed := CellChange{Ref: cell.Key.Ref, Label: cell.Key.Label(), Was: cell.Value}
 		if j.Facts != nil {
-			changed.Now = &j.Facts[i].Value
+			changed.Now, changed.Percent = &j.Facts[i].Value, j.Facts[i].Fraction()
 		}
 		c.Cells = append(c.Cells, changed)
 	}

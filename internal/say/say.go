@@ -2,6 +2,7 @@
 package say
 
 import (
+	"math"
 	"runtime"
 	"strconv"
 	"strings"
@@ -28,10 +29,13 @@ func List(items []string) string {
 	return english.WordSeries(items, "and")
 }
 
-// Number writes a cell's value with grouping, and without binary noise.
+// Number writes a cell's value with grouping: to six significant digits, or to
+// two decimals if that shows more.
 func Number(v float64) string {
-	const significantDigits = 12
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', significantDigits, 64), 64)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64)
+	if math.Abs(v) >= 10_000 {
+		rounded, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'f', 2, 64), 64)
+	}
 	return humanize.Commaf(rounded)
 }
 

@@ -147,9 +147,16 @@ func (t *Tie) Describe() string {
 	if t.Operation == "" {
 		return t.Cells[0].Key.Ref.String() + " (" + t.Cells[0].Key.Label() + ")"
 	}
-	names := make([]string, len(t.Cells))
-	for i, ref := range t.Refs() {
-		names[i] = ref.String()
+	refs := t.Refs()
+	oneSheet := !slices.ContainsFunc(refs, func(r fact.Ref) bool { return r.File != refs[0].File || r.Sheet != refs[0].Sheet })
+	names := make([]string, len(refs))
+	for i, ref := range refs {
+		if names[i] = ref.String(); oneSheet {
+			names[i] = ref.Cell
+		}
+	}
+	if oneSheet {
+		return t.Operation.Formula(names) + " in " + refs[0].File + "!" + refs[0].Sheet
 	}
 	return t.Operation.Formula(names)
 }

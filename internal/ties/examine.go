@@ -130,18 +130,19 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 		f.adopt(outcome)
 	case f.Tie.Mismatch && !f.Tie.Owner && (certain || f.Tie.Agreed != nil || j.Lost != nil):
 		f.adopt(outcome) // it was never more than a suspicion
-	case certain && f.reworded() && slices.Equal(found.Refs(), f.Tie.Refs()) && j.Facts != nil:
-		f.Tie.Agreed, f.Tie.Reading = nil, found.Reading
-	case certain && f.reworded() && (j.Facts != nil || j.Lost != nil):
+	case certain && f.reworded() && (j.Lost != nil || j.Facts != nil && !slices.Equal(found.Refs(), f.Tie.Refs())):
 		f.adopt(outcome) // words and number were both changed, to those of another cell
 	case j.Lost != nil:
 		return j.Reason
 	case j.Verdict == InStep && f.reworded():
 		agreed := f.agreed()
-		if anchor.Likeness(agreed, f.Setting) < lightEdit || f.Tie.bearsOn(agreed.Words, f.Words) || f.Tie.bearsOn(agreed.Heading, f.Heading) {
+		rewritten := !certain && anchor.Likeness(agreed, f.Setting) < lightEdit
+		if rewritten || f.Tie.bearsOn(agreed.Words, f.Words) || f.Tie.bearsOn(agreed.Heading, f.Heading) {
 			return "the words around it were edited, and may no longer mean the same cell"
 		}
-		f.Tie.Agreed = nil
+		if f.Tie.Agreed = nil; certain && found.Operation == f.Tie.Operation {
+			f.Tie.Reading = found.Reading // "was -3%" may have become "fell 3%"
+		}
 	case j.Verdict == InStep:
 		f.Tie.Agreed = nil
 	}

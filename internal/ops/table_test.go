@@ -1,0 +1,121 @@
+package ops
+
+import (
+	"encoding/json"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/problem"
+)
+
+func TestEveryDeclaredOperationIsInTheTableOnce(t *testing.T) {
+	listed := map[string]int{}
+	for _, op := range Table() {
+		info := op.Describe()
+		listed[`"`+info.Name+`"`]++
+		if !strings.HasSuffix(info.Description, ".") {
+			t.Errorf("%s has no description", info.Name)
+		}
+	}
+	files, _ := filepath.Glob("*.go")
+	declared := 0
+	for _, name := range files {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ast.Inspect(file, func(n ast.Node) bool {
+			if call, ok := n.(*ast.CallExpr); ok {
+				if function, ok := call.Fun.(*ast.Ident); ok && function.Name == "declare" {
+					declared++
+					if name := call.Args[0].(*ast.BasicLit).Value; listed[name] != 1 {
+						t.Errorf("%s is in the table %d times", name, listed[name])
+					}
+				}
+			}
+			return true
+		})
+	}
+	if declared != len(Table()) {
+		t.Errorf("%d operations are declared and %d listed", declared, len(Table()))
+	}
+}
+
+// Every operation is called, as a reader and as an agent, with whatever of a
+// waiting release its input can take.
+func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
+	ctx, owner := t.Context(), &Session{Home: t.TempDir(), Role: Owner}
+	made, err := MakeSample.Call(ctx, owner, None{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	owner.Dir = made.Path
+	linked, errLink := Link.Call(ctx, owner, LinkInput{})
+	_, errRevise := ReviseSample.Call(ctx, owner, None{})
+	staged, err := Prepare.Call(ctx, owner, PrepareInput{})
+	if errLink != nil || errRevise != nil || err != nil {
+		t.Fatal(errLink, errRevise, err)
+	}
+	state := func() string {
+		t.Helper()
+		w, err := owner.open(ctx)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer w.close()
+		history, err := approval.History(w.store.Tx, w.ID)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all := strings.Repeat("decision ", len(history))
+		for _, name := range made.Files {
+			hash, err := blob.HashFile(w.Path(name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			all += hash
+		}
+		return all
+	}
+	before := state()
+	values := map[string]any{
+		"id": staged.Release.ID, "acknowledge": true, "figure": linked.Figures[0].ID, "cell": linked.Figures[0].Source.String(), "value": "1",
+		"file": "Board report.docx", "old": "water utilities", "new": "utilities",
+	}
+	for _, op := range Table() {
+		info, input := op.Describe(), map[string]any{}
+		for field := range info.Input.Fields() {
+			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); values[name] != nil {
+				input[name] = values[name]
+			}
+		}
+		if info.Name == "cells" {
+			input["file"] = made.Files[0]
+		}
+		encoded, _ := json.Marshal(input)
+		for _, role := range []Role{Reader, Agent} {
+			_, err := op.CallJSON(ctx, &Session{Home: owner.Home, Dir: owner.Dir, Role: role}, encoded)
+			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused {
+				t.Errorf("%s as %s: got %v", info.Name, role, err)
+			}
+			if state() != before {
+				t.Fatalf("%s as %s made a decision or changed a file", info.Name, role)
+			}
+		}
+	}
+	if _, err := Approve.Call(ctx, owner, Decision{ID: staged.Release.ID}); err != nil || state() == before {
+		t.Fatalf("the owner's approval changed nothing (%v)", err)
+	}
+}
+
+func TestUnknownInputIsRefused(t *testing.T) {
+	if _, err := Prepare.CallJSON(t.Context(), &Session{Role: Agent}, []byte(`{"leaveout": ["f-1"]}`)); problem.Code(err) != "bad_input" {
+		t.Errorf("got %v", err)
+	}
+}
