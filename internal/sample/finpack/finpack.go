@@ -29,11 +29,12 @@ const (
 	WorkbookName = "Group model v14.xlsx"
 	ReportName   = "Finance report.docx"
 	DeckName     = "Finance update.pptx"
+	LetterName   = "Lender update.docx"
 )
 
 // Pack is the files, and the truth about the figures in them.
 type Pack struct {
-	// Files are the workbook, the report and the deck, in that order.
+	// Files are the workbook and then the documents.
 	Files []sample.File
 	// Gold lists every figure. Dates, years and table numbers are not figures.
 	Gold []Gold
@@ -94,25 +95,41 @@ type Gold struct {
 // currency, the abbreviations and some of the wording. It also chooses the
 // quarter under report: the first if seed%3 is 0, then the second, then the third.
 func Build(seed uint64) (*Pack, error) {
-	b := newBook(seed)
-	workbook, err := b.workbook()
+	return build(seed, func(a *author) []draft {
+		return []draft{{ReportName, a.report().Bytes}, {DeckName, a.deck().Bytes}}
+	})
+}
+
+// BuildHeldOut returns the same workbook as [Build], with a letter to lenders
+// in place of the report and the deck. Seeds share their sentences and tables,
+// but the letter has its own, so its score tells whether a rule is general.
+// That holds only while nothing is tuned on its misses.
+func BuildHeldOut(seed uint64) (*Pack, error) {
+	return build(seed, func(a *author) []draft { return []draft{{LetterName, a.letter().Bytes}} })
+}
+
+// draft is a file that is yet to be written.
+type draft struct {
+	name  string
+	bytes func() ([]byte, error)
+}
+
+func build(seed uint64, documents func(*author) []draft) (*Pack, error) {
+	a := &author{book: newBook(seed)}
+	workbook, err := a.workbook()
 	if err != nil {
 		return nil, fmt.Errorf("making %s: %w", WorkbookName, err)
 	}
-	a := &author{book: b}
-	report, err := a.report().Bytes()
-	if err != nil {
-		return nil, fmt.Errorf("making %s: %w", ReportName, err)
-	}
-	deck, err := a.deck().Bytes()
-	if err != nil {
-		return nil, fmt.Errorf("making %s: %w", DeckName, err)
+	files := []sample.File{{Name: WorkbookName, Data: workbook}}
+	for _, d := range documents(a) {
+		data, err := d.bytes()
+		if err != nil {
+			return nil, fmt.Errorf("making %s: %w", d.name, err)
+		}
+		files = append(files, sample.File{Name: d.name, Data: data})
 	}
 	if a.err != nil {
 		return nil, a.err
 	}
-	return &Pack{
-		Files: []sample.File{{Name: WorkbookName, Data: workbook}, {Name: ReportName, Data: report}, {Name: DeckName, Data: deck}},
-		Gold:  a.gold,
-	}, nil
+	return &Pack{Files: files, Gold: a.gold}, nil
 }

@@ -25,6 +25,20 @@ func build(t *testing.T, seed uint64) *finpack.Pack {
 	return p
 }
 
+// packs returns both kinds of pack, twice for each quarter under report.
+func packs(t *testing.T) []*finpack.Pack {
+	t.Helper()
+	var all []*finpack.Pack
+	for seed := range uint64(6) {
+		heldOut, err := finpack.BuildHeldOut(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, build(t, seed), heldOut)
+	}
+	return all
+}
+
 func TestSeedDecidesThePack(t *testing.T) {
 	if !reflect.DeepEqual(build(t, 1), build(t, 1)) {
 		t.Error("one seed gave two packs")
@@ -44,8 +58,7 @@ func TestSize(t *testing.T) {
 }
 
 func TestGoldIsWhereItSays(t *testing.T) {
-	for seed := range uint64(6) {
-		p := build(t, seed)
+	for i, p := range packs(t) {
 		texts := map[finpack.Place]string{}
 		for _, f := range p.Files[1:] {
 			d, err := office.ReadDocument(f.Data)
@@ -55,14 +68,14 @@ func TestGoldIsWhereItSays(t *testing.T) {
 			for _, para := range d.Paragraphs {
 				texts[finpack.Place{File: f.Name, Part: para.Part, Paragraph: para.Index}] = para.Text
 				if strings.ContainsAny(para.Text, "@{}[]<>#") {
-					t.Errorf("seed %d: a template shows through in %q", seed, para.Text)
+					t.Errorf("pack %d: a template shows through in %q", i, para.Text)
 				}
 			}
 		}
 		for _, g := range p.Gold {
 			text := texts[finpack.Place{File: g.File, Part: g.Part, Paragraph: g.Paragraph}]
 			if g.Offset > len(text) || !strings.HasPrefix(text[g.Offset:], g.Text) {
-				t.Fatalf("seed %d: %+v is not in %q", seed, g.Place, text)
+				t.Fatalf("pack %d: %+v is not in %q", i, g.Place, text)
 			}
 		}
 	}
@@ -98,20 +111,19 @@ func states(g finpack.Gold, cell string) bool {
 var hedge = regexp.MustCompile(`(about|around|approximately|roughly|some|over|than|nearly|almost|under) $`)
 
 func TestGoldAgreesWithTheWorkbook(t *testing.T) {
-	for seed := range uint64(6) {
-		p := build(t, seed)
+	for i, p := range packs(t) {
 		book, err := excelize.OpenReader(bytes.NewReader(p.Files[0].Data))
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, g := range p.Gold {
 			if hasSource := g.Kind == finpack.Direct || g.Kind == finpack.Stale; hasSource != (len(g.Cells) > 0) {
-				t.Errorf("seed %d: %s figure %s has cells %v", seed, g.Kind, g.Text, g.Cells)
+				t.Errorf("pack %d: %s figure %s has cells %v", i, g.Kind, g.Text, g.Cells)
 			}
 			for _, c := range g.Cells {
 				value, err := book.GetCellValue(c.Sheet, c.Cell, excelize.Options{RawCellValue: true})
 				if err != nil || value == "" || states(g, value) != (g.Kind == finpack.Direct) {
-					t.Errorf("seed %d: %s figure %s in %q against %v = %q (%v)", seed, g.Kind, g.Text, g.Context, c, value, err)
+					t.Errorf("pack %d: %s figure %s in %q against %v = %q (%v)", i, g.Kind, g.Text, g.Context, c, value, err)
 				}
 			}
 		}
