@@ -161,6 +161,16 @@ func (p *crashPack) files() image      { return imageOf(p.t, p.dir) }
 func (p *crashPack) image() image      { return imageOf(p.t, filepath.Dir(p.dir)) }
 func (p *crashPack) reset(state image) { state.writeTo(p.t, filepath.Dir(p.dir)) }
 
+// untouched reports whether all is as at the start, which needs no recovery. It
+// ignores an empty log, and the index of the log, which SQLite always rebuilds.
+func (p *crashPack) untouched() bool {
+	now := p.image()
+	maps.DeleteFunc(now, func(name, contents string) bool {
+		return strings.HasSuffix(name, "-shm") || strings.HasSuffix(name, "-wal") && contents == ""
+	})
+	return maps.Equal(now, p.start)
+}
+
 // traced runs a command under trace, and returns its exit status and output.
 func (p *crashPack) traced(args []string, decide func(fileCall) fate) (status int, output string) {
 	p.t.Helper()
@@ -171,6 +181,7 @@ func (p *crashPack) traced(args []string, decide func(fileCall) fate) (status in
 	defer func() { _ = errors.Join(out.Close(), os.Remove(out.Name())) }()
 	cmd := p.command(args...)
 	cmd.Stdout, cmd.Stderr = out, out
+	cmd.Env = append(cmd.Env, "GOMAXPROCS=1") // idle threads make many calls, each a stop
 	status = trace(p.t, cmd, decide)
 	printed, err := os.ReadFile(out.Name())
 	if err != nil {

@@ -52,6 +52,9 @@ func TestKilledAtEveryStep(t *testing.T) {
 			if when == "" {
 				break
 			}
+			if steps > 5 && p.untouched() { // the first few stand for the rest
+				continue
+			}
 			crashed, files := p.image(), p.files()
 			if p.expectWhole(when) {
 				completed++
@@ -157,10 +160,14 @@ func TestDiskFullAtEveryWrite(t *testing.T) {
 					case !lasting && !maps.Equal(p.files(), p.after.files):
 						p.expectFiles(when, p.before.files) // with no need of recovery
 					}
-					if done := p.expectWhole(when); status == 0 && !done {
-						p.t.Fatalf("%s: the success was taken back", when)
-					}
 					refused += status
+					if writes > 5 && status != 0 && p.untouched() { // the first few stand for the rest
+						continue
+					}
+					goesOn := status == 0 || strings.Contains(output, "next tieout command") || strings.Contains(output, "interrupted")
+					if done := p.expectWhole(when); done != goesOn {
+						p.t.Fatalf("%s and yet done is %v", when, done)
+					}
 				}
 				p.t.Logf("%d writes, of which %d failed the command", writes, refused)
 				if refused == 0 {
@@ -200,6 +207,24 @@ func TestSaveJustBeforeTheSwap(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestWorkGoesOnAfterAnInterruption(t *testing.T) {
+	needExchange(t)
+	forApproveAndRestore(t, func(p *crashPack) {
+		p.killHalfway()
+		p.write(crashReport, []byte(handEdit()))
+		if !p.expectEditKept("killed halfway", crashReport, handEdit()) {
+			p.t.Fatal("the release is not interrupted")
+		}
+		p.refused("file_changed", p.action...)
+		p.write(crashSource, crashWorkbook(50789))
+		p.publish()
+		if text := p.text(crashDeck); !strings.Contains(text, "50,789") || p.files()[crashReport] != handEdit() {
+			p.t.Errorf("the deck says %q, and the report %q", text, p.text(crashReport))
+		}
+		p.ok("doctor")
 	})
 }
 

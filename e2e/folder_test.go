@@ -267,3 +267,20 @@ func TestAGermanCSVSource(t *testing.T) {
 	p.write("umsatz.csv", csv("12.345,67"))
 	wantChanges(t, p.publish().Changes, "update 1.234,5 → 12.345,7")
 }
+
+func TestAChangeIsSeenThoughSizeAndTimeAreTheSame(t *testing.T) {
+	t.Parallel()
+	csv := func(emea string) []byte { return []byte("Revenue,Q3 2026\nAmericas,5480\nEMEA," + emea + "\n") }
+	p := newProject(t, map[string][]byte{"data.csv": csv("3642"), "report.docx": ot.Docx(ot.Para("EMEA revenue was 3,642 in Q3 2026."))})
+	p.ok("link")
+	wantChanges(t, p.ok("changes").Changes)
+	info, err := os.Stat(p.path("data.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.write("data.csv", csv("3871"))
+	if err := os.Chtimes(p.path("data.csv"), info.ModTime(), info.ModTime()); err != nil {
+		t.Fatal(err)
+	}
+	wantChanges(t, p.ok("changes").Changes, "update 3,642 → 3,871")
+}

@@ -103,7 +103,7 @@ var Link = declare("link", Agent, "Tie every figure in a folder's documents to i
 		}
 		out = Linked{w.Project, r.files, figuresAt(r.Spots()), len(r.Questions), refresh.Notices(r.Pack), r.problems}
 		r.RetireLost()
-		return out, w.save(ctx, r.Book, nil)
+		return out, r.save(ctx, nil)
 	})
 
 // Selection picks figures: those that meet every condition that is given.

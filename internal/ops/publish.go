@@ -129,7 +129,7 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 		return err
 	}
 	w.carryLinks(book, body)
-	return w.save(ctx, book, func(tx store.Tx) error {
+	return w.saveBook(ctx, book, nil, func(tx store.Tx) error {
 		if err := approval.Move(tx, p, approval.Published, ""); err != nil {
 			return err
 		}

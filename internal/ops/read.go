@@ -42,6 +42,7 @@ type reading struct {
 	*ties.Pack
 	*workspace
 	settings project.Settings
+	listing  string
 	files    []FileInfo
 	problems []FileProblem
 }
@@ -66,13 +67,18 @@ func (w *workspace) examine(ctx context.Context) (*reading, error) {
 	return r, nil
 }
 
-func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, error) {
+func (w *workspace) list() (project.Settings, []project.File, error) {
 	settings, err := project.ReadSettings(w.Root)
 	if err != nil {
-		return nil, err
+		return settings, nil, err
 	}
 	home, _ := w.session.home() // without one there is none to pass over
-	listed, err := w.Project.Files(settings, home)
+	listed, err := w.Files(settings, home)
+	return settings, listed, err
+}
+
+func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, error) {
+	settings, listed, err := w.list()
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +95,7 @@ func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, er
 		return nil, err
 	}
 
-	r := &reading{workspace: w, settings: settings}
+	r := &reading{workspace: w, settings: settings, listing: listingOf(settings, listed)}
 	files := ties.Files{Unread: map[string]string{}}
 	fingerprint := []string{VersionNumber, string(settings.DecimalMark)}
 	for _, l := range loaded {

@@ -31,7 +31,7 @@ func ruling[In any](draft func(*reading, In) (summary string, body linksBody, er
 			// Not a failure: a script may import the same links every day.
 			return Proposal{Batch: &Batch{Header: Header{State: approval.Applied, Summary: summary}, Misses: body.Misses}}, nil
 		}
-		err = w.save(ctx, r.Book, func(tx store.Tx) error {
+		err = r.save(ctx, func(tx store.Tx) error {
 			p, err := w.propose(tx, linksKind, summary, body, nil)
 			if err == nil {
 				out, err = proposalOf(p)
@@ -61,7 +61,7 @@ func (w *workspace) applyRulings(ctx context.Context, p approval.Proposal, reque
 		return Proposal{}, err
 	}
 	r.Examine()
-	err = w.save(ctx, book, func(tx store.Tx) error {
+	err = r.save(ctx, func(tx store.Tx) error {
 		if err := approval.Decide(tx, &p, request, approval.Applied); err != nil {
 			return err
 		}

@@ -25,6 +25,9 @@ type Reach struct {
 // Changes previews a refresh.
 var Changes = declare("changes", Reader, "Show every place that the changed sources reach, with its old and new text. It writes nothing.",
 	inWorkspace(func(ctx context.Context, w *workspace, _ None) (out Reach, err error) {
+		if findings, ok := w.stillCalm(); ok {
+			return Reach{Findings: findings}, nil
+		}
 		r, err := w.read(ctx)
 		if err != nil {
 			return out, err
@@ -125,7 +128,7 @@ func prepare(ctx context.Context, w *workspace, in PrepareInput) (out Staged, er
 	body.Findings = refresh.Findings(r.Pack, scope, body.Changes)
 
 	out.Problems = r.problems
-	err = w.save(ctx, r.Book, func(tx store.Tx) error {
+	err = r.save(ctx, func(tx store.Tx) error {
 		keep := ""
 		if len(body.Plan.Steps) == 0 {
 			out.Changes, out.Findings = body.Changes, body.Findings
@@ -230,7 +233,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 		}
 		body := releaseBody{Purpose: Editing, Plan: release.Plan{Steps: []release.Step{step}}, Changes: edited.Changes, Findings: edited.Findings}
 		summary := fmt.Sprintf("change %q to %q in %s", say.Clip(in.Old, 40), say.Clip(in.New, 40), d.File)
-		err = w.save(ctx, r.Book, func(tx store.Tx) (err error) {
+		err = r.save(ctx, func(tx store.Tx) (err error) {
 			out.Release, err = w.proposeRelease(tx, summary, body)
 			return err
 		})

@@ -124,6 +124,9 @@ func (w *workspace) readBook() (*ties.Book, error) {
 	group := parallel()
 	for _, row := range rows {
 		w.stored[row.Name] = row.Body
+		if row.Name == calmRow {
+			continue
+		}
 		var into any = book
 		if strings.HasPrefix(row.Name, documentPrefix) {
 			d := &ties.Document{}
@@ -142,9 +145,10 @@ func decodeRow(name string, body []byte, into any) error {
 	return nil
 }
 
-// save writes the book and runs also, if given, in the same transaction.
-func (w *workspace) save(ctx context.Context, book *ties.Book, also func(store.Tx) error) error {
-	rows := make([]store.Links, len(book.Documents)+1)
+// saveBook writes the book and runs also, if given, in the same transaction.
+// It replaces whatever calm was stored, by none if the new one is nil.
+func (w *workspace) saveBook(ctx context.Context, book *ties.Book, c *calm, also func(store.Tx) error) error {
+	rows := make([]store.Links, len(book.Documents)+1, len(book.Documents)+2)
 	group := parallel()
 	encode := func(row *store.Links, name string, value any) {
 		row.Name = name
@@ -156,6 +160,10 @@ func (w *workspace) save(ctx context.Context, book *ties.Book, also func(store.T
 	encode(&rows[0], bookRow, book)
 	for i, d := range book.Documents {
 		encode(&rows[i+1], documentPrefix+d.File, d)
+	}
+	if c != nil {
+		rows = rows[:len(rows)+1]
+		encode(&rows[len(rows)-1], calmRow, c)
 	}
 	if err := group.Wait(); err != nil {
 		return err
