@@ -148,7 +148,7 @@ func newAxis(t *Table, s side, lines []Line) *axis {
 		unique[e.line] = lines[e.line].named && (i == 0 || a.sorted[i-1].mark != e.mark) && (i == n-1 || a.sorted[i+1].mark != e.mark)
 	}
 	a.before, a.after = make([]int32, n), make([]int32, n)
-	before, after := int32(-1), int32(n) //nolint:gosec // a sheet's rows fit
+	before, after := int32(-1), int32(n)
 	for i, j := int32(0), after-1; j >= 0; i, j = i+1, j-1 {
 		a.before[i], a.after[j] = before, after
 		if unique[i] {

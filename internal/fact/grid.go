@@ -187,7 +187,7 @@ func (g *grid) rows() []row {
 		for to < len(cells) && cells[to].Row == cells[from].Row {
 			to++
 		}
-		rows = g.appendRow(rows, int(cells[from].Row), stretch{int32(from), int32(to)}) //nolint:gosec // readers limit the cells
+		rows = g.appendRow(rows, int(cells[from].Row), stretch{int32(from), int32(to)})
 		from = to
 	}
 	return rows

@@ -56,7 +56,7 @@ func foldText(h uint64, text string) uint64 {
 		default:
 			r = unicode.ToLower(r)
 		}
-		h = (h ^ uint64(r)) * prime //nolint:gosec // a rune is not negative
+		h = (h ^ uint64(r)) * prime
 	}
 	return mix(h + 1)
 }

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -207,7 +208,7 @@ func isAside(text string) bool {
 	case "source", "sources", "prepared", "updated", "printed", "author", "version", "generated", "exported", "refreshed", "reviewed":
 		return len(words) == 1 || words[1] != "of" && words[1] != "and"
 	case "last", "run", "print", "date":
-		return len(words) > 1 && strings.Contains(" updated saved refreshed modified date on printed prepared ", " "+words[1]+" ")
+		return len(words) > 1 && slices.Contains([]string{"updated", "saved", "refreshed", "modified", "date", "on", "printed", "prepared"}, words[1])
 	}
 	return false
 }

@@ -143,13 +143,13 @@ func (c *bandCensus) count(r row) (hasNumbers bool) {
 		if column.cells++; column.cells == 1 {
 			c.used = append(c.used, col)
 		}
-		switch {
-		case class == word || class == date:
+		switch class {
+		case word, date:
 			if words < 0 || c.col(cell-1) != col-1 {
 				words = cell
 			}
 			continue
-		case class == number || class == dash:
+		case number, dash:
 			for ; words >= 0 && words < cell; words++ {
 				if !hasNumbers || !c.isFlag(words) && !c.phrase(words).onlyUnit {
 					c.columns[c.col(words)].labels++

@@ -2,6 +2,7 @@ package fact_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -110,6 +111,27 @@ func TestResolve(t *testing.T) {
 				t.Errorf("%s at %s (%s), want %s at %s (%s)", r.Outcome, first, r.Reason, c.outcome, want, c.says)
 			}
 		})
+	}
+}
+
+func TestLongListWithoutHeadings(t *testing.T) {
+	list := func(last int) string {
+		var b strings.Builder
+		for i := range 2100 {
+			fmt.Fprintf(&b, "%d|%d\n", i%2*(5000+i), i%2*last)
+		}
+		return b.String()
+	}
+	before := book(list(777))
+	same, changed := fact.NewSet(book(list(777))), fact.NewSet(book(list(888)))
+	for address, want := range map[string]fact.Outcome{"A1": fact.Found, "B2": fact.Found, "A2": fact.Unclear} {
+		key := stored(t, at(t, before, address))
+		if r := same.Resolve(key); r.Outcome != fact.Found || r.Fact.Ref() != key.Ref {
+			t.Errorf("unchanged, %s is %s: %s", address, r.Outcome, r.Reason)
+		}
+		if r := changed.Resolve(key); r.Outcome != want {
+			t.Errorf("with its last column changed, %s is %s: %s", address, r.Outcome, r.Reason)
+		}
 	}
 }
 

@@ -87,7 +87,7 @@ const (
 )
 
 // short is the first 24 bits of a name.
-func (m mark) short() uint32 { return uint32(m >> 24) } //nolint:gosec // a mark has 48 bits
+func (m mark) short() uint32 { return uint32(m >> 24) }
 
 func (e entries) withShort(short uint32) entries {
 	return e[e.from(mark(short)<<24, 0):e.from(mark(short+1)<<24, 0)]
@@ -310,10 +310,10 @@ const sketchVersion = 1
 func (k *sketch) encode() string {
 	b := []byte{sketchVersion, byte(k.flags)}
 	for _, n := range [...]int{k.alike, k.nth, k.twins, int(k.shape)} {
-		b = binary.AppendUvarint(b, uint64(n)) //nolint:gosec // counts are not negative
+		b = binary.AppendUvarint(b, uint64(n))
 	}
 	put := func(v uint32, size int) { b = append(b, binary.BigEndian.AppendUint32(nil, v)[4-size:]...) }
-	count := func(n int) { b = append(b, byte(n)) } //nolint:gosec // lists are short
+	count := func(n int) { b = append(b, byte(n)) }
 	for _, landmarks := range k.landmarks {
 		count(len(landmarks))
 		for _, short := range landmarks {
@@ -355,7 +355,6 @@ func decodeSketch(text string) *sketch {
 		return int(v & (1<<31 - 1))
 	}
 	version := take(1)
-	//nolint:gosec // each number was read from that many bytes
 	k := &sketch{flags: sketchFlags(take(1)), alike: varint(), nth: varint(), twins: varint(), shape: uint32(varint())}
 	for s := range k.landmarks {
 		for range take(1) {
@@ -363,10 +362,10 @@ func decodeSketch(text string) *sketch {
 		}
 	}
 	for range take(1) {
-		k.samples = append(k.samples, sample{[2]uint32{take(3), take(3)}, uint16(take(2))}) //nolint:gosec // two bytes
+		k.samples = append(k.samples, sample{[2]uint32{take(3), take(3)}, uint16(take(2))})
 	}
 	for range take(1) {
-		k.rivals = append(k.rivals, uint16(take(2))) //nolint:gosec // two bytes
+		k.rivals = append(k.rivals, uint16(take(2)))
 	}
 	if !ok || version != sketchVersion || k.nth >= k.twins {
 		return &sketch{flags: crowded, twins: 1}

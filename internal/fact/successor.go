@@ -34,7 +34,7 @@ func (s *Source) successorOf(key *Key) *successor {
 	id := identityOf(key.Ref.Sheet, key.Title, key.Notes)
 	cacheKey := tableKey{id, foldTexts(0, key.Banner), key.Sketch}
 	if cached, ok := s.index.successors.Load(cacheKey); ok {
-		return cached.(*successor) //nolint:forcetypeassert // nothing else is stored
+		return cached.(*successor)
 	}
 	n := &successor{sketch: decodeSketch(key.Sketch), old: namingOf(key.Ref.Sheet, key.Title, key.Notes, key.Banner)}
 	if !n.findNamesake(s, key, id) {
@@ -94,8 +94,8 @@ func (n *successor) chooseTwin(key *Key, twins []*Table) {
 	case len(twins) < k.twins && len(byValues) == 1:
 		n.table = byValues[0]
 	default:
-		likely := append(byValues, twins[min(k.nth, len(twins)-1)])
-		n.refuse(Unclear, slices.Concat(likely, twins[:min(len(twins), maxCandidates)]),
+		inPlace := twins[min(k.nth, len(twins)-1)]
+		n.refuse(Unclear, slices.Concat(byValues, []*Table{inPlace}, twins[:min(len(twins), maxCandidates)]),
 			"%s has the same title and headings as another there, and their number or order has changed", describeTable(key))
 	}
 }

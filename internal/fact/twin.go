@@ -11,8 +11,8 @@ type twin struct {
 	// lines before and after them.
 	Run     mark `json:"run"`
 	Outside mark `json:"outside"`
-	// Whole marks the line's values, if no twin has the same. Others marks them
-	// without the cell's own, and Peer is the next twin's Whole.
+	// Whole marks the line's values, and Others all but the cell's own, if no
+	// twin has the same. Peer is the next twin's Whole.
 	Whole  mark `json:"whole,omitzero"`
 	Others mark `json:"others,omitzero"`
 	Peer   mark `json:"peer,omitzero"`
@@ -55,6 +55,9 @@ func (a *axis) twinAt(line, cross int) *twin {
 	t := &twin{Of: len(twins), Nth: twins.from(name, line) - twins.from(name, before), Others: a.trace(line, cross)}
 	t.Run, t.Outside = a.marks(before, int(a.after[line]))
 	t.Whole = a.soleTrace(line)
+	if !a.isList() && len(a.traced(t.Others, cross)) > 1 {
+		t.Others = 0
+	}
 	if len(twins) > 1 {
 		t.Peer = a.soleTrace(a.nextTwin(line))
 	}
@@ -115,6 +118,8 @@ func (a *axis) byPlace(k *LineKey, name mark) int {
 // A longer one is a list, and lists get sorted.
 const maxByPlace = 2000
 
+func (a *axis) isList() bool { return len(a.lines) > maxByPlace }
+
 // byValues weighs the line that byPlace found against where the twin's values
 // are now. Values that have all changed say nothing. Where values and place
 // disagree, either the lines were sorted or the numbers were rolled along, and
@@ -127,20 +132,20 @@ func (a *axis) byValues(k *LineKey, name mark, placed, cross int) (line, likely 
 	if placed >= 0 && a.keepsValues(t, placed, cross) {
 		return placed, -1
 	}
-	count, isList := len(a.sorted.with(name)), len(a.lines) > maxByPlace
+	count := len(a.sorted.with(name))
 	moved := a.traced(t.Whole, -1)
 	sure := len(moved) == 1
-	if len(moved) == 0 && cross >= 0 && !isList {
-		// A twin that was deleted may have left one that differed only in this cell.
+	if len(moved) == 0 && cross >= 0 && !a.isList() {
 		moved = a.traced(t.Others, cross)
-		sure = len(moved) == 1 && t.Whole != 0 && count >= t.Of
+		sure = len(moved) == 1 && count >= t.Of
 	}
 	switch {
 	case sure && placed < 0:
 		return moved[0].line, -1
 	case len(moved) > 0:
 		return -1, moved[0].line
-	case placed < 0 || isList && count > maxByPlace/2 || a.seemsReordered(k, placed):
+	case placed < 0 || a.seemsReordered(k, placed),
+		a.isList() && count > maxByPlace/2 && a.trace(placed, cross) != t.Others:
 		return -1, placed
 	}
 	return placed, -1

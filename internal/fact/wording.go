@@ -157,7 +157,7 @@ func familyOf(stem string) string {
 		return "sex"
 	case "base", "upsid", "downsid", "best", "worst", "high", "low":
 		return "case"
-	case "includ", "exclud", "incl", "excl":
+	case "includ", "exclud", "incl", "excl": //nolint:misspell // stems
 		return "scope"
 	case "statutori", "adjust", "under":
 		return "basis"

@@ -205,18 +205,6 @@ func sequence(a, b fact.Meaning) int {
 	return order
 }
 
-// roughly is Operation.Apply in floating point, for sifting.
-func roughly(op Operation, a, b float64) float64 {
-	switch op {
-	case Change, Points:
-		return a - b
-	case PercentChange:
-		return (a - b) / math.Abs(b)
-	default:
-		return a / b
-	}
-}
-
 // resultOf describes what an operation on quantities like q gives.
 func resultOf(op Operation, q quantity, value float64) quantity {
 	switch op {
@@ -235,7 +223,7 @@ func (c *calculator) gives(op Operation, value float64) bool {
 	if op == Share && math.Abs(value) > 1 {
 		return false
 	}
-	return slices.ContainsFunc(c.reaches, func(r reach) bool { return r.low*(1-1e-9) <= math.Abs(value) && math.Abs(value) <= r.high*(1+1e-9) })
+	return slices.ContainsFunc(c.reaches, func(r reach) bool { return isWithin(value, r.low, r.high) })
 }
 
 // partnerOdds is the logarithm of the chance that the words would compare one line with another.

@@ -27,6 +27,8 @@ type guess struct {
 	evidence evidence
 	// veto says why the guess cannot be linked without asking, or is "".
 	veto string
+	// worded is the named signal, less what a period alone gives.
+	worded float64
 	// held is what the first input's headings state.
 	held fact.Meaning
 	// belief is the chance that the guess is right, given the others.
@@ -149,6 +151,11 @@ func (l *linker) weighPlace(s *subject, g *guess) {
 	row, col := s.naming(labels[0]), s.naming(labels[1])
 	e.set(named, max(row, col))
 	e.set(alsoNamed, min(row, col))
+	for _, label := range labels {
+		if isWorded(label) {
+			g.worded = max(g.worded, s.naming(label))
+		}
+	}
 	e.set(explained, s.explainedBy(g.table, g.inputs))
 	e.set(onTopic, v.topic)
 	e.set(offTopic, max(s.bestTopic-v.topic, 0))
@@ -163,10 +170,16 @@ func (l *linker) weighPlace(s *subject, g *guess) {
 // "Total", is named by the words' having that period, or nothing.
 func (s *subject) naming(label *catalog.Label) float64 {
 	const byDefault = 0.5
-	if leaf := label.Leaf(); len(leaf.Terms) > 1 || len(leaf.Terms) == 1 && leaf.Terms[0].Text != words.Change {
-		return coverage(s.Claim, leaf)
+	if isWorded(label) {
+		return coverage(s.Claim, label.Leaf())
 	}
 	return byDefault * max(agreement(slices.Concat(s.Stated.Periods, s.Implied.Periods), label.Periods), byDefault)
+}
+
+// isWorded reports whether a line's heading says more than when, or that it is a change.
+func isWorded(label *catalog.Label) bool {
+	terms := label.Leaf().Terms
+	return len(terms) > 1 || len(terms) == 1 && terms[0].Text != words.Change
 }
 
 // explainedBy is the share of the figure's nearest words that are in the headings of some cells, or their title.
@@ -243,7 +256,7 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
 	case unasked && level && ownPeriod && isEarlier(held.Period, s.Section.Periods[0]):
 		return fmt.Sprintf("the cell is for %s and the text is about %s", held.Period, s.Section.Periods[0])
-	case e[changeForLevel] > 0 && s.Role == claim.Change && held.Unit != figure.None:
+	case e[changeForLevel] > 0 && s.Role == claim.Change && (held.Unit != figure.None || !isProportion(s.Unit)):
 		return "the figure is a change and the cell is a level"
 	case planned == 1:
 		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/link/catalog"
 	"github.com/tieout/tieout/internal/link/claim"
 	"github.com/tieout/tieout/internal/match"
@@ -36,6 +37,9 @@ func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 	}
 	e, f := &named.evidence, named.inputs[0]
 	if match.Agrees(s.Figure, f.Value, named.reading) || e[amongUnsourced] > foreign || e[cellTaken] > 0.5 || e[citesAnother] > 0 {
+		return Candidate{}, false
+	}
+	if s.isStillTrue(f, named.reading) {
 		return Candidate{}, false
 	}
 	beside := false
@@ -126,6 +130,19 @@ func (l *linker) guessByWords(s *subject, t *catalog.Table, f fact.Fact) *guess 
 	// Of a month and its quarter, a stale figure is the one that it is nearer to.
 	g.evidence.flag(otherSize, !isNear(s.Figure, f.Value, g.reading) && !s.isMistyped(f, g.reading))
 	return g
+}
+
+// isStillTrue reports whether a figure is a bound that holds, however loosely: "over 80" for 95.
+func (s *subject) isStillTrue(f fact.Fact, r match.Reading) bool {
+	above := math.Abs(f.Value)*math.Pow10(r.Shift) > math.Abs(s.Float())
+	switch s.Hedge {
+	case figure.Over, figure.AtLeast:
+		return above
+	case figure.Under, figure.AtMost:
+		return !above
+	default:
+		return false
+	}
 }
 
 // isMistyped reports whether a figure is a cell's value with one digit wrong,

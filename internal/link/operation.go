@@ -97,3 +97,27 @@ func (o Operation) Formula(names []string) string {
 		return names[0] + " / " + names[1]
 	}
 }
+
+// roughly is Apply in floating point, for sifting.
+func roughly(op Operation, inputs ...float64) float64 {
+	a, b := inputs[0], inputs[1]
+	switch op {
+	case Change, Points:
+		return a - b
+	case PercentChange:
+		return (a - b) / math.Abs(b)
+	case Total:
+		for _, v := range inputs[1:] {
+			a += v
+		}
+		return a
+	default:
+		return a / b
+	}
+}
+
+// isWithin reports whether a rough result's size is from low to high, give or take its noise.
+func isWithin(rough, low, high float64) bool {
+	const noise = 1e-9
+	return low*(1-noise) <= math.Abs(rough) && math.Abs(rough) <= high*(1+noise)
+}

@@ -194,7 +194,7 @@ func (l *linker) decide(s *subject, n *neighbours) {
 		return
 	}
 	best := s.guesses[0]
-	switch clear := best.veto == "" && best.isGrounded(); {
+	switch clear := best.veto == "" && s.isGrounded(best); {
 	case clear && best.isCell() && sure >= sureOfCell:
 		*l.outcome(s.At) = Outcome{Status: Linked, Candidates: s.candidates(maxCandidates)}
 	case clear && !best.isCell() && sure >= sureOfCalculation:
@@ -204,10 +204,19 @@ func (l *linker) decide(s *subject, n *neighbours) {
 	}
 }
 
-// isGrounded reports whether something besides the value speaks for a guess.
-func (g *guess) isGrounded() bool {
+// isGrounded reports whether the words, and not only the value, the period and
+// the neighbours, speak for a guess. A figure that says what it is of must
+// share some of that with its cell.
+func (s *subject) isGrounded(g *guess) bool {
+	const some, enough = 0.2, 0.5
 	e := &g.evidence
-	return e[named] >= 0.3 || e[explained] >= 0.3 || e[sameLine] >= 0.5 || e[repeated] >= 0.5 || e[inputsQuoted] >= 1
+	switch {
+	case e[repeated] > 0, e[inputsQuoted] >= 1, e[explained] >= some:
+		return true
+	case e[explained] == 0 && len(s.own) > 0:
+		return g.worded >= enough
+	}
+	return g.worded >= some || e[sameLine] >= enough
 }
 
 // plausible returns the guesses that are worth showing, best first.

@@ -138,10 +138,8 @@ func (l *linker) linkGrid(g *grid) {
 		}
 		open = slices.DeleteFunc(open, func(e *align.Entry) bool { return settled[e] })
 	}
-	for _, a := range accepted {
-		l.derive(g, a)
-	}
 	if len(accepted) > 0 {
+		l.derive(g, accepted[0])
 		g.source = accepted[0].Table
 	} else if len(open) > 0 {
 		g.source = l.catalog.Of(open[0].Known)

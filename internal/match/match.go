@@ -107,7 +107,7 @@ func Agrees(f figure.Figure, cell float64, r Reading) bool {
 		return true
 	}
 	rounded, _ := r.round(f, amount)
-	return rounded.Equal(f.Amount()) && (r.hedge(f) != figure.Nearly || amount.Abs().LessThanOrEqual(rounded.Abs()))
+	return rounded.Equal(f.Amount())
 }
 
 // Amount returns the amount that f should have for cell, rounded as f is. An
@@ -165,6 +165,9 @@ func (r Reading) hedge(f figure.Figure) figure.Hedge {
 	return f.Hedge
 }
 
+// nearly is how far, in steps of its rounding, a value may fall short of a figure that it "nearly" is.
+const nearly = 0.7
+
 // window bounds the amounts that agree with f, in steps of its rounding from
 // its own amount. A hedge speaks of size: "over -5%" is -5.3.
 func (r Reading) window(f figure.Figure) (below, above float64) {
@@ -174,7 +177,7 @@ func (r Reading) window(f figure.Figure) (below, above float64) {
 	case figure.Under, figure.AtMost:
 		below, above = -1, 0
 	case figure.Nearly:
-		below, above = -0.5, 0
+		below, above = -nearly, 0
 	default:
 		return -0.5, 0.5
 	}
@@ -201,8 +204,9 @@ func (r Reading) round(f figure.Figure, amount decimal.Decimal) (rounded decimal
 	case figure.AtMost:
 		return amount.RoundUp(places), true
 	case figure.Nearly:
-		rounded = amount.Round(places)
-		return rounded, amount.Abs().LessThan(rounded.Abs())
+		rounded = amount.RoundUp(places)
+		short := rounded.Sub(amount).Abs().Shift(places).InexactFloat64()
+		return rounded, 0 < short && short <= nearly
 	default:
 		return amount.Round(places), true
 	}

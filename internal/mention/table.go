@@ -75,7 +75,6 @@ func (d *Document) sheetOf(index int) *sheet.Sheet {
 		if _, ok := styles[style]; !ok {
 			styles[style], s.Styles = len(s.Styles), append(s.Styles, style)
 		}
-		//nolint:gosec // a document has far fewer than 2^31 cells
 		s.Cells = append(s.Cells, sheet.Cell{Kind: sheet.Text, Row: int32(c.Row), Col: uint16(c.Col), String: int32(i), Style: int32(styles[style])})
 		if c.RowSpan > 1 || c.ColSpan > 1 {
 			s.Merges = append(s.Merges, sheet.Area{Top: c.Row, Left: c.Col, Bottom: c.Row + c.RowSpan - 1, Right: c.Col + c.ColSpan - 1})

@@ -20,7 +20,7 @@ func newOutline(d *doc.Document) outline {
 	o := outline{chains: [][]string{nil}, chain: make([]int32, len(d.Paragraphs))}
 	add := func(chain []string) int32 {
 		o.chains = append(o.chains, slices.Clip(chain))
-		return int32(len(o.chains) - 1) //nolint:gosec // at most one for each paragraph
+		return int32(len(o.chains) - 1)
 	}
 	// A slide's title need not be its first shape.
 	bySlide := map[int]int32{}

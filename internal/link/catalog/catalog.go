@@ -36,6 +36,7 @@ type Catalog struct {
 	topics   map[string][]int32  // the tables that use a term
 	spelt    map[string][]string // the terms of a heading, by its initials
 	acronyms map[string]bool
+	numbered map[string]int // how many headings are a word and then a number
 }
 
 // Table is a source's table, or a document's.
@@ -56,7 +57,7 @@ type Table struct {
 func New(set *fact.Set) *Catalog {
 	c := &Catalog{
 		Words: new(Reader), byFacts: map[*fact.Table]*Table{},
-		topics: map[string][]int32{}, spelt: map[string][]string{}, acronyms: map[string]bool{},
+		topics: map[string][]int32{}, spelt: map[string][]string{}, acronyms: map[string]bool{}, numbered: map[string]int{},
 	}
 	for _, source := range set.Sources {
 		for _, facts := range source.Tables {
@@ -121,6 +122,7 @@ func (t *Table) Uses(term string) bool {
 type topic struct {
 	terms    []string // sorted
 	acronyms []string
+	numbered []string
 	spelt    []spelling
 }
 
@@ -144,6 +146,9 @@ func readTopic(t *fact.Table, reader *Reader) topic {
 		}
 		seen[text] = true
 		tokens := reader.heading(text).tokens
+		if len(tokens) == 2 && tokens[0].Names() && !tokens[0].IsNumber() && tokens[1].IsNumber() && !isYear(tokens[1].Word) {
+			result.numbered = append(result.numbered, tokens[0].Word)
+		}
 		first := len(result.terms)
 		for _, token := range tokens {
 			if !token.Names() {
@@ -163,7 +168,12 @@ func readTopic(t *fact.Table, reader *Reader) topic {
 	return result
 }
 
+func isYear(number string) bool { return len(number) == 4 && number >= "1900" && number < "2100" }
+
 func (c *Catalog) addTopic(t *Table) {
+	for _, word := range t.topic.numbered {
+		c.numbered[word]++
+	}
 	for _, term := range t.topic.terms {
 		c.topics[term] = append(c.topics[term], int32(t.ID)) //nolint:gosec // tables are far fewer
 	}
@@ -188,6 +198,9 @@ func (c *Catalog) Spell(acronym string) []string {
 
 // HasAcronym reports whether some heading has those letters as a word in capitals.
 func (c *Catalog) HasAcronym(letters string) bool { return c.acronyms[letters] }
+
+// Numbers reports whether several headings are that word and a number: Store 11, Store 12.
+func (c *Catalog) Numbers(word string) bool { return c.numbered[word] >= 3 }
 
 // Rarity weighs a term by how few tables use it, from 1 down to about a third.
 func (c *Catalog) Rarity(term string) float64 {

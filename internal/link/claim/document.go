@@ -21,6 +21,8 @@ type Glossary interface {
 	Spell(acronym string) []string
 	// HasAcronym reports whether a heading has those letters as a word.
 	HasAcronym(letters string) bool
+	// Numbers reports whether headings put a number after the word, as in "Store 12".
+	Numbers(word string) bool
 }
 
 // Reader reads the claims of one document. It is safe for concurrent use.
@@ -139,7 +141,9 @@ func (r *Reader) sentence(text string, m mention.Mention, figures []figure.Figur
 	var properFigures []figure.Figure
 	for n, f := range figures {
 		claims[n] = &Claim{Figure: f}
-		if s.describes(n, n > 0 && claims[n-1].Role == Descriptor) {
+		at := s.places[n].start
+		numbered := f.Unit == figure.None && f.Decimals == 0 && f.Scale == 0 && !s.tokens[at].pause && r.glossary.Numbers(s.word(at-1))
+		if numbered || r.isHeadingCell(m) || s.describes(n, n > 0 && claims[n-1].Role == Descriptor) {
 			claims[n].Role = Descriptor
 		} else {
 			proper, properFigures = append(proper, claims[n]), append(properFigures, f)
@@ -260,11 +264,17 @@ func (r *Reader) label(text string) *sentence {
 type source struct {
 	*sentence
 	salience float64
-	heading  bool
+	// heading marks a text that sets the period and scenario, and subject one that also names the topic.
+	heading, subject bool
 }
 
 func (r *Reader) readSurroundings(c *Claim, around []source) {
 	for _, s := range around {
+		if s.subject {
+			// Its words may name a cell, but a cell need not account for them.
+			c.disown(slices.DeleteFunc(slices.Clone(s.tokens), func(t token) bool { return len(t.Terms) == 0 || c.Words[t.Terms[0]] >= Trailing }))
+			c.note(s.tokens, Leading)
+		}
 		c.note(s.tokens, s.salience)
 		q := s.settings()
 		if s.salience >= Leading && c.Role != Change && !c.Comparative {
@@ -306,7 +316,7 @@ func (r *Reader) surroundings(index int) []source {
 	var around []source
 	add := func(text string, salience float64, heading bool) {
 		if text != "" {
-			around = append(around, source{r.label(text), salience, heading})
+			around = append(around, source{sentence: r.label(text), salience: salience, heading: heading})
 		}
 	}
 	for _, l := range r.labels(index) {
@@ -318,6 +328,11 @@ func (r *Reader) surroundings(index int) []source {
 	}
 	for _, heading := range slices.Backward(r.doc.Headings(index)) {
 		add(heading, salience, true)
+		// A section called "EMEA" says as much about its figures as their sentences do.
+		const brief = 3
+		if last := len(around) - 1; heading != "" && salience > Background && len(around[last].tokens) <= brief {
+			around[last].subject = true
+		}
 		salience = Background
 	}
 	return around

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/office/doc"
 )
 
@@ -182,4 +183,14 @@ func (r *Reader) cellLabels(index int) []label {
 		labels = append(labels, label{p, Setting})
 	}
 	return labels
+}
+
+// isHeadingCell reports whether a figure is in the heading of a table's row or column.
+func (r *Reader) isHeadingCell(m mention.Mention) bool {
+	p := r.doc.Paragraphs[m.Paragraph]
+	if m.Grid != nil || p.Cell == nil || !isShort(p.Text) {
+		return false
+	}
+	grid, cell := r.doc.Grids[p.Cell.Table], r.doc.Tables[p.Cell.Table].Cells[p.Cell.Cell]
+	return grid != nil && len(grid.Rows) > 0 && len(grid.Cols) > 0 && (cell.Row < grid.Rows[0].Index || cell.Col < grid.Cols[0].Index)
 }

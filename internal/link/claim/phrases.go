@@ -146,6 +146,8 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 			c.Baseline.add(c.Against)
 		}
 	case s.word(before) == "up" && cues().parts[s.word(before-1)]: // "made up 21%"
+	case s.word(before) == "at" && s.word(before-1) == "stood" && speaksOfChange(s.word(before-2)):
+		c.Role, c.Direction = Change, direction(lastCue)
 	case cues().levels[s.word(before)] && c.Unit != figure.Points && c.Unit != figure.BasisPoints:
 		c.Role = Level
 	case speaksOfChange(s.word(before)) && !cues().comparatives[s.word(before)] && !s.tokens[before+1].pause, s.word(before) == "by" && lastCue != "",
