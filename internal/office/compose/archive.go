@@ -31,7 +31,9 @@ type archive struct {
 	parts []part
 	// relations are keyed by the part that they start from; "" is the package.
 	relations map[string][]relation
-	err       error
+	// graphics counts the charts and pictures, whose parts it numbers.
+	graphics int
+	err      error
 }
 
 type part struct {
@@ -40,6 +42,7 @@ type part struct {
 
 type relation struct {
 	kind, target string
+	external     bool
 }
 
 func newArchive(main string) *archive {
@@ -53,19 +56,27 @@ func (a *archive) add(name, kind, body string) {
 	a.parts = append(a.parts, part{name, officeType + kind + "+xml", body})
 }
 
+func (a *archive) fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
 // addFixed stores one of the embedded parts.
 func (a *archive) addFixed(name, kind, file string) {
 	body, err := fixed.ReadFile("parts/" + file)
-	if err != nil && a.err == nil {
-		a.err = err
-	}
+	a.fail(err)
 	a.add(name, kind, string(body))
 }
 
 // relate adds a relationship and returns its id: rId1 for the first from a
 // part, rId2 for the next, and so on.
 func (a *archive) relate(from, kind, to string) string {
-	a.relations[from] = append(a.relations[from], relation{kind, relative(path.Dir(from), to)})
+	return a.addRelation(from, relation{kind: kind, target: relative(path.Dir(from), to)})
+}
+
+func (a *archive) addRelation(from string, r relation) string {
+	a.relations[from] = append(a.relations[from], r)
 	return "rId" + strconv.Itoa(len(a.relations[from]))
 }
 
@@ -97,8 +108,11 @@ func (a *archive) bytes() ([]byte, error) {
 	modified := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 	for _, e := range entries {
 		f, err := w.CreateHeader(&zip.FileHeader{Name: e.name, Method: zip.Deflate, Modified: modified})
+		if e.contentType == "" || strings.HasSuffix(e.contentType, "+xml") {
+			e.body = declaration + e.body
+		}
 		if err == nil {
-			_, err = io.WriteString(f, declaration+e.body)
+			_, err = io.WriteString(f, e.body)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("writing %s: %w", e.name, err)
@@ -126,7 +140,9 @@ func (a *archive) relationsOf(from, name string) part {
 	var m markup
 	m.add(`<Relationships xmlns="` + schemas + `package/2006/relationships">`)
 	for i, r := range a.relations[from] {
-		m.addf(`<Relationship Id="rId%d" Type="%s/%s" Target="%s"/>`, i+1, relationNS, r.kind, r.target)
+		m.addf(`<Relationship Id="rId%d" Type="%s/%s" Target="%s"`, i+1, relationNS, r.kind, escape(r.target))
+		m.addIf(r.external, ` TargetMode="External"`)
+		m.add(`/>`)
 	}
 	m.add(`</Relationships>`)
 	return part{name: name, body: m.String()}

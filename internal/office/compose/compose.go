@@ -6,7 +6,7 @@
 // whatever it does not model would be lost.
 package compose
 
-// Block is a [Paragraph], a [Table] or [Cards].
+// Block is a [Paragraph], a [Table], [Cards], a [Chart] or a [Picture].
 type Block interface {
 	isBlock()
 }
@@ -99,6 +99,8 @@ type Card struct {
 func (Paragraph) isBlock() {}
 func (Table) isBlock()     {}
 func (Cards) isBlock()     {}
+func (Chart) isBlock()     {}
+func (Picture) isBlock()   {}
 
 func (c TableCell) span() int { return max(c.Span, 1) }
 

@@ -130,8 +130,22 @@ func TestWorkbookRefusals(t *testing.T) {
 	}
 }
 
+func everyGraphic() []compose.Block {
+	series := []compose.Series{{Name: "R&D", Values: []any{1, 2.5}}, {Values: []any{nil, compose.Cell{Value: 5, Formula: "B3*2"}}}}
+	high := 10.0
+	return []compose.Block{
+		compose.Picture{Description: "A <dot>"},
+		compose.Chart{Title: "Costs", AxisTitle: "$m", Description: "Costs rose", Categories: []any{"A", "B"}, Series: series, Max: &high, Labels: true},
+		compose.Chart{Kind: compose.StackedColumns, Groups: []string{"2026", ""}, Categories: []any{"Q1", "Q2"}, Series: series, Link: "file:///C:/a&b.xlsx"},
+		compose.Chart{Kind: compose.Lines, Categories: []any{time.Date(2026, time.March, 31, 0, 0, 0, 0, time.UTC), time.Date(2026, time.April, 30, 0, 0, 0, 0, time.UTC)}, Series: series},
+		compose.Chart{Kind: compose.Pie, Categories: []any{2025, 2026}, Series: series[:1], Format: "0%"},
+	}
+}
+
 func TestValidOpenXML(t *testing.T) {
 	for name, f := range map[string]file{
+		"charts.docx":   compose.Report{Blocks: everyGraphic()},
+		"charts.pptx":   compose.Deck{Slides: []compose.Slide{{Blocks: everyGraphic()}}},
 		"report.docx":   compose.Report{Blocks: everyBlock(), Footer: "Foot"},
 		"deck.pptx":     compose.Deck{Slides: []compose.Slide{{}, {Blocks: everyBlock(), Notes: "one"}}},
 		"workbook.xlsx": everyCell(),

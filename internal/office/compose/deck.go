@@ -40,12 +40,12 @@ func (d Deck) Bytes() ([]byte, error) {
 	m.add(`<p:sldIdLst>`)
 	for i, s := range d.Slides {
 		name := fmt.Sprintf("ppt/slides/slide%d.xml", i+1)
-		a.add(name, "presentationml.slide", slideXML(s, i+1, d.Footer))
 		layout := bodyLayout
 		if s.Cover {
 			layout = coverLayout
 		}
 		a.relate(name, "slideLayout", layout)
+		a.add(name, "presentationml.slide", slideXML(host{a, name}, s, i+1, d.Footer))
 		if s.Notes != "" {
 			notes := fmt.Sprintf("ppt/notesSlides/notesSlide%d.xml", i+1)
 			a.add(notes, "presentationml.notesSlide", notesXML(s.Notes))

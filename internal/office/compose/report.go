@@ -28,7 +28,7 @@ func (r Report) Bytes() ([]byte, error) {
 	addFixed("numbering")
 	addFixed("settings")
 
-	var w wordWriter
+	w := wordWriter{host: host{a, wordMain}}
 	w.add(`<w:document ` + wordNS + `><w:body>`)
 	w.blocks(r.Blocks)
 	w.add(`<w:sectPr>`)
@@ -51,6 +51,7 @@ func (r Report) Bytes() ([]byte, error) {
 // wordWriter writes one part of a report.
 type wordWriter struct {
 	markup
+	host
 	// footnotes are those whose marks have been written, numbered from 1.
 	footnotes []string
 }
@@ -58,7 +59,9 @@ type wordWriter struct {
 func (w *wordWriter) blocks(blocks []Block) {
 	afterTable := false
 	for _, b := range blocks {
-		_, isText := b.(Paragraph)
+		_, isTable := b.(Table)
+		_, isCards := b.(Cards)
+		isText := !isTable && !isCards
 		// Word joins two tables that have nothing between them.
 		w.addIf(afterTable && !isText, `<w:p/>`)
 		afterTable = !isText
@@ -69,6 +72,10 @@ func (w *wordWriter) blocks(blocks []Block) {
 			w.table(b)
 		case Cards:
 			w.cards(b)
+		case Chart:
+			w.chart(b)
+		case Picture:
+			w.picture(b)
 		}
 	}
 }

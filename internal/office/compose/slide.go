@@ -21,6 +21,7 @@ const (
 // slideWriter writes the shapes of one slide or notes page.
 type slideWriter struct {
 	markup
+	host
 	shapes int
 	// top is where the next block starts, in points.
 	top int
@@ -28,8 +29,8 @@ type slideWriter struct {
 	bodyUsed bool
 }
 
-func slideXML(s Slide, number int, footer string) string {
-	w := slideWriter{top: bodyTop}
+func slideXML(h host, s Slide, number int, footer string) string {
+	w := slideWriter{host: h, top: bodyTop}
 	w.open("sld")
 	title, body := `type="title"`, `idx="1"`
 	if s.Cover {
@@ -48,6 +49,10 @@ func slideXML(s Slide, number int, footer string) string {
 			w.table(b)
 		case Cards:
 			w.cards(b)
+		case Chart:
+			w.chart(b, w.graphicHeight(s.Blocks[i:]))
+		case Picture:
+			w.picture(b, w.graphicHeight(s.Blocks[i:]))
 		}
 	}
 	if footer != "" && !s.Cover {

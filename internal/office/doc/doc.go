@@ -1,8 +1,11 @@
-// Package doc is a Word or PowerPoint document as plain values: paragraphs in
-// reading order, the tables that they stand in, and what could not be read.
+// Package doc is a document as plain values: paragraphs in reading order, the
+// tables that they stand in, and what could not be read. A chart's points and a
+// workbook's cells are paragraphs in tables too.
 //
 // Every offset here counts bytes of a paragraph's UTF-8 text.
 package doc
+
+import "github.com/tieout/tieout/internal/sheet"
 
 // Kind is the family of a document.
 type Kind string
@@ -11,6 +14,7 @@ type Kind string
 const (
 	Word       Kind = "word"
 	PowerPoint Kind = "powerpoint"
+	Excel      Kind = "excel"
 )
 
 // Document is the current text of one file.
@@ -21,8 +25,10 @@ type Document struct {
 	// list, followed by its speaker notes and comments. A text box follows the
 	// paragraph that it is anchored in. Empty paragraphs are included.
 	// Deleted ones, and the second copy of text that is stored twice, are not.
+	// After all the Prose come the charts and descriptions, in reading order.
 	Paragraphs []Paragraph
 	Tables     []Table
+	Plots      []Plot
 	// Objects are the things whose figures, if they show any, are not in Paragraphs.
 	Objects []Object
 }
@@ -54,12 +60,15 @@ const (
 	Contents
 )
 
-// Paragraph is one w:p or a:p element, or the text of an older PowerPoint comment.
+// Paragraph is one w:p or a:p element, the text of an older PowerPoint comment,
+// or another [Form] of text.
 type Paragraph struct {
 	// Part is the package part, with / and no leading slash, as the zip spells it.
 	Part string
 	// Index counts from 0 among all paragraph elements of Part, in the order of their start tags.
+	// Text that is stored in another way has a number above those, which no edit changes.
 	Index int
+	Form  Form
 	// Text has \t for a tab and \n for a line break.
 	Text  string
 	Story Story
@@ -81,6 +90,18 @@ type Paragraph struct {
 	Cell *CellRef
 	// Marks are sorted by Start.
 	Marks []Mark
+	// Host is where the chart or described object stands, or nil for Prose and in a workbook.
+	Host *Host
+	// Datum is set for a Label, Number or Formula.
+	Datum *Datum
+}
+
+// Host places a chart or a described object in the text. All its paragraphs share one.
+type Host struct {
+	// Near is the index in Document.Paragraphs of the Prose that holds or last precedes it, or -1.
+	Near int
+	// Plot is an index into Document.Plots, or -1 for a description.
+	Plot int
 }
 
 // CellRef finds a cell: Document.Tables[Table].Cells[Cell].
@@ -120,6 +141,10 @@ type Table struct {
 	HeaderRows int
 	// Cells are sorted by row and column. Cells that a merge covers are left out.
 	Cells []Cell
+	// Stored says that it is a chart's data or a worksheet, and not typed text.
+	Stored bool
+	// Sheet is the worksheet that it is, or nil.
+	Sheet *sheet.Sheet
 }
 
 // Cell is one cell of a table.
@@ -154,6 +179,8 @@ type Object struct {
 	// Slide is as in Paragraph. Near is the index in Document.Paragraphs of the
 	// paragraph that holds or last precedes the object, or -1.
 	Slide, Near int
+	// Why says what kept a chart from being read, or is "".
+	Why string
 }
 
 // Edit replaces Text[Start:End] of one paragraph, which must read Old, by New.

@@ -3,14 +3,21 @@
 //
 // The files hold no paragraphs but those asked for, so their indexes are easy
 // to tell: a slide's title comes first, and each cell of a table has one. The
-// exception is an empty paragraph that keeps two Word tables apart.
+// exception is an empty paragraph that keeps two Word tables apart, and
+// the one that holds each chart and picture in Word.
 package officetest
 
 import "github.com/tieout/tieout/internal/office/compose"
 
 type (
-	// Block is a paragraph or a table.
+	// Block is a paragraph, a table, a chart or a picture.
 	Block = compose.Block
+	// Chart is a native chart with its embedded workbook.
+	Chart = compose.Chart
+	// Series is one series of a [Chart].
+	Series = compose.Series
+	// Picture is an image with a description.
+	Picture = compose.Picture
 	// Slide is one slide of a deck.
 	Slide = compose.Slide
 	// Sheet is one sheet of a workbook.

@@ -1,0 +1,264 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tieout/tieout/internal/sheet/a1"
+)
+
+// Chart is a native chart. Its data is stored twice, as Office stores it: in
+// the chart, and in a workbook that is embedded with it.
+type Chart struct {
+	Kind ChartKind
+	// Title stands above it, AxisTitle beside its values, and Description is its alternative text.
+	Title, AxisTitle, Description string
+	// Categories are all strings, all numbers or all times.
+	Categories []any
+	// Groups, if given, are a level above Categories. A group runs on over those that are "".
+	Groups []string
+	Series []Series
+	// Format is the number format of the values, and CategoryFormat that of
+	// categories which are numbers or times. Times without one show as Mar-26.
+	Format, CategoryFormat string
+	// Labels prints each point's value.
+	Labels bool
+	// Min and Max fix the ends of the value axis.
+	Min, Max *float64
+	// Link is the address of a workbook outside the file, in place of the embedded one.
+	Link string
+}
+
+// Series is one line, or one colour of bars.
+type Series struct {
+	Name string
+	// Values are as in [Sheet.Rows], one for each category: a number, nil for a
+	// gap, or a [Cell] whose formula the embedded workbook is to have.
+	Values []any
+}
+
+// ChartKind is how a chart is drawn.
+type ChartKind uint8
+
+// The kinds of chart.
+const (
+	Columns ChartKind = iota
+	StackedColumns
+	Lines
+	Pie
+)
+
+const chartNS = schemas + "drawingml/2006/chart"
+
+// addChart stores a chart with its workbook, and returns the element that shows it.
+func (h host) addChart(c Chart) string {
+	a := h.archive
+	a.graphics++
+	name := h.newPart("charts/chart%d.xml")
+	book, err := c.workbook().Bytes()
+	if err != nil {
+		a.fail(fmt.Errorf("the chart %q: %w", c.Title, err))
+		return ""
+	}
+	if c.Link == "" {
+		embedded := h.newPart("embeddings/Microsoft_Excel_Sheet%d.xlsx")
+		a.parts = append(a.parts, part{embedded, officeType + "spreadsheetml.sheet", string(book)})
+		a.relate(name, "package", embedded)
+	} else {
+		a.addRelation(name, relation{"oleObject", c.Link, true})
+	}
+	w := chartWriter{Chart: c}
+	w.space()
+	a.add(name, "drawingml.chart", w.String())
+	return `<a:graphicData uri="` + chartNS + `"><c:chart xmlns:c="` + chartNS + `" r:id="` + a.relate(h.part, "chart", name) + `"/></a:graphicData>`
+}
+
+// levels is how many columns the categories take.
+func (c Chart) levels() int { return 1 + min(len(c.Groups), 1) }
+
+func (c Chart) hasDates() bool {
+	return slices.ContainsFunc(c.Categories, func(v any) bool { _, is := v.(time.Time); return is })
+}
+
+func (c Chart) categoryFormat() string {
+	if c.hasDates() {
+		return cmp.Or(c.CategoryFormat, "mmm-yy")
+	}
+	return c.CategoryFormat
+}
+
+func asCell(value any, format string) Cell {
+	c, ok := value.(Cell)
+	if !ok {
+		c = Cell{Value: value}
+	}
+	c.Format = cmp.Or(c.Format, format)
+	return c
+}
+
+// workbook has a row for each category and a column for each series.
+func (c Chart) workbook() Workbook {
+	rows := make([][]any, 1+len(c.Categories))
+	for i := range rows {
+		rows[i] = make([]any, c.levels()+len(c.Series))
+	}
+	for i, category := range c.Categories {
+		if i < len(c.Groups) && c.Groups[i] != "" {
+			rows[1+i][0] = c.Groups[i]
+		}
+		rows[1+i][c.levels()-1] = asCell(category, c.categoryFormat())
+	}
+	for n, s := range c.Series {
+		if s.Name != "" {
+			rows[0][c.levels()+n] = s.Name
+		}
+		for i, value := range s.Values[:min(len(s.Values), len(c.Categories))] {
+			rows[1+i][c.levels()+n] = asCell(value, c.Format)
+		}
+	}
+	return Workbook{Sheets: []Sheet{{Name: "Sheet1", Rows: rows}}}
+}
+
+type chartWriter struct {
+	markup
+	Chart
+}
+
+func (w *chartWriter) space() {
+	w.add(`<c:chartSpace xmlns:c="` + chartNS + `" xmlns:a="` + schemas + `drawingml/2006/main" xmlns:r="` + relationNS + `">`)
+	w.add(`<c:roundedCorners val="0"/><c:chart>`)
+	w.title(w.Title, 14)
+	w.add(`<c:autoTitleDeleted val="1"/><c:plotArea><c:layout/>`)
+	w.plot()
+	w.add(`</c:plotArea>`)
+	w.addIf(len(w.Series) > 1 || w.Kind == Pie, `<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>`)
+	w.add(`<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>`)
+	w.add(`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="1200"/></a:pPr></a:p></c:txPr>`)
+	w.add(`<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>`)
+}
+
+func (w *chartWriter) title(text string, size int) {
+	paragraph := look{size: size, bold: true}.paragraph("", Run{Text: text})
+	w.addIf(text != "", `<c:title><c:tx><c:rich><a:bodyPr/><a:lstStyle/>`+paragraph+`</c:rich></c:tx><c:overlay val="0"/></c:title>`)
+}
+
+func (w *chartWriter) plot() {
+	const bars, axes = `<c:barDir val="col"/><c:grouping val="%s"/><c:varyColors val="0"/>`, `<c:axId val="1"/><c:axId val="2"/>`
+	var element, before, after string
+	switch w.Kind {
+	case Columns:
+		element, before, after = "barChart", fmt.Sprintf(bars, "clustered"), `<c:gapWidth val="80"/>`+axes
+	case StackedColumns:
+		element, before, after = "barChart", fmt.Sprintf(bars, "stacked"), `<c:gapWidth val="80"/><c:overlap val="100"/>`+axes
+	case Lines:
+		element, before, after = "lineChart", `<c:grouping val="standard"/><c:varyColors val="0"/>`, `<c:marker val="1"/>`+axes
+	case Pie:
+		element, before = "pieChart", `<c:varyColors val="1"/>`
+	}
+	w.addf(`<c:%s>%s`, element, before)
+	for n, s := range w.Series {
+		w.series(n, s)
+	}
+	w.addf(`%s</c:%s>`, after, element)
+	if w.Kind != Pie {
+		w.axes()
+	}
+}
+
+func (w *chartWriter) series(n int, s Series) {
+	col := w.levels() + n
+	w.addf(`<c:ser><c:idx val="%[1]d"/><c:order val="%[1]d"/>`, n)
+	if s.Name != "" {
+		w.addf(`<c:tx><c:strRef><c:f>Sheet1!%s</c:f><c:strCache><c:ptCount val="1"/>%s</c:strCache></c:strRef></c:tx>`, fixedAddress(0, col), points([]any{s.Name}))
+	}
+	colours := []string{navy, "2E86AB", "8FB8DE", "E09F3E", "6B7785", "9E2A2B"}
+	fill := `<a:solidFill><a:srgbClr val="` + colours[n%len(colours)] + `"/></a:solidFill>`
+	switch w.Kind {
+	case Lines:
+		w.add(`<c:spPr><a:ln w="28575">` + fill + `</a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>`)
+	case Columns, StackedColumns:
+		w.add(`<c:spPr>` + fill + `</c:spPr><c:invertIfNegative val="0"/>`)
+	case Pie:
+		for i := range w.Categories {
+			w.addf(`<c:dPt><c:idx val="%d"/><c:spPr><a:solidFill><a:srgbClr val="%s"/></a:solidFill></c:spPr></c:dPt>`, i, colours[i%len(colours)])
+		}
+	}
+	w.addIf(w.Labels, `<c:dLbls><c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/><c:showSerName val="0"/>`+
+		`<c:showPercent val="0"/><c:showBubbleSize val="0"/></c:dLbls>`)
+	w.add(`<c:cat>` + w.categories() + `</c:cat>`)
+	w.add(`<c:val>` + w.numbers(col, w.Format, s.Values[:min(len(s.Values), len(w.Categories))]) + `</c:val>`)
+	w.addIf(w.Kind == Lines, `<c:smooth val="0"/>`)
+	w.add(`</c:ser>`)
+}
+
+func fixedAddress(row, col int) string {
+	return string(a1.Corner{Row: row, Col: col, FixedRow: true, FixedCol: true}.Append(nil))
+}
+
+// reference names the cells under the headings of some columns.
+func (w *chartWriter) reference(left, right int) string {
+	return fmt.Sprintf(`<c:f>Sheet1!%s:%s</c:f>`, fixedAddress(1, left), fixedAddress(max(len(w.Categories), 1), right))
+}
+
+func (w *chartWriter) count() string { return fmt.Sprintf(`<c:ptCount val="%d"/>`, len(w.Categories)) }
+
+func (w *chartWriter) numbers(col int, format string, values []any) string {
+	return `<c:numRef>` + w.reference(col, col) + `<c:numCache><c:formatCode>` + escape(cmp.Or(format, "General")) + `</c:formatCode>` +
+		w.count() + points(values) + `</c:numCache></c:numRef>`
+}
+
+func (w *chartWriter) categories() string {
+	if len(w.Groups) > 0 {
+		var groups []any
+		for _, group := range w.Groups[:min(len(w.Groups), len(w.Categories))] {
+			groups = append(groups, group)
+		}
+		return `<c:multiLvlStrRef>` + w.reference(0, 1) + `<c:multiLvlStrCache>` + w.count() +
+			`<c:lvl>` + points(w.Categories) + `</c:lvl><c:lvl>` + points(groups) + `</c:lvl></c:multiLvlStrCache></c:multiLvlStrRef>`
+	}
+	if slices.ContainsFunc(w.Categories, func(v any) bool { _, isText := v.(string); return isText }) {
+		return `<c:strRef>` + w.reference(0, 0) + `<c:strCache>` + w.count() + points(w.Categories) + `</c:strCache></c:strRef>`
+	}
+	return w.numbers(0, w.categoryFormat(), w.Categories)
+}
+
+// points leaves out the values that are nil or "".
+func points(values []any) string {
+	var m markup
+	for i, value := range values {
+		// With a formula, text is saved as itself. The workbook has refused any value that cannot be saved.
+		_, saved, _ := new(workbookWriter).savedValue(Cell{Value: asCell(value, "").Value, Formula: "="})
+		m.addIf(saved != "", fmt.Sprintf(`<c:pt idx="%d"><c:v>%s</c:v></c:pt>`, i, saved))
+	}
+	return m.String()
+}
+
+func (w *chartWriter) axes() {
+	const ticks = `<c:numFmt formatCode="%s" sourceLinked="1"/><c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>`
+	const upright = `<c:orientation val="minMax"/>`
+	kind, unit := "catAx", ""
+	if w.hasDates() {
+		kind = "dateAx"
+		if w.categoryFormat() == "mmm-yy" {
+			unit = `<c:baseTimeUnit val="months"/>`
+		}
+	}
+	w.addf(`<c:%s><c:axId val="1"/><c:scaling>%s</c:scaling><c:delete val="0"/><c:axPos val="b"/>`, kind, upright)
+	w.addf(ticks, escape(cmp.Or(w.categoryFormat(), "General")))
+	w.addf(`<c:crossAx val="2"/><c:crosses val="autoZero"/>%s</c:%s>`, unit, kind)
+
+	w.add(`<c:valAx><c:axId val="2"/><c:scaling>` + upright)
+	if w.Max != nil {
+		w.addf(`<c:max val="%s"/>`, number(*w.Max))
+	}
+	if w.Min != nil {
+		w.addf(`<c:min val="%s"/>`, number(*w.Min))
+	}
+	const faint = `<c:spPr><a:ln w="6350"><a:solidFill><a:srgbClr val="D9E1EA"/></a:solidFill></a:ln></c:spPr>`
+	w.add(`</c:scaling><c:delete val="0"/><c:axPos val="l"/><c:majorGridlines>` + faint + `</c:majorGridlines>`)
+	w.title(w.AxisTitle, 12)
+	w.addf(ticks, escape(cmp.Or(w.Format, "General")))
+	w.add(`<c:spPr><a:ln><a:noFill/></a:ln></c:spPr><c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/></c:valAx>`)
+}
