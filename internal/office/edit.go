@@ -24,27 +24,36 @@ const holdSigned = "the file is digitally signed, and any change would break the
 // The result is read back before it is returned. If it is not what was meant,
 // the error has the code edit_failed.
 func EditDocument(data []byte, edits []doc.Edit) (edited []byte, held []doc.Held, err error) {
+	edited, plan, err := editDocument(data, edits)
+	if err != nil {
+		return nil, nil, err
+	}
+	return edited, plan.Held, nil
+}
+
+func editDocument(data []byte, edits []doc.Edit) (edited []byte, plan *splice.Result, err error) {
 	pkg, text, err := read(data)
 	if err != nil {
 		return nil, nil, err
 	}
 	if pkg.Signed() {
+		plan = &splice.Result{}
 		for i := range edits {
-			held = append(held, doc.Held{Edit: i, Reason: holdSigned})
+			plan.Held = append(plan.Held, doc.Held{Edit: i, Reason: holdSigned})
 		}
-		return data, held, nil
+		return data, plan, nil
 	}
 
 	shown := make(map[address]*splice.Paragraph, len(text.Shown))
 	for i, p := range text.Paragraphs {
 		shown[address{p.Part, p.Index}] = text.Shown[i]
 	}
-	plan, err := splice.Plan(edits, func(e doc.Edit) *splice.Paragraph { return shown[address{e.Part, e.Paragraph}] })
+	plan, err = splice.Plan(edits, func(e doc.Edit) *splice.Paragraph { return shown[address{e.Part, e.Paragraph}] })
 	if err != nil {
 		return nil, nil, editFailed(err)
 	}
 	if len(plan.Parts) == 0 {
-		return data, plan.Held, nil
+		return data, plan, nil
 	}
 	if edited, err = pkg.Rewrite(plan.Parts); err != nil {
 		return nil, nil, err
@@ -52,7 +61,8 @@ func EditDocument(data []byte, edits []doc.Edit) (edited []byte, held []doc.Held
 	if err := verify(edited, pkg, plan.Parts, intended(text, plan.Texts)); err != nil {
 		return nil, nil, editFailed(err)
 	}
-	return edited, plan.Held, nil
+	plan.Stored = text.Stored
+	return edited, plan, nil
 }
 
 // An address is a part and a position among its paragraphs, or among its elements.

@@ -41,6 +41,8 @@ type releaseBody struct {
 	Findings []refresh.Finding `json:"findings,omitempty"`
 	// Restores is the id of the release that this one takes back.
 	Restores string `json:"restores,omitempty"`
+	// Tracked says that Word files are written as tracked changes.
+	Tracked bool `json:"tracked,omitempty"`
 }
 
 func (b releaseBody) files() []string {
@@ -99,11 +101,13 @@ type Release struct {
 	Sources []release.Precondition `json:"sources"`
 	// Restores is the id of the release that this one takes back.
 	Restores string `json:"restores,omitempty"`
+	// Tracked says that Word files are written as tracked changes.
+	Tracked bool `json:"tracked"`
 }
 
 func releaseOf(p approval.Proposal) (*Release, error) {
 	b, err := bodyOf[releaseBody](p)
-	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores}, err
+	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores, b.Tracked}, err
 }
 
 // Batch is a proposal to change links.
@@ -177,6 +181,12 @@ func (w *workspace) propose(tx store.Tx, kind approval.Kind, summary string, bod
 }
 
 func (w *workspace) proposeRelease(tx store.Tx, summary string, body releaseBody) (*Release, error) {
+	if twin, err := w.waitingTwin(tx, body); twin != nil || err != nil {
+		return twin, err
+	}
+	if body.Tracked {
+		summary += ", with changes tracked in Word"
+	}
 	var readFirst []string
 	for _, f := range body.Findings {
 		if f.Severity == refresh.ReadFirst {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/disk"
@@ -45,6 +46,8 @@ type reading struct {
 	listing  string
 	files    []FileInfo
 	problems []FileProblem
+	// tracked is the date of the tracked changes that are written, or zero for plain ones.
+	tracked time.Time
 }
 
 // read reads the project's files and judges every figure. It saves nothing.
@@ -246,5 +249,5 @@ func (r *reading) original(d *ties.Current) (refresh.Original, error) {
 	if err != nil {
 		return refresh.Original{}, problem.InFile(d.File, err)
 	}
-	return refresh.Original{Current: d, Data: data, DecimalMark: r.settings.DecimalMark}, nil
+	return refresh.Original{Current: d, Data: data, DecimalMark: r.settings.DecimalMark, Tracked: r.tracked}, nil
 }

@@ -87,6 +87,7 @@ type PrepareInput struct {
 	Mismatches bool `json:"mismatches,omitempty"`
 	// LeaveOut are the ids of figures not to update this time.
 	LeaveOut []string `json:"leave_out,omitempty"`
+	Tracking
 }
 
 // Staged is the result of staging. If nothing can be written Release is nil,
@@ -107,6 +108,7 @@ func prepare(ctx context.Context, w *workspace, in PrepareInput) (out Staged, er
 	if err != nil {
 		return out, err
 	}
+	r.track(in.Tracking)
 	scope := refresh.Scope{Mismatches: in.Mismatches, LeaveOut: in.LeaveOut}
 	if scope.Files, err = r.documents(in.Files); err != nil {
 		return out, err
@@ -126,6 +128,7 @@ func prepare(ctx context.Context, w *workspace, in PrepareInput) (out Staged, er
 	body.Plan.Steps = slices.DeleteFunc(steps, func(s release.Step) bool { return s.Path == "" })
 	body.Plan.Requires = r.sourcesBehind(body.files())
 	body.Findings = refresh.Findings(r.Pack, scope, body.Changes)
+	r.noteTracking(&body)
 
 	out.Problems = r.problems
 	err = r.save(ctx, func(tx store.Tx) error {
@@ -206,6 +209,7 @@ type EditInput struct {
 	Paragraph *int   `json:"paragraph,omitempty"`
 	Old       string `json:"old"`
 	New       string `json:"new"`
+	Tracking
 }
 
 // Edit stages a change of words.
@@ -219,6 +223,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 		if err != nil {
 			return out, err
 		}
+		r.track(in.Tracking)
 		o, err := r.original(d)
 		if err != nil {
 			return out, err
@@ -232,6 +237,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 			return out, err
 		}
 		body := releaseBody{Purpose: Editing, Plan: release.Plan{Steps: []release.Step{step}}, Changes: edited.Changes, Findings: edited.Findings}
+		r.noteTracking(&body)
 		summary := fmt.Sprintf("change %q to %q in %s", say.Clip(in.Old, 40), say.Clip(in.New, 40), d.File)
 		err = r.save(ctx, func(tx store.Tx) (err error) {
 			out.Release, err = w.proposeRelease(tx, summary, body)

@@ -41,6 +41,8 @@ type Settings struct {
 	// Locale, such as "de" or "en-GB", says what 1.234 and 1,234 mean where a
 	// file does not show it.
 	Locale string `toml:"locale"`
+	// TrackChanges writes Word files as tracked changes, unless a command says otherwise.
+	TrackChanges bool `toml:"track_changes"`
 
 	// DecimalMark is the locale's, or 0 to tell it from each file.
 	DecimalMark rune `toml:"-"`
@@ -94,7 +96,7 @@ func (s *Settings) parse(text string) error {
 	}
 	if unknown := read.Undecoded(); len(unknown) > 0 {
 		return problem.New("bad_settings", "there is no setting called %q", unknown[0].String()).
-			WithHint("the settings are sources, targets, ignore and locale")
+			WithHint("the settings are sources, targets, ignore, locale and track_changes")
 	}
 	for _, pattern := range slices.Concat(s.Sources, s.Targets, s.Ignore) {
 		// "data\rates.csv" is valid TOML, but holds a carriage return.
@@ -118,13 +120,15 @@ func (s *Settings) parse(text string) error {
 
 func (s *Settings) parseWorkroom(text string) error {
 	var workroom struct {
-		Targets []string `json:"targets"`
+		Targets        []string `json:"targets"`
+		TrackedChanges bool     `json:"tracked_changes"`
 	}
 	if err := json.Unmarshal([]byte(text), &workroom); err != nil {
 		return problem.New("bad_settings", "it is not the JSON that was expected: %w", err).
 			WithHint(`write it like this: {"targets": ["summary.xlsx"]}`)
 	}
 	s.targetWorkbooks = workroom.Targets
+	s.TrackChanges = s.TrackChanges || workroom.TrackedChanges
 	return nil
 }
 

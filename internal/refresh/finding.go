@@ -62,7 +62,11 @@ func (f Finding) on(s ties.Spot) Finding { return f.at(s.Place(), s.Figure().ID)
 
 // settle drops the findings that were dismissed, and puts the gravest first.
 func settle(p *ties.Pack, findings []Finding) []Finding {
-	findings = slices.DeleteFunc(findings, func(f Finding) bool { return slices.Contains(p.Dismissed, f.ID) })
+	return BySeverity(slices.DeleteFunc(findings, func(f Finding) bool { return slices.Contains(p.Dismissed, f.ID) }))
+}
+
+// BySeverity puts the gravest findings first.
+func BySeverity(findings []Finding) []Finding {
 	rank := map[Severity]int{ReadFirst: 0, Check: 1, Info: 2}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(rank[a.Severity], rank[b.Severity]) })
 	return findings

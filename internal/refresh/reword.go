@@ -7,7 +7,6 @@ import (
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/mention"
-	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/say"
@@ -38,7 +37,10 @@ func Reword(o Original, w Wording, facts *fact.Set) (Reworded, error) {
 	}
 	p := o.Text.Paragraphs[paragraph]
 	edits := []doc.Edit{{Part: p.Part, Paragraph: p.Index, Start: start, End: start + len(w.Old), Old: w.Old, New: w.New}}
-	data, held, err := office.EditDocument(o.Data, edits)
+	if !o.Tracked.IsZero() {
+		edits[0] = changedWords(edits[0])
+	}
+	data, held, err := o.Edit(edits)
 	if err != nil {
 		return Reworded{}, err
 	}

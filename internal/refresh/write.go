@@ -3,6 +3,7 @@ package refresh
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/match"
@@ -18,6 +19,8 @@ type Original struct {
 	Data []byte
 	// DecimalMark is the one that it was scanned with.
 	DecimalMark rune
+	// Tracked, unless it is zero, makes edits tracked changes with this date.
+	Tracked time.Time
 }
 
 // Write makes the bytes of a document with those of the changes that are its
@@ -68,7 +71,7 @@ func (o Original) attempt(updates map[int]*Change) (data []byte, refused map[int
 			figures = append(figures, i)
 		}
 	}
-	data, held, err := office.EditDocument(o.Data, edits)
+	data, held, err := o.Edit(edits)
 	if err != nil {
 		return nil, nil, err
 	}

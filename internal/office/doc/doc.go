@@ -94,6 +94,10 @@ type Paragraph struct {
 	Host *Host
 	// Datum is set for a Label, Number or Formula.
 	Datum *Datum
+	// Trackable says that an edit to the paragraph can be a tracked change. Pending has the
+	// start and end of each stretch that tieout inserted so, and that nobody has accepted yet.
+	Trackable bool
+	Pending   [][2]int
 }
 
 // Host places a chart or a described object in the text. All its paragraphs share one.

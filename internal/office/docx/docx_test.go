@@ -217,7 +217,7 @@ func TestTextBoxes(t *testing.T) {
 	file := Word(table(row("", wrap("w:tc", Para(Run("before "), textBox(content, content), Run("after"))))) + Line("last"))
 	d := file.Read(t)
 	Equal(t, file.Text(t), "before after|98765|twin|twin|last")
-	Equal(t, d.Paragraphs[1], doc.Paragraph{Part: Document, Index: 1, Text: "98765", Story: doc.Body, Shape: "Key figures"})
+	Equal(t, d.Paragraphs[1], doc.Paragraph{Part: Document, Index: 1, Text: "98765", Story: doc.Body, Shape: "Key figures", Trackable: true})
 	Equal(t, []int{d.Paragraphs[4].Index, len(d.Tables)}, []int{7, 2})
 	file.EditsEverywhere(t, "98765", "1")
 

@@ -37,6 +37,7 @@ func (r *reader) paragraph(at flow.Place, n xmltree.Node) {
 	index := len(r.Paragraphs)
 	l := &line{Paragraph: r.AddParagraph(at, n)}
 	r.inline(at, l, format.characters, n)
+	r.Paragraphs[index].Trackable, r.Paragraphs[index].Pending = true, l.Pending()
 	if l.contents {
 		r.Paragraphs[index].Role, r.Paragraphs[index].Level = doc.Contents, format.listLevel
 	}
@@ -108,6 +109,7 @@ func (r *reader) wrapper(at flow.Place, l *line, format characters, n xmltree.No
 			r.inline(own, into, format, form)
 		})
 	default:
+		at.Traits.Pending = splice.IsOwnInsertion(n)
 		r.inline(at, l, format, n)
 	}
 }

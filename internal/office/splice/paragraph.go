@@ -4,8 +4,8 @@
 //
 // A reader builds each [Paragraph] from the elements that it finds, and says
 // where else the same text is stored ([Paragraph.AddCopy], [Bind]). [Plan] then
-// works out what a list of edits does. No element is ever added or removed: a
-// run that loses all its text stays, empty.
+// works out what a list of edits does. No element is added or removed, unless
+// the edits are [Result.Tracked]: a run that loses all its text stays, empty.
 package splice
 
 import (
@@ -40,6 +40,8 @@ type Paragraph struct {
 // Traits say how a stretch of text is not ordinary.
 type Traits struct {
 	Raised, Invisible, Bold bool
+	// Pending marks a tracked insertion by [Author] that nobody has accepted yet.
+	Pending bool
 	// Field is doc.Counter or doc.Field in the result of a field, and otherwise 0.
 	Field doc.MarkKind
 	// Hold is why the text cannot be edited, or "".

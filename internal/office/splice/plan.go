@@ -16,6 +16,10 @@ type Result struct {
 	Texts map[*Paragraph]string
 	// Held is sorted by edit.
 	Held []doc.Held
+	// Stored is all the text of the file. The caller sets it, for [Result.Tracked].
+	Stored []*Paragraph
+
+	made map[*Paragraph][]replacement
 }
 
 // Plan makes every edit that can be made faithfully, in the paragraph that find
@@ -37,7 +41,7 @@ func Plan(edits []doc.Edit, find func(doc.Edit) *Paragraph) (*Result, error) {
 		pl.holdOverlaps(wanted[p])
 	}
 
-	result := &Result{Texts: map[*Paragraph]string{}}
+	result := &Result{Texts: map[*Paragraph]string{}, made: map[*Paragraph][]replacement{}}
 	for i := range edits {
 		if reason := pl.fate(i).reason; reason != "" {
 			result.Held = append(result.Held, doc.Held{Edit: i, Reason: reason})
@@ -47,7 +51,7 @@ func Plan(edits []doc.Edit, find func(doc.Edit) *Paragraph) (*Result, error) {
 	for _, p := range paragraphs {
 		made := slices.DeleteFunc(wanted[p], func(r replacement) bool { return pl.fate(pl.owners[r]).reason != "" })
 		if text := textAfter(p, made); text != p.Text() {
-			result.Texts[p] = text
+			result.Texts[p], result.made[p] = text, made
 			w.add(p, made)
 		}
 	}
