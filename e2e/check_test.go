@@ -39,7 +39,7 @@ func TestCheckFindsStaleFigures(t *testing.T) {
 	p := changedPack(t)
 	wantKinds(t, p.exits(3, "check").Findings, "stale", "stale", "stale", "stale")
 	p.publish("report.docx")
-	p.ok("check", "report.docx")
+	wantKinds(t, p.exits(3, "check", "report.docx").Findings, "stated_two_ways")
 	found := p.exits(3, "check").Findings
 	wantKinds(t, found, "stated_two_ways", "stale")
 

@@ -83,6 +83,7 @@ func (l *linker) guessCalculations(s *subject, n *neighbours) {
 			c.along(anchor, 1)
 			c.across(anchor)
 		}
+		c.betweenQuoted()
 	}
 	n.weigh(s, s.guesses)
 	s.prune()
@@ -128,6 +129,24 @@ func (c *calculator) along(anchor fact.Fact, axis int) {
 			}
 			if c.gives(op, roughly(op, inputs[0].Value, inputs[1].Value)) && (op != Share || order == 0) {
 				c.add(op, inputs[:], anchor, q, c.partnerOdds(op, axis, at[axis], line), order != 0)
+			}
+		}
+	}
+}
+
+// betweenQuoted tries the cells that the sentence quotes with each other, where
+// they share neither row nor column.
+func (c *calculator) betweenQuoted() {
+	for _, a := range c.quoted {
+		for _, b := range c.quoted {
+			if a.Table != c.view.Table.Table || b.Table != a.Table || a.Row == b.Row || a.Col == b.Col {
+				continue
+			}
+			q := quantityOf(a)
+			for _, op := range c.operations {
+				if op != Total && a.Value > b.Value == (op != Share) && suits(op, c.Claim, q) && c.gives(op, roughly(op, a.Value, b.Value)) {
+					c.add(op, []fact.Fact{a, b}, a, q, -unsaidFit, false)
+				}
 			}
 		}
 	}
@@ -387,6 +406,7 @@ func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q q
 		e.set(explained, c.explainedBy(g.table, inputs))
 		e.set(partner, max(odds, floor))
 		e.flag(map[Operation]signal{Change: isDifference, Points: isDifference, PercentChange: isPercentChange, Share: isShare, Ratio: isRatio, Total: isTotal}[op], true)
+		e.flag(calledShare, op == Share && c.Part)
 		e.flag(otherUnit, op == Points && c.Unit != figure.Points && c.Unit != figure.BasisPoints)
 		if op == Share && c.Words["margin"] >= claim.Leading && isRevenue(labelsOf(g.table, inputs[1])[0]) {
 			g.operation = Margin

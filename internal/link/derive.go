@@ -48,7 +48,7 @@ type deriver struct {
 // derive finds the rows and columns that a grid calculates for itself: its
 // variances, shares and totals.
 func (l *linker) derive(g *grid, main *align.Alignment) {
-	const mostLines = 60
+	const mostLines, sameHeading = 60, 0.75
 	d := &deriver{grid: g, main: main, sources: map[[2]int]Candidate{}, sourced: [2][]int{make([]int, len(g.Rows)), make([]int, len(g.Cols))}}
 	for _, e := range g.entries {
 		outcome := l.outcome(g.at(e))
@@ -74,11 +74,26 @@ func (l *linker) derive(g *grid, main *align.Alignment) {
 			}
 		}
 		for _, d.line = range lines[:min(len(lines), mostLines)] {
-			if d.entries = open[d.line]; len(d.entries) > d.sourced[d.axis][d.line] {
-				l.applyRules(d, d.bestRules())
+			if d.entries = open[d.line]; len(d.entries) <= d.sourced[d.axis][d.line] {
+				continue
 			}
+			rules := d.bestRules()
+			if pairing := main.Lines[d.axis][d.line]; pairing.Grade == align.Named && pairing.Similarity >= sameHeading {
+				rules = slices.DeleteFunc(rules, func(r *rule) bool { return !d.mayDiffer(r) })
+			}
+			l.applyRules(d, rules)
 		}
 	}
+}
+
+// mayDiffer reports whether a line that has a namesake in the source may still
+// be worked out by a rule, and is not simply wrong. A variance may be taken
+// another way, and a total or an "Other" is different if lines were left out.
+func (d *deriver) mayDiffer(r *rule) bool {
+	if r.operation != Total {
+		return d.grid.Axes[d.axis].Label(d.line).Movement || isProportion(cmp.Or(d.entries[0].Unit, d.entries[0].Stated.Unit))
+	}
+	return len(d.grid.Axes[d.axis].Lines) < len(d.main.Table.Axes[d.main.Axis(d.axis)].Lines)
 }
 
 // bestRules returns the rules that explain the line, best first.

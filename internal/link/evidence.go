@@ -68,6 +68,7 @@ const (
 	isShare
 	isRatio
 	isTotal
+	calledShare
 	// partner is place for a calculation's other input.
 	partner
 	// inputsQuoted counts the inputs that the text gives nearby.
@@ -127,6 +128,7 @@ var weights = [signals]struct {
 	isShare:         {-5.8, ""},
 	isRatio:         {-4, ""},
 	isTotal:         {-7, ""},
+	calledShare:     {1, ""},
 	partner:         {0.8, ""},
 	inputsQuoted:    {1.9, ""},
 }

@@ -98,11 +98,15 @@ func (v *view) lineOdds(axis, line int) float64 {
 	if v.odds[axis] != nil {
 		return v.odds[axis][line]
 	}
-	// The other lines are taken to go unmentioned. In a long list, lines share
-	// words, so only a heading that is there in full picks one out.
-	label := v.Axes[axis].Label(line)
-	others := math.Log(float64(len(v.Axes[axis].Lines)))
-	return -others * (1 - math.Pow(coverage(v.claim, label.Leaf()), 3))
+	// In a long list, lines share words, so only a heading that is there in
+	// full narrows the choice: to the lines that have it.
+	a := v.Axes[axis]
+	all := float64(len(a.Lines))
+	odds := -math.Log(all)
+	for i, h := range a.Label(line).Headings {
+		odds += math.Pow(coverage(v.claim, h), 3) * math.Log(all/float64(len(a.Under(a.Lines[line].Path[i]))))
+	}
+	return min(odds, 0)
 }
 
 // coverage is how much of a heading is in a claim's words.

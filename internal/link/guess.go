@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -55,6 +56,8 @@ const (
 	fewHits = 12
 	// maxHits is the most cells of one table that are weighed.
 	maxHits = 200
+	// maxSifted is the most cells of a bulk table among which the best named are looked for.
+	maxSifted = 2000
 	// maxGuesses is how many guesses a figure keeps.
 	maxGuesses = 16
 	// hopeless is the score from which no neighbours could raise a guess to a question.
@@ -75,8 +78,10 @@ func (l *linker) guessCells(s *subject) {
 			}
 		}
 		for _, t := range l.catalog.Bulk {
-			if own := t.Between(low, high); len(own) <= fewHits || len(own) <= maxHits && slices.Contains(s.tables, t) {
+			if own := t.Between(low, high); len(own) <= fewHits {
 				hits = append(hits, own...)
+			} else if slices.Contains(s.tables, t) {
+				hits = append(hits, s.view(t).bestNamed(own[:min(len(own), maxSifted)])...)
 			}
 		}
 		for _, h := range hits {
@@ -210,7 +215,7 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	movement := labels[0].Movement || labels[1].Movement
 	if g.isCell() {
 		e.flag(changeForChange, s.Role == claim.Change && movement)
-		e.flag(changeForLevel, s.Role == claim.Change && !movement && !g.table.Name().Movement || s.Role == claim.Level && movement)
+		e.flag(changeForLevel, s.Role == claim.Change && !movement && !g.table.HoldsChanges() || s.Role == claim.Level && movement)
 	}
 	periods := slices.Concat(labels[0].Periods, labels[1].Periods)
 	ownPeriod := len(periods) > 0
@@ -252,16 +257,19 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 	switch {
 	case stated < 0 && ownPeriod && level:
 		return fmt.Sprintf("the words say %s and the cell is for %s", s.Stated.Periods[0], periods[0])
-	case level && excludes(s.Stated.Scenarios, cmp.Or(held.Scenario, g.table.Unsaid())):
+	case level && excludes(s.Stated.Scenarios, cmp.Or(held.Scenario, g.table.Unsaid())),
+		level && s.Comparative && held.Scenario == "" && slices.Equal(s.Stated.Scenarios, []period.Scenario{period.Budget}):
 		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
 	case unasked && level && ownPeriod && isEarlier(held.Period, s.Section.Periods[0]):
 		return fmt.Sprintf("the cell is for %s and the text is about %s", held.Period, s.Section.Periods[0])
 	case e[changeForLevel] > 0 && s.Role == claim.Change && (held.Unit != figure.None || !isProportion(s.Unit)):
 		return "the figure is a change and the cell is a level"
-	case planned == 1:
+	case planned == 1, planned > 0 && held.Scenario == period.Budget && !s.Comparative:
 		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)
 	case s.excludesSpan(held, cumulative == 1):
 		return "the words and the cell cover different spans of time"
+	case movement && g.isCell() && isFromBudget(f, labels) && !s.mentions(period.Budget):
+		return "the cell is a variance from budget and the words do not say so"
 	case movement && s.excludesBaseline(labels):
 		return "the words and the cell compare with different things"
 	}
@@ -299,6 +307,22 @@ func (s *subject) impliesAnotherSpan(held fact.Meaning) bool {
 		said = s.Implied.Periods
 	}
 	return len(said) > 0 && !slices.ContainsFunc(said, func(p period.Period) bool { return p.Relative != "" || !p.Span().Clashes(spanOf(&held)) })
+}
+
+// isFromBudget reports whether a cell is a variance from budget, by its heading
+// or because a bare "Variance" stands beside a budget.
+func isFromBudget(f fact.Fact, labels [2]*catalog.Label) bool {
+	if against := cmp.Or(labels[0].Against, labels[1].Against); against != "" {
+		return against == period.Budget
+	}
+	col := labels[1]
+	return col.Movement && strings.Contains(col.Key, "var") && col.Period.Relative == "" && slices.Contains(f.Key().Col.Compares, period.Budget)
+}
+
+// mentions reports whether a scenario is in the figure's sentence or headings.
+func (s *subject) mentions(scenario period.Scenario) bool {
+	return slices.Contains(slices.Concat(s.Stated.Scenarios, s.Implied.Scenarios, s.Baseline.Scenarios, s.Section.Scenarios), scenario) ||
+		s.SpeaksOfVariance
 }
 
 // excludesBaseline reports whether a variance is from budget where the words
@@ -351,6 +375,16 @@ func (v *view) likeliest(n int) []fact.Fact {
 	}
 	slices.SortStableFunc(facts, func(a, b fact.Fact) int { return cmp.Compare(v.cellOdds(b), v.cellOdds(a)) })
 	return facts
+}
+
+// bestNamed returns the few hits whose row and column the words suit best.
+func (v *view) bestNamed(hits []catalog.Hit) []catalog.Hit {
+	odds := make(map[catalog.Hit]float64, len(hits))
+	for _, h := range hits {
+		odds[h] = v.lineOdds(0, int(h.Row)) + v.lineOdds(1, int(h.Col))
+	}
+	best := slices.SortedStableFunc(slices.Values(hits), func(a, b catalog.Hit) int { return cmp.Compare(odds[b], odds[a]) })
+	return best[:min(len(best), fewHits)]
 }
 
 func (v *view) cellOdds(f fact.Fact) float64 { return v.lineOdds(0, f.Row) + v.lineOdds(1, f.Col) }

@@ -23,12 +23,23 @@ const (
 	clearSlip = 4
 )
 
+// wrongFigure is the logarithm of the odds that a figure is out of date or mistyped.
+const wrongFigure = -2
+
+// The beliefs in a figure's being wrong at which it is a mismatch, at which it
+// is worth a question, and at which it is not linked to another cell unasked.
+const (
+	surelyWrong   = 0.93
+	likelyWrong   = 0.3
+	possiblyWrong = 0.04
+)
+
 // misstated returns the cell that a figure's words clearly name, if the figure
 // disagrees with it as a stale or mistyped one would.
 func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 	const foreign = 0.55
 	inCell := l.docs[s.Document].Paragraphs[l.mention(s.At).Paragraph].Cell != nil
-	if inCell && len(s.Text) < 3 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > sureOfCell && g.veto == "" && g.evidence[place] > -clearSlip }) {
+	if s.Continued || inCell && len(s.Text) < 3 || slices.ContainsFunc(s.guesses, func(g *guess) bool { return g.belief > sureOfCell && g.veto == "" && g.evidence[place] > -clearSlip }) {
 		return Candidate{}, false
 	}
 	named := l.namedCell(s, n)
@@ -55,16 +66,30 @@ func (l *linker) misstated(s *subject, n *neighbours) (Candidate, bool) {
 	if !beside && e[otherSize] > 0 {
 		return Candidate{}, false
 	}
-	return Candidate{Fact: f, Reading: named.reading, Reasons: append(e.reasons(), "but it holds another value")}, true
+	return named.misstated(), true
 }
 
-// namedCell returns the cell that the words and the neighbours pick, whatever
-// its value, if they leave no doubt and leave nothing unaccounted for.
-func (l *linker) namedCell(s *subject, n *neighbours) *guess {
+// misstated is the candidate for a cell that the figure disagrees with.
+func (g *guess) misstated() Candidate {
+	return Candidate{Fact: g.inputs[0], Reading: g.reading, Reasons: append(g.evidence.reasons(), "but it holds another value")}
+}
+
+// isPlainlyWrong reports whether a suspect leaves nothing to ask.
+func (s *subject) isPlainlyWrong(suspect *guess) bool {
+	const slightly, halfExplained = 1.25, 0.5
+	f, e := suspect.inputs[0], &suspect.evidence
+	ratio := math.Abs(f.Value/s.Float()) * math.Pow10(suspect.reading.Shift)
+	return suspect.belief >= surelyWrong && !s.Continued && e[explained] >= halfExplained && e[otherScale]+e[otherPeriod]+e[otherVersion]+e[unsaidVersion] == 0 &&
+		(max(ratio, 1/ratio) <= slightly || s.isMistyped(f, suspect.reading))
+}
+
+// guessesByWords weighs the cells of some tables that the words and the
+// neighbours point to, whatever their values.
+func (l *linker) guessesByWords(s *subject, n *neighbours, tables []*catalog.Table) []*guess {
 	const likeliest = 4
 	var guesses []*guess
-	for _, t := range s.tables {
-		if t.Sheet.Hidden || !s.isExplainedBy(t) {
+	for i, t := range tables {
+		if t.Sheet.Hidden || slices.Index(tables, t) < i {
 			continue
 		}
 		for _, f := range s.view(t).likeliest(likeliest) {
@@ -73,10 +98,66 @@ func (l *linker) namedCell(s *subject, n *neighbours) *guess {
 			}
 		}
 	}
+	n.weigh(s, guesses)
+	return guesses
+}
+
+// suspect returns a cell that the figure may be a wrong statement of, with the
+// belief in that. Short figures agree with some cell by chance, so such a cell
+// is a rival to every guess by value.
+func (l *linker) suspect(s *subject, n *neighbours) *guess {
+	const long, worded = 7, 0.3
+	var tables []*catalog.Table
+	if len(s.guesses) > 0 {
+		if best := s.guesses[0]; best.isCell() && best.evidence[surprise] > long && best.belief > sureOfCell {
+			return nil
+		}
+		tables = append(tables, s.guesses[0].table)
+	}
+	for _, next := range n.around(s.At) {
+		for _, lead := range next.leads {
+			if next.paragraph && lead.belief > 0.5 {
+				tables = append(tables, lead.table)
+			}
+		}
+	}
+	tables = slices.Concat(tables, s.cited, s.tables[:min(len(s.tables), 1)])
+	odds := func(g *guess) float64 { return math.Exp(g.evidence.score() + weights[isCell].weight + wrongFigure) }
+	total := 1.0
+	for _, g := range s.guesses {
+		total += math.Exp(g.evidence.score())
+	}
+	var best *guess
+	guesses := l.guessesByWords(s, n, tables)
+	for _, g := range guesses {
+		f := g.inputs[0]
+		if match.Agrees(s.Figure, f.Value, g.reading) || s.isStillTrue(f, g.reading) || g.evidence[otherSize] > 0 || g.evidence[cellTaken] > 0.5 ||
+			g.worded < worded || slices.ContainsFunc(s.guesses, func(other *guess) bool { return other.isCell() && other.inputs[0] == f }) {
+			continue
+		}
+		if total += odds(g); best == nil || odds(g) > odds(best) {
+			best = g
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	for _, g := range guesses {
+		if areTwins(l.catalog, best, g) {
+			best.belief += odds(g) / total
+		}
+	}
+	return best
+}
+
+// namedCell returns the cell that the words and the neighbours pick, whatever
+// its value, if they leave no doubt and leave nothing unaccounted for.
+func (l *linker) namedCell(s *subject, n *neighbours) *guess {
+	guesses := l.guessesByWords(s, n, slices.DeleteFunc(slices.Clone(s.tables), func(t *catalog.Table) bool { return !s.isExplainedBy(t) }))
+	guesses = slices.DeleteFunc(guesses, func(g *guess) bool { return g.evidence[explained] < fullyExplained })
 	if len(guesses) == 0 {
 		return nil
 	}
-	n.weigh(s, guesses)
 	best := slices.MaxFunc(guesses, func(a, b *guess) int { return cmp.Compare(a.evidence.score(), b.evidence.score()) })
 	var same, all float64
 	for _, g := range guesses {
@@ -124,9 +205,6 @@ func (l *linker) guessByWords(s *subject, t *catalog.Table, f fact.Fact) *guess 
 		return nil
 	}
 	l.weighPlace(s, g)
-	if g.evidence[explained] < fullyExplained {
-		return nil
-	}
 	// Of a month and its quarter, a stale figure is the one that it is nearer to.
 	g.evidence.flag(otherSize, !isNear(s.Figure, f.Value, g.reading) && !s.isMistyped(f, g.reading))
 	return g

@@ -1,6 +1,7 @@
 package link_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,6 +91,9 @@ func TestSentences(t *testing.T) {
 		{"margin", "Operating profit was $3.2m, a margin of 25.7%.", []string{"PL!B9", "margin PL!B9 PL!B4"}},
 		{"share", "Marketing was 17.9% of revenue.", []string{"share PL!B8 PL!B4"}},
 		{"ratio", "Americas revenue was 2.46 times that of Asia Pacific.", []string{"ratio Regions!B4 Regions!B6"}},
+		{"a figure that carries on a subject", "Marketing was $2.22m. Twelve months earlier it was $2.09m.", []string{"PL!B8", "PL!D8"}},
+		{"so far this year", "So far this year, revenue is $35.9m.", []string{"PL!E4"}},
+		{"by an idiom", "The top line was $12.4m.", []string{"PL!B4"}},
 		{"total", "Americas and EMEA together had revenue of $9.88m.", []string{"total Regions!B4 Regions!B5"}},
 
 		{"stale", "Revenue was $12.9 million.", []string{"mismatch PL!B4"}},
@@ -121,6 +125,22 @@ func TestSentences(t *testing.T) {
 func TestNeighboursAloneDoNotLink(t *testing.T) {
 	d := report(t, title, para("Americas revenue was $6.23m. In Q3 2026, legal fees reached $3.64 million. Asia Pacific revenue was $2.54m."))
 	linked(t, model(t), nil, d).expect(t, "Regions!B4", open, "Regions!B6")
+}
+
+func TestAWrongFigureIsNotLinkedToACellThatAgreesByChance(t *testing.T) {
+	facts := workbook(t, sheetOf("S", row{"Reoffending within a year (%)"}, row{nil, "2026"},
+		row{"Violent crime", 21.2}, row{"Property crime", 16.4}, row{"Other crime", 15.1}))
+	r := linked(t, facts, nil, report(t, para("Reoffending was 21% after violent crime, and 15% after a first offence of property crime.")))
+	if got := r.Outcomes[0][1]; got.Status == link.Linked || !slices.ContainsFunc(got.Candidates, func(c link.Candidate) bool { return address(c.Fact) == "S!B4" }) {
+		t.Errorf("15%% is %s, and should be put to the owner with S!B4", verdict(got))
+	}
+}
+
+func TestAVarianceFromBudgetIsNotGrowth(t *testing.T) {
+	facts := workbook(t, sheetOf("S", row{nil, "Q3 Actual", "Q3 Budget", "Q3 Var %"},
+		row{"W'sale", 4_120, 3_901, percent(0.0561)}, row{"Retail", 6_200, 6_105, percent(0.0156)}))
+	linked(t, facts, nil, report(t, para("Wholesale sold 4,120, which was 5.6% above budget."))).expect(t, "S!B2", "S!D2")
+	linked(t, facts, nil, report(t, para("Wholesale grew 5.6% to 4,120."))).expect(t, open, "S!B2")
 }
 
 func TestReadingsDecideWhatIsWritten(t *testing.T) {

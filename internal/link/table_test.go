@@ -1,6 +1,7 @@
 package link_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -178,4 +179,24 @@ func TestSourcesAsTheyCome(t *testing.T) {
 	uncalculated := workbook(t, sheetOf("S", row{nil, "2026"}, row{"Rent", 4_120}, row{"Wages", "9,377"}, row{"Total costs", officetest.Cell{Formula: "B2+9377"}}))
 	linked(t, uncalculated, nil, report(t, para("Wages were 9,377 and total costs 13,497 in 2026."))).expect(t, cells("B3 B4")...)
 	linked(t, fact.NewSet(), nil, d).expect(t, cells("- - - -")...)
+}
+
+func TestRowsOfALongListAreFoundByTheirKey(t *testing.T) {
+	rows := []row{{"Customer", "Product", "Jan 2026", "Feb 2026"}}
+	for i := range 12_000 {
+		customer := fmt.Sprintf("%c%c%c Ltd", 'A'+i/4%26, 'a'+i/104%26, 'a'+i/2704)
+		rows = append(rows, row{customer, []string{"Support", "Hardware", "Training", "Storage"}[i%4], 100 + i*7%90, 100 + i*11%90})
+	}
+	var quoted []string
+	for _, r := range []row{rows[0], rows[9001], rows[9502], rows[11003]} {
+		quoted = append(quoted, fmt.Sprintf("%v|%v|%v|%v", r...))
+	}
+	linked(t, workbook(t, sheetOf("S", rows...)), nil, report(t, table(quoted...))).expect(t, cells("C9002 D9002 C9503 D9503 C11004 D11004")...)
+}
+
+func TestAWrongRowIsNotExplainedAwayByArithmetic(t *testing.T) {
+	facts := workbook(t, sheetOf("S", row{nil, "2025", "2026"},
+		row{"United States", 72_295, 78_553}, row{"Canada", 1_204, 1_377}, row{"Other countries", 4_765, 5_982}, row{"Sales", 77_651, 85_034}))
+	d := report(t, table("|2025|2026", "United States|72,295|78,553", "Canada|1,204|1,377", "Other countries|5,356|6,481", "Sales|77,651|85,034"))
+	linked(t, facts, nil, d).expect(t, "S!B2", "S!C2", "S!B3", "S!C3", "mismatch S!B4", "mismatch S!C4", "S!B5", "S!C5")
 }

@@ -160,6 +160,11 @@ func (ts tokens) relative(i int) (Period, int) {
 			return Period{Relative: Relative("prior " + t.text)}, j + 1
 		}
 		return Period{}, 0
+	case "twelve", "12":
+		if word := ts.text(i + 2); ts.text(i+1) == "months" && (word == "ago" || word == "earlier") {
+			return Period{Relative: PriorYear}, i + 3
+		}
+		return Period{}, 0
 	case "prior", "previous", "last", "preceding":
 		direction = "prior "
 	case "this", "current":

@@ -48,6 +48,8 @@ func (ts tokens) span(i int) (Span, int) {
 	switch ts.text(i) {
 	case "ytd", "fytd":
 		return YearToDate, i + 1
+	case "so":
+		return YearToDate, ts.phrase(i, "so", "far", "this", "year")
 	case "qtd":
 		return Quarter, i + 1
 	case "mtd":
@@ -117,7 +119,7 @@ func (ts tokens) unitSpan(i int) (Span, int) {
 		span = Month
 	}
 	j := ts.skip(i+1, "-")
-	if end := ts.phrase(j, "to", "date"); end > 0 {
+	if end := max(ts.phrase(j, "to", "date"), ts.phrase(j, "so", "far")); end > 0 {
 		if span == FullYear {
 			span = YearToDate
 		}

@@ -96,6 +96,9 @@ func (s *search) candidates(axis, line int, all bool) []int {
 	}
 	if len(entries) > 0 {
 		keyed := source.Keyed(s.grid.Axes[axis].Label(line).Key)
+		if len(keyed) > namesakes {
+			keyed = source.Sharing(s.grid.Axes[axis].Lines[line].Path)
+		}
 		lines = append(lines, keyed[:min(len(keyed), namesakes)]...)
 	}
 	slices.Sort(lines)

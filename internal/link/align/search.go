@@ -176,7 +176,9 @@ func (s *search) orientations() []bool {
 		for _, line := range lines {
 			for k := 1; k < min(len(line), 8); k++ {
 				for side := range 2 {
-					if shareLine(s.hits[line[k-1]], s.hits[line[k]], side) {
+					a, b := s.hits[line[k-1]], s.hits[line[k]]
+					// Values that many cells have are bound to share one of a few lines.
+					if len(a)*len(b) < len(s.table.Axes[side].Lines) && shareLine(a, b, side) {
 						along[axis^side] += min(s.entries[line[k-1]].weight, s.entries[line[k]].weight)
 					}
 				}

@@ -36,7 +36,9 @@ type Catalog struct {
 	topics   map[string][]int32  // the tables that use a term
 	spelt    map[string][]string // the terms of a heading, by its initials
 	acronyms map[string]bool
-	numbered map[string]int // how many headings are a word and then a number
+	// contractions are the headings' words that have letters left out, by their first letter.
+	contractions map[byte][]words.Token
+	numbered     map[string]int // how many headings are a word and then a number
 }
 
 // Table is a source's table, or a document's.
@@ -58,6 +60,7 @@ func New(set *fact.Set) *Catalog {
 	c := &Catalog{
 		Words: new(Reader), byFacts: map[*fact.Table]*Table{},
 		topics: map[string][]int32{}, spelt: map[string][]string{}, acronyms: map[string]bool{}, numbered: map[string]int{},
+		contractions: map[byte][]words.Token{},
 	}
 	for _, source := range set.Sources {
 		for _, facts := range source.Tables {
@@ -120,10 +123,11 @@ func (t *Table) Uses(term string) bool {
 
 // topic is the words of a whole table.
 type topic struct {
-	terms    []string // sorted
-	acronyms []string
-	numbered []string
-	spelt    []spelling
+	terms        []string // sorted
+	acronyms     []string
+	numbered     []string
+	spelt        []spelling
+	contractions []words.Token
 }
 
 type spelling struct {
@@ -155,6 +159,9 @@ func readTopic(t *fact.Table, reader *Reader) topic {
 				continue
 			}
 			result.terms = append(result.terms, token.Terms...)
+			if token.IsContraction() {
+				result.contractions = append(result.contractions, token)
+			}
 			if token.Capitals && len(token.Terms) == 1 {
 				result.acronyms = append(result.acronyms, token.Word)
 			}
@@ -180,6 +187,13 @@ func (c *Catalog) addTopic(t *Table) {
 	for _, acronym := range t.topic.acronyms {
 		c.acronyms[acronym] = true
 	}
+	for _, short := range t.topic.contractions {
+		const most = 50
+		known := c.contractions[short.Word[0]]
+		if len(known) < most && !slices.ContainsFunc(known, func(k words.Token) bool { return k.Word == short.Word }) {
+			c.contractions[short.Word[0]] = append(known, short)
+		}
+	}
 	for _, s := range t.topic.spelt {
 		if earlier, ok := c.spelt[s.initials]; ok && !slices.Equal(earlier, s.terms) {
 			s.terms = nil // initials that two headings share stand for neither
@@ -194,6 +208,16 @@ func (c *Catalog) Spell(acronym string) []string {
 		return nil
 	}
 	return c.spelt[acronym]
+}
+
+// Contracted returns the terms of a heading's word that is this one with letters left out.
+func (c *Catalog) Contracted(word string) []string {
+	for _, short := range c.contractions[word[0]] {
+		if short.Contracts(word) {
+			return short.Terms
+		}
+	}
+	return nil
 }
 
 // HasAcronym reports whether some heading has those letters as a word in capitals.
@@ -259,6 +283,14 @@ func (t *Table) Meaning(f fact.Fact) fact.Meaning {
 		m.Scenario = period.Unspecified
 	}
 	return m
+}
+
+// HoldsChanges reports whether all of a table's numbers are changes: its title
+// says so, and it has no row or column of changes to set against the rest.
+func (t *Table) HoldsChanges() bool {
+	return t.Name().Movement && !slices.ContainsFunc(t.Axes[:], func(a *Axis) bool {
+		return slices.ContainsFunc(a.Labels(), func(l Label) bool { return l.Movement })
+	})
 }
 
 // Unsaid returns Actual for a cell with no scenario in a table that marks its

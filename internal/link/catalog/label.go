@@ -151,8 +151,10 @@ func keyOf(line fact.Line) string {
 	if len(line.Path) == 0 {
 		return ""
 	}
-	return strings.ToLower(strings.TrimSpace(line.Path[len(line.Path)-1]))
+	return fold(line.Path[len(line.Path)-1])
 }
+
+func fold(heading string) string { return strings.ToLower(strings.TrimSpace(heading)) }
 
 func (h Heading) has(term string) bool {
 	return slices.ContainsFunc(h.Terms, func(t Term) bool { return t.Text == term })
@@ -184,6 +186,8 @@ type Axis struct {
 
 	reader *Reader
 	byKey  func() map[string][]int
+	// byHeading has the lines that stand under a heading, at any level.
+	byHeading func() map[string][]int
 }
 
 func newAxis(lines []fact.Line, reader *Reader) *Axis {
@@ -197,7 +201,51 @@ func newAxis(lines []fact.Line, reader *Reader) *Axis {
 		}
 		return byKey
 	})
+	a.byHeading = sync.OnceValue(a.indexHeadings)
 	return a
+}
+
+func (a *Axis) indexHeadings() map[string][]int {
+	asWritten := map[string][]int{}
+	for i, line := range a.Lines {
+		for _, text := range line.Path {
+			asWritten[text] = append(asWritten[text], i)
+		}
+	}
+	folded := make(map[string][]int, len(asWritten))
+	for text, lines := range asWritten {
+		key := fold(text)
+		if folded[key] != nil {
+			lines = slices.Concat(folded[key], lines)
+			slices.Sort(lines)
+		}
+		folded[key] = lines
+	}
+	return folded
+}
+
+// Under returns, in order, the lines that have a heading at any level. The slice is shared.
+func (a *Axis) Under(heading string) []int { return a.byHeading()[fold(heading)] }
+
+// Sharing returns the lines that have all of those headings that any line has.
+// It finds a row of a long list by its key, such as region, customer and product.
+func (a *Axis) Sharing(headings []string) []int {
+	var lists [][]int
+	for _, heading := range headings {
+		if lines := a.Under(heading); lines != nil {
+			lists = append(lists, lines)
+		}
+	}
+	if lists == nil {
+		return nil
+	}
+	shortest := slices.MinFunc(lists, func(a, b []int) int { return len(a) - len(b) })
+	return slices.DeleteFunc(slices.Clone(shortest), func(line int) bool {
+		return slices.ContainsFunc(lists, func(lines []int) bool {
+			_, found := slices.BinarySearch(lines, line)
+			return !found
+		})
+	})
 }
 
 func (a *Axis) readLabels() []Label {

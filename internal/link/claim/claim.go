@@ -61,8 +61,16 @@ type Claim struct {
 	Polarity int
 	// Comparative marks a figure that another is compared with: "up from 12".
 	Comparative bool
+	// Part marks a percentage that is called a part of something: "accounted for 12%", "12% of sales".
+	Part bool
 	// Counted marks a bare number of things, "13 provinces", which is no percentage.
 	Counted bool
+
+	// SpeaksOfVariance marks a figure whose sentence or headings have a word such as "adverse", which implies a budget.
+	SpeaksOfVariance bool
+	// Continued marks a figure whose sentence does not say what it is of, and
+	// that takes that from the sentence before: "A year ago it was 12".
+	Continued bool
 
 	// Words has the salience of each term near the figure.
 	Words map[string]float64
@@ -108,6 +116,12 @@ func (q *Qualifiers) fill(more Qualifiers) {
 	}
 }
 
+// dropAsides keeps what can carry over to other sentences. A year may be the
+// subject of a paragraph, but "last year" is an aside.
+func (q *Qualifiers) dropAsides() {
+	q.Periods = slices.DeleteFunc(q.Periods, func(p period.Period) bool { return p.Relative != "" })
+}
+
 // maxQualifiers bounds the work on a text that is a long list of dates.
 const maxQualifiers = 12
 
@@ -123,6 +137,7 @@ func appendNew[T comparable](list, more []T) []T {
 // note raises the salience of the tokens' terms.
 func (c *Claim) note(tokens []token, salience float64) {
 	for _, t := range tokens {
+		c.SpeaksOfVariance = c.SpeaksOfVariance || salience >= Setting && cues().variances[t.Word]
 		if !t.Names() || t.figure >= 0 && t.Start >= c.Start && t.End <= c.End {
 			continue
 		}
@@ -134,6 +149,30 @@ func (c *Claim) note(tokens []token, salience float64) {
 			c.Words[term] = max(c.Words[term], weight)
 		}
 	}
+}
+
+// namesItself reports whether any of the nearest words says what the figure is of.
+func (c *Claim) namesItself() bool {
+	for term, salience := range c.Words {
+		if salience >= Trailing && term != words.Change {
+			return true
+		}
+	}
+	return false
+}
+
+// continues gives c, unless it has its own, the subject of an earlier figure.
+func (c *Claim) continues(earlier *Claim) {
+	if c.Role == Descriptor || c.namesItself() {
+		return
+	}
+	c.Continued = true
+	for term, salience := range earlier.Words {
+		if salience >= Leading && term != words.Change {
+			c.Words[term] = Leading
+		}
+	}
+	c.Section.Spans = appendNew(c.Section.Spans, slices.Concat(earlier.Stated.Spans, earlier.Implied.Spans))
 }
 
 // Citations returns the tables that a text refers to, such as "table 2.1".

@@ -16,11 +16,12 @@ type cueWords struct {
 	rises, falls, gaps map[string]bool
 	// comparatives make a change of the figure before them, not of the one after: "5 above", "above 5".
 	comparatives          map[string]bool
+	variances             map[string]bool
 	profits, losses       map[string]bool
 	levels, parts, future map[string]bool
 	describers, citations map[string]bool
 	// These make a number part of a name: "65 and older", "for 10 years".
-	bounds, durations, duringWords map[string]bool
+	ranges, bounds, durations, duringWords map[string]bool
 }
 
 var cues = sync.OnceValue(func() *cueWords {
@@ -39,13 +40,16 @@ var cues = sync.OnceValue(func() *cueWords {
 		gaps: set(`change changed changes difference differences gap gaps variance movement moved revised revision improved improvement
 			better worse widened narrowed worsened favourable favorable unfavourable unfavorable adverse yoy qoq overspend underspend`),
 		comparatives: set(`above below higher lower greater fewer better worse beat exceeded exceeding`),
-		profits:      set(`profit surplus inflow`),
-		losses:       set(`loss losses deficit outflow outflows negative burn`),
-		levels:       set(`to from at reached reaching totalled totaled totalling totaling`),
-		parts:        set(`share proportion margin accounted accounts accounting account represented represents representing make makes made contributed`),
-		future:       set(`expect expects expected expecting outlook guidance projected projection anticipate anticipates will`),
+		variances: set(`var variance variances favourable favorable unfavourable unfavorable adverse overspend underspend overspent underspent
+			shortfall ahead behind plan planned target expected expectations`),
+		profits: set(`profit surplus inflow`),
+		losses:  set(`loss losses deficit outflow outflows negative burn`),
+		levels:  set(`to from at reached reaching totalled totaled totalling totaling`),
+		parts:   set(`share proportion margin accounted accounts accounting account represented represents representing make makes made contributed majority`),
+		future:  set(`expect expects expected expecting outlook guidance projected projection anticipate anticipates will should heading`),
 		describers: set(`age aged ages per top first last past next previous preceding prior every level levels grade grades tier
 			phase stage class`),
+		ranges:      set(`to and or through`),
 		bounds:      set(`older over more under younger less fewer above below`),
 		durations:   set(`years months weeks`),
 		duringWords: set(`the for within after least than ago earlier later ended ending`),

@@ -19,6 +19,8 @@ var forecast = Qualifiers{Scenarios: []period.Scenario{period.Forecast}}
 type Glossary interface {
 	// Spell returns the terms of the heading that has those initials, if there is one.
 	Spell(acronym string) []string
+	// Contracted returns the terms of a heading's word that is this one with letters left out.
+	Contracted(word string) []string
 	// HasAcronym reports whether a heading has those letters as a word.
 	HasAcronym(letters string) bool
 	// Numbers reports whether headings put a number after the word, as in "Store 12".
@@ -86,7 +88,7 @@ func (r *Reader) define(text string) {
 }
 
 // expandAcronyms gives an acronym the terms that it stands for, and gives a
-// run of words the acronym that a heading has for it.
+// word or a run of words the short form that a heading has for it.
 func (r *Reader) expandAcronyms(tokens []words.Token) {
 	const shortest, longest = 3, 5
 	for i := range tokens {
@@ -100,6 +102,9 @@ func (r *Reader) expandAcronyms(tokens []words.Token) {
 		}
 		if !t.Names() {
 			continue
+		}
+		if short := r.glossary.Contracted(t.Word); short != nil && !slices.Contains(t.Terms, short[0]) {
+			t.Terms = slices.Concat(t.Terms, short)
 		}
 		letters := make([]byte, 0, longest)
 		for _, next := range tokens[i:min(i+longest+2, len(tokens))] {
@@ -121,6 +126,7 @@ func (r *Reader) Paragraph(first, last int) []*Claim {
 	text := r.doc.Paragraphs[index].Text
 	around := r.surroundings(index)
 	var claims []*Claim
+	var topic *Claim
 	for len(mentions) > 0 {
 		var figures []figure.Figure
 		m := mentions[0]
@@ -128,7 +134,16 @@ func (r *Reader) Paragraph(first, last int) []*Claim {
 			figures = append(figures, mentions[0].Figure)
 			mentions = mentions[1:]
 		}
-		claims = append(claims, r.sentence(text, m, figures, around)...)
+		read := r.sentence(text, m, figures, around)
+		if first := slices.IndexFunc(read, func(c *Claim) bool { return c.Role != Descriptor }); first >= 0 {
+			if topic != nil && !read[first].namesItself() {
+				for _, c := range read[first:] {
+					c.continues(topic)
+				}
+			}
+			topic = read[first]
+		}
+		claims = append(claims, read...)
 	}
 	return claims
 }
@@ -188,8 +203,7 @@ func (c *Claim) readBeside(before, after *sentence) {
 	for _, p := range slices.Backward(before.phrases) {
 		if !p.comparison && p.end > len(before.tokens)-2*lastSentence {
 			q := qualifiersOf(before.tokens[p.start:p.end])
-			// A year may be the subject of a paragraph, but "last year" is an aside.
-			q.Periods = slices.DeleteFunc(q.Periods, func(p period.Period) bool { return p.Relative != "" })
+			q.dropAsides()
 			c.Ambient.add(q)
 		}
 	}
@@ -286,7 +300,11 @@ func (r *Reader) readSurroundings(c *Claim, around []source) {
 		if s.heading {
 			c.Section.fill(q)
 		}
-		c.Ambient.fill(qualifiersOf(s.tokens))
+		ambient := qualifiersOf(s.tokens)
+		if s.salience == Background {
+			ambient.dropAsides()
+		}
+		c.Ambient.fill(ambient)
 	}
 	if !r.period.IsZero() {
 		c.Section.fill(Qualifiers{Periods: []period.Period{r.period}})

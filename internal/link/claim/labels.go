@@ -20,7 +20,7 @@ type label struct {
 // headings of a table's cell, the parent of a bullet.
 func (r *Reader) labels(index int) []label {
 	p := r.doc.Paragraphs[index]
-	if figures := r.mentionsOf(index); len(figures) > 0 && r.doc.Mentions[figures[0]].Grid != nil {
+	if figures := r.mentionsOf(index); len(figures) > 0 && r.hasHeadings(r.doc.Mentions[figures[0]].Grid) {
 		return nil
 	}
 	var labels []label
@@ -42,6 +42,11 @@ func (r *Reader) labels(index int) []label {
 		}
 	}
 	return labels
+}
+
+// hasHeadings reports whether a figure stands in a table that labels its row or its column.
+func (r *Reader) hasHeadings(at *mention.GridRef) bool {
+	return at != nil && len(r.doc.Grids[at.Table].Rows[at.Row].Path)+len(r.doc.Grids[at.Table].Cols[at.Col].Path) > 0
 }
 
 // mentionsOf returns the indexes of a paragraph's first few figures.

@@ -40,6 +40,24 @@ func (s *sentence) read(n int, c, earlier *Claim) {
 	if slices.ContainsFunc(s.tokens[max(at.start-reach, 0):at.start], func(t token) bool { return cues().future[t.Word] }) {
 		c.Implied.fill(forecast)
 	}
+	if s.hintsAtYearToDate(at.start) {
+		c.Section.Spans = appendNew(c.Section.Spans, []period.Span{period.YearToDate})
+	}
+}
+
+// hintsAtYearToDate looks before token at for words that often mean the year to
+// date, but not surely enough to rule out another span.
+func (s *sentence) hintsAtYearToDate(at int) bool {
+	for i := max(at-reach, 0); i < at; i++ {
+		switch s.word(i) + " " + s.word(i+1) {
+		case "to date", "so far", "since january", "first three", "same stage":
+			return true
+		}
+		if strings.HasPrefix(s.word(i), "cumulative") {
+			return true
+		}
+	}
+	return false
 }
 
 // readBefore reads the phrases before the figure's own, and reports whether
@@ -136,6 +154,8 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 	before := s.skipFillers(at.start-1, -1)
 	lastCue := s.changeCueBefore(at.start)
 	switch after := s.changeCueAfter(at.end); {
+	case c.Unit == figure.None && c.Scale == 0 && s.isMultiple(at.end, c.Decimals > 0):
+		c.Unit = figure.Multiple
 	case after != "" && s.word(before) != "to":
 		c.Role, c.Direction = Change, direction(after)
 		if c.Direction == 0 && speaksOfChange(s.word(before)) {
@@ -146,7 +166,8 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 			c.Baseline.add(c.Against)
 		}
 	case s.word(before) == "up" && cues().parts[s.word(before-1)]: // "made up 21%"
-	case s.word(before) == "at" && s.word(before-1) == "stood" && speaksOfChange(s.word(before-2)):
+	case s.word(before) == "at" && s.word(before-1) == "stood" && speaksOfChange(s.word(before-2)),
+		s.word(before) == "rate" && direction(s.word(s.skipFillers(before-1, -1)-1)) != 0 && c.Unit == figure.Percent: // "grew at a rate of"
 		c.Role, c.Direction = Change, direction(lastCue)
 	case cues().levels[s.word(before)] && c.Unit != figure.Points && c.Unit != figure.BasisPoints:
 		c.Role = Level
@@ -167,10 +188,21 @@ func (s *sentence) readRole(n int, c, earlier *Claim) {
 		c.Counted = s.word(after) == "of" || s.word(after) == "per" ||
 			len(s.tokens[after].Terms) > 0 && !strings.HasPrefix(s.word(after), "point") && !speaksOfChange(s.word(after))
 	}
+	c.Part = c.Unit == figure.Percent && (s.word(at.end) == "of" ||
+		slices.ContainsFunc(s.tokens[max(at.start-4, 0):at.start], func(t token) bool { return cues().parts[t.Word] }))
 	c.Polarity = s.polarity(n)
 	if earlier != nil && c.Polarity == 0 && !names(s.tokens[s.places[n-1].end:at.start]) && earlier.Unit == c.Unit {
 		c.Polarity = earlier.Polarity // "a loss of 3, against 2 last year"
 	}
+}
+
+// isMultiple tells "1.5 times as likely" from "visited 3 times", by the words from token end.
+func (s *sentence) isMultiple(end int, fractional bool) bool {
+	if s.word(end) == "and" && s.isFigure(end+1) { // "2.3 and 2.0 times"
+		end += 2
+	}
+	next := s.word(end + 1)
+	return s.word(end) == "fold" || s.word(end) == "times" && (fractional || next == "as" || next == "that" || next == "the" || direction(next) != 0)
 }
 
 // polarity looks for a profit or a loss in the words that name figure n.
@@ -261,7 +293,7 @@ func (s *sentence) describes(n int, ranged bool) bool {
 	case s.tokens[at.start].pause:
 	case c.describers[before], before == "of" && s.word(at.start-2) == "age":
 		return true
-	case ranged && at.start-s.places[n-1].end <= 1:
+	case ranged && (at.start == s.places[n-1].end || at.start == s.places[n-1].end+1 && c.ranges[before]):
 		return true
 	case c.durations[next] && (c.duringWords[before] || c.duringWords[second]):
 		return true // "in the 12 months to June", "5 years ago"

@@ -21,7 +21,9 @@ const blandWords = `total totals all overall percent percentage percentages cent
 	likely more less most least higher lower highest lowest up down above below ahead behind over under
 	similar similarly example instance contrast followed following specifically particular particularly slightly significantly
 	year years quarter quarters month months period ended fiscal now still again remained remains remain
-	finished finish better worse largest smallest strong weak mainly mostly well same earlier ago last prior previous far date`
+	finished finish better worse largest smallest strong weak mainly mostly well same earlier ago last prior previous far date
+	biggest exactly stage shown shows showed brought took generated achieved contributed assumed assumes
+	beat missed leaving left heading twelve`
 
 // negationWords turn the next word into its opposite.
 const negationWords = `not no without never excluding excl ex`
@@ -48,6 +50,7 @@ const abbreviationList = `
 	cashflow cashflows: cash flow
 	gp: gross profit
 	gm: gross margin
+	ebit: operating profit
 	pbt: profit before tax
 	pat npat: profit after tax
 	ar: accounts receivable
@@ -61,6 +64,7 @@ const abbreviationList = `
 	asp: average selling price
 	aov: average order value
 	dso: days sales outstanding
+	otif: on time in full
 	nps: net promoter score
 	roe: return on equity
 	roi: return on investment
@@ -115,13 +119,25 @@ const abbreviationList = `
 	var: variance
 	wtd: weighted`
 
+// idioms are pairs of words that mean another word, or nothing.
+var idioms = map[[2]string]string{
+	{"brought", "forward"}: "opening",
+	{"carried", "forward"}: "closing",
+	{"top", "line"}:        "revenue",
+	{"bottom", "line"}:     "profit",
+	{"one", "off"}:         "exceptional",
+	{"line", "with"}:       "with",
+}
+
 // synonymList has one line for each set of words that stand for one another.
 const synonymList = `
-	revenue sales turnover
+	revenue sales turnover sold
 	cost expense expenditure spending spend spent
 	profit earnings
 	headcount employee staff workforce personnel
 	customer client
+	store shop outlet
+	property premises
 	receivable debtor
 	payable creditor
 	inventory inventories

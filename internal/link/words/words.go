@@ -68,7 +68,7 @@ func (r *Reader) Split(text string) []Token {
 		tokens = append(tokens, Token{start, end, word, s.terms, s.bland, inCapitals(text[start:end])})
 		start = end
 	}
-	r.readBalances(tokens)
+	r.readIdioms(tokens)
 	negate(tokens)
 	return tokens
 }
@@ -152,12 +152,12 @@ func stem(word string) string {
 	return env.Current()
 }
 
-// readBalances reads "brought forward" as opening and "carried forward" as closing.
-func (r *Reader) readBalances(tokens []Token) {
+// readIdioms gives two words the one meaning that they have together.
+func (r *Reader) readIdioms(tokens []Token) {
 	for i := 1; i < len(tokens); i++ {
-		if first := tokens[i-1].Word; tokens[i].Word == "forward" && (first == "brought" || first == "carried") {
-			tokens[i].Terms = r.sense(first[:1] + "/f").terms
-			tokens[i-1].Terms = nil
+		if meaning, ok := idioms[[2]string{tokens[i-1].Word, tokens[i].Word}]; ok {
+			s := r.sense(meaning)
+			tokens[i-1].Terms, tokens[i].Terms, tokens[i].Bland = nil, s.terms, s.bland
 		}
 	}
 }
@@ -215,4 +215,30 @@ func (t Token) Acronym() string {
 		return strings.TrimSuffix(letters, "s")
 	}
 	return letters
+}
+
+// IsContraction reports whether t looks like a word with letters left out: "W'sale", "Whlsl".
+func (t Token) IsContraction() bool {
+	const shortest = 4
+	if len(t.Word) < shortest || t.Capitals || t.IsNumber() || strings.HasSuffix(t.Word, "'s") {
+		return false
+	}
+	return strings.Contains(t.Word, "'") || strings.IndexFunc(t.Word[1:], func(c rune) bool { return c > 'z' || strings.ContainsRune("aeiouy", c) }) < 0
+}
+
+// Contracts reports whether t, a contraction, can stand for a longer word.
+func (t Token) Contracts(word string) bool {
+	if len(word) <= len(t.Word) {
+		return false
+	}
+	if head, tail, marked := strings.Cut(t.Word, "'"); marked {
+		return strings.HasPrefix(word, head) && strings.HasSuffix(word, tail)
+	}
+	rest := t.Word
+	for i := 0; i < len(word) && rest != ""; i++ {
+		if word[i] == rest[0] {
+			rest = rest[1:]
+		}
+	}
+	return rest == "" && word[0] == t.Word[0]
 }
