@@ -9,11 +9,10 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import docx
+import large_workbook
 import openpyxl
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-
-import large_workbook
 
 LINES = [
     *("Product revenue", "Service revenue", "Cost of sales", "Salaries", "Marketing", "Rent", "Travel", "Software"),

@@ -67,7 +67,7 @@ func (a *app) why() *cobra.Command {
 				case f.Accepted != nil && !*f.Accepted:
 					a.next("To let it follow these cells", "accept "+f.ID)
 				case len(out.Cells) > 0:
-					a.next("To see what another value would do", "what-if "+say.Quote(out.Cells[0].Ref.String())+" VALUE")
+					a.next("To see what another value would do", "what-if "+say.Quote(out.Cells[0].String())+" VALUE")
 				default:
 					a.next("To say where it comes from now", "questions")
 				}
@@ -113,7 +113,7 @@ func cellRows(name string, cell ops.CellInfo) [][]span {
 	if cell.Was != nil {
 		value += "; it was " + say.Number(*cell.Was)
 	}
-	rows := [][]span{{dim(name), bold(cell.Ref.String())}, under(2, plain(cell.Label)), under(2, plain(value))}
+	rows := [][]span{{dim(name), bold(cell.String())}, under(2, plain(cell.Label)), under(2, plain(value))}
 	if cell.Formula != "" {
 		rows = append(rows, under(2, plain("="+strings.TrimPrefix(cell.Formula, "="))))
 	}
@@ -135,7 +135,7 @@ func (a *app) whereUsed() *cobra.Command {
 				a.out.line(plain("This cell is behind " + say.Count(len(out.Figures), "figure") + "."))
 				a.out.table(cellRows("cell", out.Cell))
 				a.showFigures(out.Figures)
-				a.next("To see what another value would do", "what-if "+say.Quote(out.Cell.Ref.String())+" VALUE")
+				a.next("To see what another value would do", "what-if "+say.Quote(out.Cell.String())+" VALUE")
 			})
 		},
 	}

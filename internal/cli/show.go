@@ -112,7 +112,7 @@ func (a *app) showCells(changes []refresh.Change) {
 	seen := map[string]bool{}
 	for _, c := range changes {
 		for _, cell := range c.Cells {
-			if name := cell.Ref.String(); cell.Now != nil && *cell.Now != cell.Was && !seen[name] {
+			if name := cell.String(); cell.Now != nil && *cell.Now != cell.Was && !seen[name] {
 				seen[name], cells = true, append(cells, cell)
 			}
 		}

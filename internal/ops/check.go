@@ -68,7 +68,7 @@ func check(ctx context.Context, s *Session, in TieOutInput) (out Checked, err er
 		}
 		scope.Files = append(scope.Files, file.File)
 	}
-	if len(r.Current) == 0 && len(r.Pack.Files.Unread) == 0 {
+	if len(r.Current) == 0 && len(r.Files.Unread) == 0 {
 		return out, problem.New("no_documents", "%s holds no Word or PowerPoint file to check", w.Root).
 			WithHint("go to the folder that holds the workbook and the documents")
 	}

@@ -213,7 +213,7 @@ func (r *reading) document(given string) (*ties.Current, error) {
 		return nil, problem.New("issued", "%s has been issued, so tieout never changes it", file.File).
 			WithHint("to work on it again: tieout mark live %s", say.Quote(file.File))
 	}
-	if why, unread := r.Pack.Files.Unread[file.File]; unread {
+	if why, unread := r.Files.Unread[file.File]; unread {
 		return nil, problem.New("excluded", "%s: %s", file.File, why)
 	}
 	return nil, problem.New("not_a_document", "%s is a source, not a document", file.File).WithHint("name a Word or PowerPoint file")

@@ -96,7 +96,7 @@ var Answer = declare("answer", Owner, "Propose answers to open questions, each b
 				return "", body, problem.New("bad_answer", "question %s is answered twice", choice.Question)
 			}
 			answered[choice.Question] = true
-			rulings, err := r.Pack.Answer(choice.Question, choice.Option)
+			rulings, err := r.Answer(choice.Question, choice.Option)
 			if err != nil {
 				return "", body, err
 			}
@@ -192,7 +192,7 @@ var ReplaceSource = declare("replace_source", Owner, "Propose to move every link
 		if err != nil {
 			return "", body, err
 		}
-		if why, unread := r.Pack.Files.Unread[current.File]; unread {
+		if why, unread := r.Files.Unread[current.File]; unread {
 			return "", body, problem.New("not_a_source", "%s cannot be a source: %s", current.File, why)
 		}
 		if current.File == old || current.Role == string(project.Document) {

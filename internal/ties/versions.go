@@ -100,7 +100,7 @@ func (p *Pack) groupVersions() [][]SourceFile {
 		names[s.Name] = edition.Read(s.Name)
 		at := slices.IndexFunc(groups, func(group []SourceFile) bool {
 			first := group[0]
-			return !(p.Sources[s.Name].Separate && p.Sources[first.Name].Separate) && areVersions(first, s, names[first.Name], names[s.Name])
+			return (!p.Sources[s.Name].Separate || !p.Sources[first.Name].Separate) && areVersions(first, s, names[first.Name], names[s.Name])
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, nil)
