@@ -63,7 +63,7 @@ func factsOf(o link.Outcome) []fact.Fact {
 
 // The targets are those that docs/linking.md states for the public benchmark.
 func TestAHandBuiltModel(t *testing.T) {
-	for name, build := range map[string]func(uint64) (*finpack.Pack, error){"report and deck": finpack.Build, "letter": finpack.BuildHeldOut} {
+	for name, build := range map[string]func(uint64) (*finpack.Pack, error){"report and deck": finpack.Build, "letter": finpack.BuildLetter} {
 		t.Run(name, func(t *testing.T) {
 			s := scorePacks(t, build, 100, 6)
 			for target, met := range map[string]bool{

@@ -30,11 +30,11 @@ func packs(t *testing.T) []*finpack.Pack {
 	t.Helper()
 	var all []*finpack.Pack
 	for seed := range uint64(6) {
-		heldOut, err := finpack.BuildHeldOut(seed)
+		letter, err := finpack.BuildLetter(seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		all = append(all, build(t, seed), heldOut)
+		all = append(all, build(t, seed), letter)
 	}
 	return all
 }
