@@ -102,8 +102,7 @@ func Build(seed uint64) (*Pack, error) {
 
 // BuildLetter returns the same workbook as [Build], with a letter to lenders
 // in place of the report and the deck. Seeds share their sentences and tables,
-// but the letter has its own, so its score tells whether a rule is general.
-// That holds only while nothing is tuned on its misses.
+// but the letter has its own, in a looser style.
 func BuildLetter(seed uint64) (*Pack, error) {
 	return build(seed, func(a *author) []draft { return []draft{{LetterName, a.letter().Bytes}} })
 }
