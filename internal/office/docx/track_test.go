@@ -74,6 +74,10 @@ func TestTrackedFigureIsDeletedAndInsertedWhole(t *testing.T) {
 		"inserted":      {by("ins", "1", Run("a $1,200 b")), "[+Ann:a [-$1,200-]+][+$1,350+][+Ann: b+]"},
 		"inserted last": {by("ins", "1", Run("a $1,200")) + Run(" b"), "[+Ann:a [-$1,200-]+][+$1,350+] b"},
 		"moved":         {by("moveTo", "1", Run("a $1,200 b")), "[+Ann:a [-$1,200-]+][+$1,350+][+Ann: b+]"},
+		"before a deleted field": {
+			Run("$1,200") + by("del", "1", `<w:r><w:fldChar w:fldCharType="begin"/></w:r>`) + Run("PAGE") + `<w:r><w:fldChar w:fldCharType="end"/></w:r>`,
+			"[-$1,200-][+$1,350+][-Ann:-]PAGE",
+		},
 		"corrected": {
 			Run("$1,") + by("del", "1", "<w:r><w:delText>9</w:delText></w:r>") + Run("200"),
 			"[-$1,-][-Ann:9-][-200-][+$1,350+]",

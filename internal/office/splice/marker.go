@@ -79,8 +79,11 @@ func (m *marker) isCut(n xmltree.Node) bool {
 // bookmark or comment is not such: it would come to cover other text.
 func (m *marker) isSilent(n xmltree.Node) bool {
 	switch n.In(word) {
-	case "proofErr", "del":
+	case "proofErr":
 		return true
+	case "del":
+		// Text that passed the start of a field, even a deleted one, would join its instruction.
+		return !slices.ContainsFunc(slices.Collect(n.Descendants()), func(inner xmltree.Node) bool { return inner.Is(word, "fldChar") })
 	case "bookmarkStart":
 		if n.Attr(word, "name") != "_GoBack" {
 			return false
