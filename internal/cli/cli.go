@@ -214,7 +214,7 @@ reached, and writes only what you approve.`,
 		}
 	}
 	group("The main loop", a.demo(), a.link(), a.check(), a.changes(), a.prepare(), a.approve())
-	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit())
+	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links()})...)
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())

@@ -14,7 +14,7 @@ import (
 
 // Item is one thing that waits for the owner.
 type Item struct {
-	// Kind is, most urgent first: problem, interrupted, release, links, held, questions or missing.
+	// Kind is, most urgent first: problem, interrupted, watch_failed, watch_missed, release, links, held, questions or missing.
 	Kind    string          `json:"kind"`
 	Project project.Project `json:"project"`
 	// ID and State are set for a proposal.
@@ -25,7 +25,7 @@ type Item struct {
 	Next string `json:"next"`
 }
 
-var urgency = []string{"problem", string(approval.Interrupted), string(releaseKind), string(linksKind), Held, "questions", "missing"}
+var urgency = []string{"problem", string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), Held, "questions", "missing"}
 
 // Items is the inbox.
 type Items struct {
@@ -98,14 +98,17 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 	if err != nil {
 		return nil, err
 	}
+	items, err := watchItems(st.Tx, p)
+	if err != nil {
+		return nil, err
+	}
 	if !p.Present() {
 		if len(open) == 0 {
-			return nil, nil
+			return items, nil
 		}
 		summary := "this folder has gone, with " + say.Count(len(open), "proposal") + " waiting; if it has moved, run any tieout command there"
-		return []Item{{Kind: "missing", Project: p, Summary: summary}}, nil
+		return append(items, Item{Kind: "missing", Project: p, Summary: summary}), nil
 	}
-	var items []Item
 	for _, proposal := range open {
 		h := headerOf(proposal)
 		item := Item{Kind: string(proposal.Kind), Project: p, ID: h.ID, State: h.State, Summary: h.Summary, Next: "approve " + h.ID}

@@ -208,19 +208,24 @@ type ReleaseList struct {
 // Releases lists releases.
 var Releases = declare("releases", Reader, "List the project's waiting and past releases, newest first.",
 	inWorkspace(func(_ context.Context, w *workspace, _ None) (out ReleaseList, err error) {
-		proposals, err := approval.List(w.store.Tx, w.ID)
-		for _, p := range proposals {
-			if p.Kind != releaseKind {
-				continue
-			}
-			r, err := releaseOf(p)
-			if err != nil {
-				return out, err
-			}
-			out.Releases = append(out.Releases, r)
-		}
+		out.Releases, err = listReleases(w.store.Tx, w.ID)
 		return out, err
 	}))
+
+func listReleases(tx store.Tx, project string) (releases []*Release, err error) {
+	proposals, err := approval.List(tx, project)
+	for _, p := range proposals {
+		if p.Kind != releaseKind {
+			continue
+		}
+		r, err := releaseOf(p)
+		if err != nil {
+			return nil, err
+		}
+		releases = append(releases, r)
+	}
+	return releases, err
+}
 
 // OneProposal names a release or another proposal.
 type OneProposal struct {

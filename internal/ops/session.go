@@ -23,6 +23,9 @@ type Session struct {
 	Caller approval.Decider
 	// Progress, if set, is told what is being done. It may be called from any goroutine.
 	Progress func(doing string)
+
+	// sleep, if set, stands in for waiting, so that tests need no clock.
+	sleep func(time.Duration)
 }
 
 func (s *Session) require(role Role, what string) error {

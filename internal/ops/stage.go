@@ -109,6 +109,11 @@ func prepare(ctx context.Context, w *workspace, in PrepareInput) (out Staged, er
 		return out, err
 	}
 	r.track(in.Tracking)
+	return r.prepare(ctx, in)
+}
+
+func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err error) {
+	w := r.workspace
 	scope := refresh.Scope{Mismatches: in.Mismatches, LeaveOut: in.LeaveOut}
 	if scope.Files, err = r.documents(in.Files); err != nil {
 		return out, err

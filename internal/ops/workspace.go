@@ -38,10 +38,14 @@ func (s *Session) open(ctx context.Context) (*workspace, error) {
 		return nil, err
 	}
 	if !found {
-		return nil, problem.New("no_project", "%s is not in a tieout project", root).
-			WithHint("go to the folder that holds the workbook and the documents, and run: tieout link")
+		return nil, noProject(root)
 	}
 	return s.openAt(ctx, root)
+}
+
+func noProject(folder string) error {
+	return problem.New("no_project", "%s is not in a tieout project", folder).
+		WithHint("go to the folder that holds the workbook and the documents, and run: tieout link")
 }
 
 // openAt opens the project at root, registering it if it is new. It waits for

@@ -41,6 +41,7 @@ type File struct {
 	Name     string
 	Role     Role
 	Modified time.Time
+	Size     int64
 	// Why says why the file is Excluded or Unusable.
 	Why *problem.Error
 }
@@ -69,7 +70,7 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 			return nil
 		}
 		if info, err := os.Stat(full); err == nil { // reading the file will say what is wrong with it
-			file.Modified = info.ModTime()
+			file.Modified, file.Size = info.ModTime(), info.Size()
 		}
 		files = append(files, file)
 		if file.Role == Document || file.Role == Source {

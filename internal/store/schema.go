@@ -42,6 +42,19 @@ var migrations = []string{`
 		statement BLOB NOT NULL,
 		PRIMARY KEY (project, seq)
 	) STRICT;
+`, `
+	CREATE TABLE watches (
+		project TEXT PRIMARY KEY REFERENCES projects,
+		body    BLOB NOT NULL
+	) STRICT;
+
+	CREATE TABLE receipts (
+		seq     INTEGER PRIMARY KEY,
+		project TEXT NOT NULL REFERENCES projects,
+		quiet   INTEGER NOT NULL,
+		body    BLOB NOT NULL
+	) STRICT;
+	CREATE INDEX receipts_by_project ON receipts (project, quiet);
 `}
 
 // Version returns the version of the database's schema.
