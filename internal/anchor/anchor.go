@@ -6,6 +6,7 @@
 package anchor
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"strconv"
@@ -23,6 +24,7 @@ type Place struct {
 	Surface string `json:"surface"`
 	Where   string `json:"where"`
 	*Position
+	*Detail
 }
 
 // Position finds a piece of text in a document.
@@ -36,7 +38,8 @@ type Position struct {
 // At returns the place of a byte offset in one of d's paragraphs.
 func At(d *mention.Document, paragraph, start int) Place {
 	p := d.Paragraphs[paragraph]
-	return Place{d.File, "text", d.Where(paragraph), &Position{p.Part, p.Index, utf8.RuneCountInString(p.Text[:start])}}
+	surface, detail := SurfaceOf(&p)
+	return Place{d.File, surface, d.Where(paragraph), &Position{p.Part, p.Index, utf8.RuneCountInString(p.Text[:start])}, detail}
 }
 
 // Setting is what gives a figure its meaning. If it changes, someone has
@@ -56,6 +59,9 @@ type Anchor struct {
 	Setting
 	Position
 	Where string `json:"where"`
+	// Surface is "" for text.
+	Surface string  `json:"surface,omitempty"`
+	Detail  *Detail `json:"detail,omitempty"`
 	// Sentence is for showing; it is "" for a figure that stands alone.
 	Sentence string `json:"sentence,omitempty"`
 	// Near is a hash of the neighbouring text, and Slide a slide's id. Both
@@ -66,7 +72,7 @@ type Anchor struct {
 
 // Place returns where a stands in the given file.
 func (a Anchor) Place(file string) Place {
-	return Place{file, "text", a.Where, &a.Position}
+	return Place{file, cmp.Or(a.Surface, TextSurface), a.Where, &a.Position, a.Detail}
 }
 
 // reach is how many bytes on each side of a figure count as its sentence. It
@@ -102,6 +108,10 @@ func All(d *mention.Document) []Anchor {
 			s.addGrid(&a.Setting, *m.Grid)
 		case !hasLetters(a.Words) || p.Cell != nil:
 			a.Words = s.label(m.Paragraph, -1) + " | " + a.Words + " | " + s.label(m.Paragraph, +1)
+		}
+		if p.Form != doc.Prose {
+			a.Surface, a.Detail = SurfaceOf(&p)
+			a.Words += pointName(p.Datum)
 		}
 		anchors[i] = a
 	}
@@ -166,6 +176,10 @@ func (s *surroundings) findHeadings() {
 	last := ""
 	for i, p := range s.Paragraphs {
 		switch {
+		case p.Datum != nil && p.Host == nil:
+			s.headings[i] = p.Datum.Sheet
+		case p.Host != nil && p.Slide == 0:
+			s.headings[i] = s.headingOver(p.Host.Near)
 		case p.Role == doc.Heading:
 			last = s.masked[i] // and a heading's own figures have none above them
 		case p.Slide > 0:
@@ -177,6 +191,17 @@ func (s *surroundings) findHeadings() {
 			s.headings[i] = strings.TrimSpace(s.headings[i] + " (" + string(p.Story) + ")")
 		}
 	}
+}
+
+// headingOver returns the heading that an object in a paragraph stands under.
+func (s *surroundings) headingOver(paragraph int) string {
+	switch {
+	case paragraph < 0:
+		return ""
+	case s.Paragraphs[paragraph].Role == doc.Heading:
+		return s.masked[paragraph]
+	}
+	return s.headings[paragraph]
 }
 
 // mask returns a stretch of the paragraph of mention self, with its figures masked.
@@ -226,7 +251,7 @@ func (s *surroundings) label(paragraph, step int) string {
 		labelled = labelled || here.Shape != "" && s.sameShape(paragraph, i) && hasLetters(s.masked[i])
 	}
 	for n, i := 0, paragraph+step; n < farthest && i >= 0 && i < len(s.Paragraphs); n, i = n+1, i+step {
-		if s.Paragraphs[i].Part != here.Part || labelled && !s.sameShape(paragraph, i) {
+		if s.Paragraphs[i].Part != here.Part || s.Paragraphs[i].Host != here.Host || labelled && !s.sameShape(paragraph, i) {
 			break
 		}
 		if hasLetters(s.masked[i]) {
@@ -237,7 +262,8 @@ func (s *surroundings) label(paragraph, step int) string {
 }
 
 func (s *surroundings) sameShape(a, b int) bool {
-	return b >= 0 && b < len(s.Paragraphs) && s.Paragraphs[a].Part == s.Paragraphs[b].Part && s.Paragraphs[a].Shape == s.Paragraphs[b].Shape
+	return b >= 0 && b < len(s.Paragraphs) && s.Paragraphs[a].Part == s.Paragraphs[b].Part && s.Paragraphs[a].Host == s.Paragraphs[b].Host &&
+		s.Paragraphs[a].Shape == s.Paragraphs[b].Shape
 }
 
 func (s *surroundings) near(m mention.Mention) string {

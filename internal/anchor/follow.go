@@ -33,7 +33,14 @@ func FollowUnedited(before, now []Anchor) []int {
 	return p.partner
 }
 
-type key [5]string
+type key [6]string
+
+// on adds an anchor's surface to its key: a chart's point is never the like cell of a table beside it.
+func on(a *Anchor, keyOf func(*Anchor) key) key {
+	k := keyOf(a)
+	k[len(k)-1] = a.Surface
+	return k
+}
 
 type pairing struct {
 	before, now []Anchor
@@ -74,7 +81,7 @@ func (p *pairing) groups(keyOf func(*Anchor) key) map[key]*group {
 		if p.taken[i] {
 			continue
 		}
-		k := keyOf(&p.before[i])
+		k := on(&p.before[i], keyOf)
 		if groups[k] == nil {
 			groups[k] = &group{}
 		}
@@ -84,7 +91,7 @@ func (p *pairing) groups(keyOf func(*Anchor) key) map[key]*group {
 		if p.partner[i] != None || len(groups) == 0 {
 			continue
 		}
-		if g := groups[keyOf(&p.now[i])]; g != nil {
+		if g := groups[on(&p.now[i], keyOf)]; g != nil {
 			g.now = append(g.now, i)
 		}
 	}

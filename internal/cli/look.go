@@ -176,6 +176,9 @@ func (a *app) text() *cobra.Command {
 					}
 					return [][]span{{dim(strconv.Itoa(p.Paragraph)), plain(p.Text)}}
 				})
+				byFile(a.out, out.Other, func(p ops.OtherText) string { return p.Part }, func(p ops.OtherText) [][]span {
+					return [][]span{{dim(strconv.Itoa(p.Paragraph.Paragraph)), plain(p.Text), dim(p.Where)}}
+				})
 			})
 		},
 	}

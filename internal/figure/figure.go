@@ -68,6 +68,8 @@ type Figure struct {
 	// Bracketed marks a figure alone in brackets in prose, "(44%)". The brackets
 	// are taken as a parenthesis: they are outside Text, and Value is positive.
 	Bracketed bool
+	// Stored marks a number that a chart or a cell stores, and that nobody reads as typed.
+	Stored bool
 
 	style style
 }

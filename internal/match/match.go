@@ -51,10 +51,16 @@ type Reading struct {
 	// show: -1 in a column of 1.5 and 2.0. A cell that rounds to zero there
 	// agrees with the dash.
 	NilPlace int `json:"nil_place,omitempty"`
+	// Precision and Places are for a stored number.
+	Precision Precision `json:"precision,omitempty"`
+	Places    int       `json:"places,omitempty"`
 }
 
 // Place returns the power of ten to which f's amount is rounded.
 func (r Reading) Place(f figure.Figure) int {
+	if r.Precision == ToPlaces {
+		return -r.Places
+	}
 	if f.Nil && f.Decimals == 0 && f.Scale == 0 {
 		return r.NilPlace
 	}
@@ -68,7 +74,10 @@ func (r Reading) Range(f figure.Figure) (low, high float64) {
 		below, above = -above, -below
 	}
 	size, step, unit := math.Abs(f.Float()), math.Pow10(r.Place(f)), math.Pow10(-r.Shift)
-	const slack = 1e-12
+	slack := 1e-12
+	if f.Stored {
+		slack = 1e-9 // it may differ from its cell by noise
+	}
 	return max(size+below*step, 0) * unit * (1 - slack), (size + above*step) * unit * (1 + slack)
 }
 
@@ -90,6 +99,9 @@ func (r Reading) Surprise(f figure.Figure) float64 {
 func Agrees(f figure.Figure, cell float64, r Reading) bool {
 	if math.IsNaN(cell) || math.IsInf(cell, 0) {
 		return false
+	}
+	if f.Stored {
+		return r.storedAgrees(f, cell)
 	}
 	// Nearly every call is far from a boundary, where floats are enough.
 	place := r.Place(f)
@@ -124,6 +136,9 @@ func Amount(f figure.Figure, cell float64, r Reading) (decimal.Decimal, error) {
 		}
 		return decimal.Zero, fmt.Errorf("the value has turned from %s to %s, so the words round the figure no longer hold", was, now)
 	}
+	if f.Stored {
+		return r.storedAmount(f, cell), nil
+	}
 	rounded, holds := r.round(f, amount)
 	switch {
 	case !holds:
@@ -143,6 +158,9 @@ func Expected(f figure.Figure, cell float64, r Reading, h figure.Habit) (string,
 	amount, err := Amount(f, cell, r)
 	if err != nil {
 		return "", err
+	}
+	if f.Stored {
+		return storedText(f, amount), nil
 	}
 	return f.Rewrite(amount, h)
 }

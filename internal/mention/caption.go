@@ -54,7 +54,7 @@ func (d *Document) beside(i, inTable int) *doc.Paragraph {
 	if i < 0 || i >= len(d.Paragraphs) {
 		return nil
 	}
-	if p := &d.Paragraphs[i]; p.Cell == nil && p.Part == d.Paragraphs[inTable].Part {
+	if p := &d.Paragraphs[i]; p.Cell == nil && p.Host == nil && p.Part == d.Paragraphs[inTable].Part {
 		return p
 	}
 	return nil

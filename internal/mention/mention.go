@@ -49,7 +49,7 @@ type GridRef struct {
 func Scan(file string, d *doc.Document, decimalMark rune) *Document {
 	texts := make([]string, 0, len(d.Paragraphs))
 	for i := range d.Paragraphs {
-		if p := &d.Paragraphs[i]; isRead(p) {
+		if p := &d.Paragraphs[i]; isRead(p) && (p.Form == doc.Prose || d.Kind == doc.Excel && p.Form == doc.Label) {
 			texts = append(texts, p.Text)
 		}
 	}
@@ -71,8 +71,11 @@ func isRead(p *doc.Paragraph) bool {
 
 func (d *Document) scan(paragraph int) {
 	p := &d.Paragraphs[paragraph]
+	if p.Datum != nil && d.scanStored(paragraph) {
+		return
+	}
 	at, inBody := d.bodyCell(p)
-	figures := d.find(p, inBody)
+	figures := slices.DeleteFunc(d.find(p, inBody), func(f figure.Figure) bool { return isOnlyName(p, f) })
 	if len(figures) == 0 || !inBody && d.isReference(p) {
 		return
 	}

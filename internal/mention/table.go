@@ -40,16 +40,28 @@ func (s signs) lend(f *figure.Figure) {
 func (d *Document) readTables() {
 	d.Grids = make([]*fact.Table, len(d.Tables))
 	d.tables = make([]table, len(d.Tables))
+	if d.Kind == doc.Excel {
+		d.readSheets()
+		return
+	}
 	for i := range d.Tables {
-		t := &d.tables[i]
+		if d.Tables[i].Stored {
+			continue
+		}
 		frame := fact.Frame{HeaderRows: d.Tables[i].HeaderRows, Habit: d.Habit}
-		t.name, frame.Title, frame.Notes = d.caption(i)
-		for n, grid := range fact.ReadFramed(d.File, d.sheetOf(i), frame) {
-			if n == 0 {
-				d.Grids[i], t.grids = grid, []int{i}
-			} else {
-				d.Grids, t.grids = append(d.Grids, grid), append(t.grids, len(d.Grids))
-			}
+		d.tables[i].name, frame.Title, frame.Notes = d.caption(i)
+		d.addGrids(i, fact.ReadFramed(d.File, d.sheetOf(i), frame))
+	}
+	d.readCharts()
+}
+
+func (d *Document) addGrids(index int, grids []*fact.Table) {
+	t := &d.tables[index]
+	for n, grid := range grids {
+		if n == 0 {
+			d.Grids[index], t.grids = grid, []int{index}
+		} else {
+			d.Grids, t.grids = append(d.Grids, grid), append(t.grids, len(d.Grids))
 		}
 	}
 }
@@ -182,6 +194,9 @@ func (d *Document) bodyCell(p *doc.Paragraph) (GridRef, bool) {
 	if p.Cell == nil {
 		return GridRef{}, false
 	}
+	if d.Kind == doc.Excel {
+		return d.sheetBodyCell(p.Cell)
+	}
 	grid, c, ok := d.gridOf(p.Cell)
 	for col := c.Col; ok && col < c.Col+min(max(c.ColSpan, 1), 2); col++ {
 		if row, col, ok := d.Grids[grid].Locate(c.Row, col); ok {
@@ -193,7 +208,7 @@ func (d *Document) bodyCell(p *doc.Paragraph) (GridRef, bool) {
 
 // isReference reports whether a paragraph is only a note's number, an account's or a row's.
 func (d *Document) isReference(p *doc.Paragraph) bool {
-	if p.Cell == nil || strings.Trim(p.Text, "0123456789.,-()abc ") != "" {
+	if p.Cell == nil || p.Form != doc.Prose || strings.Trim(p.Text, "0123456789.,-()abc ") != "" {
 		return false
 	}
 	grid, c, ok := d.gridOf(p.Cell)

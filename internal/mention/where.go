@@ -51,8 +51,13 @@ func newOutline(d *doc.Document) outline {
 		o.chain[i] = current
 	}
 	for i := range d.Paragraphs {
-		if slide := d.Paragraphs[i].Slide; slide > 0 {
-			o.chain[i] = bySlide[slide]
+		switch p := &d.Paragraphs[i]; {
+		case p.Slide > 0:
+			o.chain[i] = bySlide[p.Slide]
+		case p.Host != nil && p.Host.Near < 0:
+			o.chain[i] = 0
+		case p.Host != nil:
+			o.chain[i] = o.chain[p.Host.Near]
 		}
 	}
 	return o
@@ -71,6 +76,9 @@ func (d *Document) Headings(paragraph int) []string {
 // "slide 3, Revenue table, row EMEA, column Q3 2026".
 func (d *Document) Where(paragraph int) string {
 	p := &d.Paragraphs[paragraph]
+	if p.Form != doc.Prose {
+		return d.whereStored(paragraph)
+	}
 	parts := make([]string, 0, 6)
 	if p.Slide > 0 {
 		parts = append(parts, "slide "+strconv.Itoa(p.Slide))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/flow"
@@ -19,7 +20,8 @@ const holdSigned = "the file is digitally signed, and any change would break the
 // is in data. If nothing changes, it returns data itself.
 //
 // Text that the file stores more than once changes everywhere. So an edit to a
-// bound content control also changes the other controls that show its value.
+// bound content control also changes the other controls that show its value,
+// and one to a chart's point changes its cell in the embedded workbook.
 //
 // The result is read back before it is returned. If it is not what was meant,
 // the error has the code edit_failed.
@@ -44,6 +46,29 @@ func editDocument(data []byte, edits []doc.Edit) (edited []byte, plan *splice.Re
 		return data, plan, nil
 	}
 
+	whole := findSlotEdits(text, edits)
+	file, held, err := editSlots(opened{data, pkg, text}, whole)
+	if err != nil {
+		return nil, nil, err
+	}
+	others := make([]doc.Edit, len(whole.others))
+	for i, place := range whole.others {
+		others[i] = edits[place]
+	}
+	if edited, plan, err = editRuns(file, others); err != nil {
+		return nil, nil, err
+	}
+	for _, h := range plan.Held {
+		held = append(held, doc.Held{Edit: whole.others[h.Edit], Reason: h.Reason})
+	}
+	slices.SortFunc(held, func(a, b doc.Held) int { return a.Edit - b.Edit })
+	plan.Held = held
+	return edited, plan, nil
+}
+
+// editRuns makes edits to text that is stored in runs.
+func editRuns(f opened, edits []doc.Edit) (edited []byte, plan *splice.Result, err error) {
+	data, pkg, text := f.data, f.pkg, f.text
 	shown := make(map[address]*splice.Paragraph, len(text.Shown))
 	for i, p := range text.Paragraphs {
 		shown[address{p.Part, p.Index}] = text.Shown[i]
@@ -58,7 +83,7 @@ func editDocument(data []byte, edits []doc.Edit) (edited []byte, plan *splice.Re
 	if edited, err = pkg.Rewrite(plan.Parts); err != nil {
 		return nil, nil, err
 	}
-	if err := verify(edited, pkg, plan.Parts, intended(text, plan.Texts)); err != nil {
+	if _, err := verify(edited, pkg, plan.Parts, intended(text, plan.Texts)); err != nil {
 		return nil, nil, editFailed(err)
 	}
 	plan.Stored = text.Stored
@@ -94,11 +119,15 @@ func intended(text *flow.Text, changed map[*splice.Paragraph]string) map[address
 
 // verify reads edited afresh. It must have the given texts and no others, the
 // given content in some parts, and the stored bytes of original in the rest.
-func verify(edited []byte, original *opc.Package, parts map[string][]byte, texts map[address]string) error {
+func verify(edited []byte, original *opc.Package, parts map[string][]byte, texts map[address]string) (opened, error) {
 	pkg, text, err := read(edited)
 	if err != nil {
-		return err
+		return opened{}, err
 	}
+	return opened{edited, pkg, text}, compare(pkg, text, original, parts, texts)
+}
+
+func compare(pkg *opc.Package, text *flow.Text, original *opc.Package, parts map[string][]byte, texts map[address]string) error {
 	changed, alike := original.Differences(pkg)
 	if !alike || len(changed) != len(parts) {
 		return errors.New("the wrong parts differ")

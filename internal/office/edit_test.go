@@ -44,7 +44,7 @@ func TestVerifyCatchesAFaultyEdit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := verify(edited, pkg, planned, meant); (err == nil) != (name == "right") {
+		if _, err := verify(edited, pkg, planned, meant); (err == nil) != (name == "right") {
 			t.Errorf("%s: got the error %v", name, err)
 		}
 	}

@@ -3,11 +3,13 @@
 //
 // [ReadDocument] gives the text and [EditDocument] changes it. Both take a whole
 // file's bytes, go by its content and not its name, and give the same result
-// for the same input. Workbooks are read by the xlsx package.
+// for the same input. Sources are read by the xlsx package; [ReadTarget] reads a
+// workbook as a document.
 package office
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/internal/office/doc"
@@ -30,14 +32,26 @@ func IsDocument(name string) bool {
 // ReadDocument returns the current text of a Word or PowerPoint file.
 // Its errors have the codes that package opc lists.
 func ReadDocument(data []byte) (*doc.Document, error) {
-	_, text, err := read(data)
+	return ReadTarget("", data)
+}
+
+// IsWorkbook reports whether a file's name is that of a workbook that can be read.
+func IsWorkbook(name string) bool {
+	return slices.Contains([]string{".xlsx", ".xlsm", ".xltx", ".xltm"}, strings.ToLower(path.Ext(name)))
+}
+
+// ReadTarget is [ReadDocument], and also reads a workbook if name is a workbook's.
+func ReadTarget(name string, data []byte) (*doc.Document, error) {
+	_, text, err := readAs(data, IsWorkbook(name))
 	if err != nil {
 		return nil, err
 	}
 	return text.Document, nil
 }
 
-func read(data []byte) (*opc.Package, *flow.Text, error) {
+func read(data []byte) (*opc.Package, *flow.Text, error) { return readAs(data, true) }
+
+func readAs(data []byte, mayBeWorkbook bool) (*opc.Package, *flow.Text, error) {
 	pkg, err := opc.Open(data)
 	if err != nil {
 		return nil, nil, err
@@ -57,6 +71,8 @@ func read(data []byte) (*opc.Package, *flow.Text, error) {
 		text, err = docx.Read(pkg, main)
 	case is("presentationml", "ms-powerpoint"):
 		text, err = pptx.Read(pkg, main)
+	case is("spreadsheetml", "ms-excel") && mayBeWorkbook:
+		text, err = readWorkbook(pkg)
 	case is("spreadsheetml", "ms-excel"):
 		err = problem.New("not_office", "this is an Excel workbook, not a Word or PowerPoint file").
 			WithHint("give it a name that ends in .xlsx to use it as a source")

@@ -140,8 +140,10 @@ func TestBadDocuments(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, err := office.ReadDocument(c.data)
 			fixture.Refused(t, err, c.code, c.words)
-			_, _, err = office.EditDocument(c.data, nil)
-			fixture.Refused(t, err, c.code, c.words)
+			if name != "workbook" { // which can be edited, as a target
+				_, _, err = office.EditDocument(c.data, nil)
+				fixture.Refused(t, err, c.code, c.words)
+			}
 		})
 	}
 }

@@ -5,8 +5,11 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"sync"
 
+	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
@@ -29,6 +32,16 @@ type Paragraph struct {
 // Paragraphs is a document's text.
 type Paragraphs struct {
 	Paragraphs []Paragraph `json:"paragraphs"`
+	// Other is the text and data of its charts, and the descriptions of its pictures.
+	Other []OtherText `json:"other"`
+}
+
+// OtherText is a chart's title, label or point, or a description. Its part and number name it to Edit.
+type OtherText struct {
+	Paragraph
+	Surface string `json:"surface"`
+	Where   string `json:"where"`
+	*anchor.Detail
 }
 
 // Text reads one document.
@@ -42,8 +55,13 @@ var Text = declare("text", Reader, "Read a Word or PowerPoint file's current tex
 		if err != nil {
 			return out, problem.InFile(in.File, err)
 		}
-		for _, p := range d.Paragraphs {
-			out.Paragraphs = append(out.Paragraphs, Paragraph{p.Part, p.Index, p.Text})
+		scanned := sync.OnceValue(func() *mention.Document { return mention.Scan(in.File, d, 0) })
+		for i, p := range d.Paragraphs {
+			if surface, detail := anchor.SurfaceOf(&p); surface == anchor.TextSurface {
+				out.Paragraphs = append(out.Paragraphs, Paragraph{p.Part, p.Index, p.Text})
+			} else if p.Text != "" {
+				out.Other = append(out.Other, OtherText{Paragraph{p.Part, p.Index, p.Text}, surface, scanned().Where(i), detail})
+			}
 		}
 		return out, nil
 	})

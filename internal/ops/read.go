@@ -147,10 +147,10 @@ func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) l
 		l.SHA256 = blob.Hash(data)
 		l.source = ties.SourceFile{Name: file.Name, Hash: l.SHA256, Modified: file.Modified}
 		switch {
-		case file.Role == project.Document:
-			l.text, err = refresh.ReadText(file.Name, data, decimalMark)
 		case workpaper.Is(file.Name, data):
 			l.Role = "" // it repeats every figure, and is the source of none
+		case file.Role == project.Document:
+			l.text, err = refresh.ReadText(file.Name, data, decimalMark)
 		case book.Sources[file.Name].ReplacedBy != "":
 			l.Role = replacedRole
 		default:

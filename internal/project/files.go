@@ -122,14 +122,26 @@ func (s Settings) classify(name string) (File, bool) {
 		return excluded("it is not among the targets in " + settingsFile)
 	case office.IsDocument(name):
 		return File{Name: name, Role: Document}, true
-	case matches(s.Sources, name):
-		return File{Name: name, Role: Source}, true
-	case matches(s.Targets, name) || matches(s.targetWorkbooks, name):
-		return excluded("it is a target, and tieout keeps only Word and PowerPoint files in step")
-	case len(s.Sources) > 0:
+	case s.isTarget(name) && office.IsWorkbook(name):
+		return File{Name: name, Role: Document}, true
+	case s.isTarget(name):
+		return excluded("it is a target, and tieout keeps only Word, PowerPoint and Excel files in step")
+	case len(s.Sources) > 0 && !matches(s.Sources, name):
 		return excluded("it is not among the sources in " + settingsFile)
 	}
 	return File{Name: name, Role: Source}, true
+}
+
+// isTarget reports whether a workbook or CSV file is to be kept in step, and so
+// is no source. One that both lists match is a source, unless only the targets spell out its name.
+func (s Settings) isTarget(name string) bool {
+	targets := slices.Concat(s.Targets, s.targetWorkbooks)
+	spelled := func(patterns []string) bool {
+		return slices.ContainsFunc(patterns, func(p string) bool {
+			return SameName(strings.TrimPrefix(fold(p), "./"), name) || SameName(p, path.Base(name))
+		})
+	}
+	return matches(targets, name) && (!matches(s.Sources, name) || spelled(targets) && !spelled(s.Sources))
 }
 
 // modernFormats gives, for each format that tieout cannot read, the one to save it as.

@@ -35,6 +35,7 @@ type Settings struct {
 	// Sources, if given, are the only files that figures are tied to.
 	Sources []string `toml:"sources"`
 	// Targets, if given, are the only files whose figures are kept in step.
+	// A workbook among them is no source.
 	Targets []string `toml:"targets"`
 	// Ignore are files and folders that are neither.
 	Ignore []string `toml:"ignore"`

@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -59,6 +60,7 @@ func Verify(p *ties.Pack, scope Scope, unreadable []string) TieOut {
 	for _, d := range p.Current {
 		if scope.has(d.File) {
 			findings = append(findings, badTotals(d)...)
+			findings = append(findings, chartFindings(p, d)...)
 			t.NotChecked = append(t.NotChecked, objects(d)...)
 		}
 	}
@@ -110,7 +112,7 @@ func objects(d *ties.Current) []Gap {
 		case o.Near >= 0:
 			place.Where = d.Text.Where(o.Near)
 		}
-		gaps = append(gaps, Gap{Place: place, Kind: string(o.Kind), Text: o.Name, Reason: "tieout does not read the figures in it"})
+		gaps = append(gaps, Gap{Place: place, Kind: string(o.Kind), Text: o.Name, Reason: cmp.Or(o.Why, "tieout does not read the figures in it")})
 	}
 	return gaps
 }

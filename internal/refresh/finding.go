@@ -75,6 +75,7 @@ func BySeverity(findings []Finding) []Finding {
 // Findings lists what the owner should know before approving these changes.
 func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 	findings := slices.Concat(incompleteSources(changes), fileFindings(p, scope), lostFigures(p, scope), unsettled(p, scope))
+	findings = append(findings, surfaceFindings(p, changes)...)
 	if !scope.Mismatches {
 		findings = append(findings, mismatches(p, scope)...)
 	}
@@ -153,7 +154,7 @@ func lostFigures(p *ties.Pack, scope Scope) []Finding {
 	for _, d := range p.Current {
 		for _, f := range d.Lost {
 			if f.Tie != nil && scope.has(d.File) {
-				place := anchor.Place{File: d.File, Surface: "text", Where: f.Where}
+				place := anchor.Place{File: d.File, Surface: f.Place(d.File).Surface, Where: f.Where}
 				findings = append(findings, found("figure_lost", Check, "the linked figure %s was deleted, or rewritten beyond recognition", f.Text).at(place, f.ID))
 			}
 		}

@@ -131,7 +131,7 @@ func (o Original) readBack(data []byte) (ties.Text, error) {
 
 // ReadText reads a document's bytes and finds its figures.
 func ReadText(file string, data []byte, decimalMark rune) (ties.Text, error) {
-	d, err := office.ReadDocument(data)
+	d, err := office.ReadTarget(file, data)
 	if err != nil {
 		return ties.Text{}, err
 	}

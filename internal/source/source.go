@@ -3,9 +3,9 @@ package source
 
 import (
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/xlsx"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/sheet"
@@ -24,7 +24,7 @@ type Options struct {
 // in the spreadsheets that [Read] refuses, so that they are not passed over in silence.
 func IsSource(name string) bool {
 	_, extension := split(name)
-	return isWorkbook(extension) || isDelimited(extension) || refusal(extension) != nil
+	return office.IsWorkbook(name) || isDelimited(extension) || refusal(extension) != nil
 }
 
 // Read returns the cells of a workbook or of a CSV or TSV file, by the
@@ -33,7 +33,7 @@ func IsSource(name string) bool {
 func Read(name string, data []byte, o Options) (*sheet.Workbook, error) {
 	stem, extension := split(name)
 	switch {
-	case isWorkbook(extension):
+	case office.IsWorkbook(name):
 		wb, err := xlsx.Read(data)
 		if err != nil {
 			return nil, err
@@ -54,10 +54,6 @@ func split(name string) (stem, extension string) {
 	base := name[strings.LastIndexAny(name, `/\`)+1:]
 	extension = path.Ext(base)
 	return strings.TrimSuffix(base, extension), strings.ToLower(extension)
-}
-
-func isWorkbook(extension string) bool {
-	return slices.Contains([]string{".xlsx", ".xlsm", ".xltx", ".xltm"}, extension)
 }
 
 func isDelimited(extension string) bool { return extension == ".csv" || extension == ".tsv" }

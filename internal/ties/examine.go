@@ -31,6 +31,7 @@ func (p *Pack) Examine() {
 			f.New = false
 			p.judge(d, i)
 		}
+		d.settlePrecision()
 	}
 	p.Questions = slices.Concat(earlier.questions, p.linkerQuestions(result, earlier.covers))
 	p.Questions = append(p.Questions, doubtQuestions(doubts)...)

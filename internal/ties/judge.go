@@ -66,6 +66,7 @@ func (t *Tie) Result(values []float64) (float64, bool) {
 func (p *Pack) judgeAll() {
 	for _, d := range p.Current {
 		d.Judgements = make([]Judgement, len(d.Figures))
+		d.settlePrecision()
 		for i := range d.Figures {
 			p.judge(d, i)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/mention"
+	"github.com/tieout/tieout/internal/office/doc"
 )
 
 // table is a grid seen one way round: its rows are added, and each column is a
@@ -40,7 +41,7 @@ type cell struct {
 func readTables(d *mention.Document) []*table {
 	inGrid := make([][]int, len(d.Grids))
 	for i := range d.Mentions {
-		if at := d.Mentions[i].Grid; at != nil {
+		if at := d.Mentions[i].Grid; at != nil && d.Paragraphs[d.Mentions[i].Paragraph].Form == doc.Prose { // a chart or a sheet may leave parts out
 			inGrid[at.Table] = append(inGrid[at.Table], i)
 		}
 	}

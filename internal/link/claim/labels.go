@@ -84,7 +84,7 @@ func (r *Reader) adjoins(a, b int) bool {
 		return false
 	}
 	p, q := r.doc.Paragraphs[a], r.doc.Paragraphs[b]
-	return p.Part == q.Part && p.Story == q.Story && (p.Cell == nil) == (q.Cell == nil) && (p.Cell == nil || *p.Cell == *q.Cell)
+	return p.Part == q.Part && p.Host == q.Host && p.Story == q.Story && (p.Cell == nil) == (q.Cell == nil) && (p.Cell == nil || *p.Cell == *q.Cell)
 }
 
 // cardLabels finds the caption of a bare figure. Cards run caption, figure,

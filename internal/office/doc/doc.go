@@ -92,7 +92,7 @@ type Paragraph struct {
 	Marks []Mark
 	// Host is where the chart or described object stands, or nil for Prose and in a workbook.
 	Host *Host
-	// Datum is set for a Label, Number or Formula.
+	// Datum is set for a Label or Number.
 	Datum *Datum
 	// Trackable says that an edit to the paragraph can be a tracked change. Pending has the
 	// start and end of each stretch that tieout inserted so, and that nobody has accepted yet.

@@ -25,19 +25,26 @@ const (
 	// Number is a chart's point or a workbook's typed number. Its text has all
 	// its digits, a point and no grouping, whatever its format: see [NumberText].
 	Number
-	// Formula is a workbook's calculated cell, as it is shown. It is never edited.
-	Formula
 )
 
-// Datum says which point or cell a Label, Number or Formula is.
+// Datum says which point or cell a Label or Number is.
 type Datum struct {
 	// Value is the stored number of a Number, or of a Label that is a number or date.
 	Value float64
+	// DateFormat is the format of a Label that is a date, or "".
+	DateFormat string
 	// Series and Category name a chart's point, and Point is its index in the
 	// series, from 0. A series' name has the Point -1, and a category no Series.
 	Series, Category string
 	Point            int
-	// Sheet and Cell are the address in a workbook: the file itself, or the one behind a chart.
+	// Measure is X, Y or size in a chart whose points have several numbers, or "".
+	Measure string
+	// Calculated says that its cell in the chart's own workbook is a formula.
+	// OutOfStep, unless it is "", says that the cell holds something else.
+	// Neither is set if that workbook is large.
+	Calculated bool
+	OutOfStep  string
+	// Sheet and Cell are the address, in a file that is a workbook.
 	Sheet, Cell string
 }
 
@@ -47,9 +54,8 @@ type Datum struct {
 // category, under one header row for each level of the categories, outermost
 // first. Series that have different categories are in different tables.
 type Plot struct {
-	Part string
-	// Title is the text of its title, or "".
-	Title string
+	// Name is that of its frame, and Title the text of its title, or "".
+	Name, Title string
 	// AxisTitles often state the unit.
 	AxisTitles []string
 	// Tables are indexes into Document.Tables.
@@ -58,14 +64,14 @@ type Plot struct {
 	Axes []Axis
 	// Link is the address of the workbook outside the file that holds its data, or "".
 	Link string
+	// Date1904 says that its dates count from 1904.
+	Date1904 bool
 }
 
 // Axis is an axis of a chart that does not grow with the data.
 type Axis struct {
 	// Min and Max are infinite where the axis is not fixed.
 	Min, Max float64
-	// Dates says that it runs along dates.
-	Dates bool
 	// Stacks are what is drawn against it, as indexes into Document.Paragraphs.
 	// The points of one stack are drawn on top of each other; most have one.
 	Stacks []Stack
@@ -77,16 +83,21 @@ type Stack struct {
 	// Apart says that negative points hang down from zero, as bars do. In lines
 	// and areas they take away from those before them.
 	Apart bool
+	// Shares says that each is drawn as its share of them all, from 0 to 1.
+	Shares bool
 }
 
-// NumberText writes a stored number to the 15 digits that Excel keeps. One
-// whose format is a percentage is written as one: 12.5% for 0.125.
+// NumberText writes a stored number to the 15 digits that Excel keeps, less binary noise.
+// One whose format is a percentage is written as one: 12.5% for 0.125.
 func NumberText(value float64, percent bool) string {
 	if percent {
-		return figure.FromFloat(value).Shift(2).String() + "%"
+		return figure.WithoutNoise(value).Shift(2).String() + "%"
 	}
-	return figure.FromFloat(value).String()
+	return figure.WithoutNoise(value).String()
 }
+
+// IsDash reports whether a cell's text is a dash that stands for zero.
+func IsDash(text string) bool { return text == "-" || text == "–" || text == "—" }
 
 // ParseNumber is the inverse of [NumberText].
 func ParseNumber(text string) (value float64, ok bool) {

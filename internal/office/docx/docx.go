@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tieout/tieout/internal/office/chart"
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/flow"
 	"github.com/tieout/tieout/internal/office/opc"
@@ -64,6 +65,7 @@ func Read(pkg *opc.Package, main string) (*flow.Text, error) {
 		}
 	}
 	r.bindControls(document)
+	r.ListPlaced(chart.NewReader(r.Reader).Read)
 	return r.Finish()
 }
 

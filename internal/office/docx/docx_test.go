@@ -245,9 +245,9 @@ func TestObjects(t *testing.T) {
 	Equal(t, d.Objects, []doc.Object{
 		{Kind: doc.Picture, Part: Document, Name: "Logo", Near: 1},
 		{Kind: doc.Picture, Part: Document, Name: "Scan", Near: 1},
-		{Kind: doc.Chart, Part: Document, Name: "Sales", Near: 1},
 		{Kind: doc.Embedded, Part: Document, Name: "Excel.Sheet.12", Near: 1},
 		{Kind: doc.Embedded, Part: Document, Name: "inserted file", Near: 1},
+		{Kind: doc.Chart, Part: Document, Name: "Sales", Near: 1, Why: "its data is missing from the file, or damaged"},
 	})
 }
 

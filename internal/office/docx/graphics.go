@@ -32,8 +32,14 @@ func beside(at flow.Place) flow.Place {
 // graphics reads the text boxes and objects in n, which is DrawingML or the older VML.
 func (r *reader) graphics(at flow.Place, n xmltree.Node) {
 	at = inShape(at, n)
+	if n.In(vmlSpace) != "" {
+		r.AddDescription(at, xmltree.Spot{Node: n, Attribute: "alt"}, false)
+	}
 	switch name := n.Local(); {
 	case r.Stopped():
+	case name == "docPr", name == "cNvPr":
+		// Word repeats a picture's description inside the picture.
+		drawing.Describe(r.Reader, at, n, name == "cNvPr")
 	case name == "txbxContent":
 		at.Shape = cmp.Or(at.Shape, "Text Box")
 		r.story(at, n)

@@ -30,7 +30,7 @@ func Graphic(r *flow.Reader, at flow.Place, data xmltree.Node) bool {
 	case content.Is(diagramSpace, "relIds"):
 		smartArt(r, at, content)
 	case content.Local() == "chart":
-		r.AddObject(at, doc.Chart, at.Shape)
+		r.AddChart(at, content)
 	default:
 		switch path.Base(data.Attr("", "uri")) {
 		case "picture", "lockedCanvas", "wordprocessingShape", "wordprocessingGroup", "wordprocessingCanvas", ".":
@@ -39,6 +39,14 @@ func Graphic(r *flow.Reader, at flow.Place, data xmltree.Node) bool {
 		r.AddObject(at, doc.Embedded, at.Shape)
 	}
 	return true
+}
+
+// Describe notes the alternative text in the element that names a shape: its
+// title and its description. With repeated, they may be second copies.
+func Describe(r *flow.Reader, at flow.Place, identity xmltree.Node, repeated bool) {
+	for _, attribute := range []string{"title", "descr"} {
+		r.AddDescription(at, xmltree.Spot{Node: identity, Attribute: attribute}, repeated)
+	}
 }
 
 // TextBody reads the paragraphs of a shape or cell.

@@ -35,12 +35,13 @@ func (r *Reader) Alternatives(n xmltree.Node, read func(form xmltree.Node, liste
 			break
 		}
 	}
-	from := len(r.Shown)
+	from, firstPlaced := len(r.Shown), len(r.placed)
 	read(listed, true)
 	originals := r.Shown[from:]
 	for form := range n.Children() {
 		if form != listed && r.Spend(len(originals)) {
-			for _, unpaired := range Pair(originals, r.Unlisted(func() { read(form, false) })) {
+			copies := r.Unlisted(func() { r.placedCopies(firstPlaced, func() { read(form, false) }) })
+			for _, unpaired := range Pair(originals, copies) {
 				unpaired.Hold(HoldCopy)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/office/slot"
 	"github.com/tieout/tieout/internal/office/splice"
 	"github.com/tieout/tieout/internal/office/xmlscan"
 	"github.com/tieout/tieout/internal/office/xmltree"
@@ -35,8 +36,10 @@ const (
 // Text is a document that has been read.
 type Text struct {
 	*doc.Document
-	// Shown has the storage of each of Paragraphs.
+	// Shown has the storage of each of Paragraphs, or nil for one that is in Slots.
 	Shown []*splice.Paragraph
+	// Slots has the storage of those that are stored whole, by their index in Paragraphs.
+	Slots map[int]*slot.Slot
 	// Stored has those and also second copies and the values of bound controls.
 	Stored []*splice.Paragraph
 }
@@ -49,6 +52,10 @@ type Reader struct {
 	parts                                        map[string]*Part
 	xml, nodes, paragraphs, runs, grid, branches int
 	err                                          error
+
+	placed []placed
+	// copiesFrom is where, in placed, the second form of some content begins.
+	copiesFrom int
 }
 
 // NewReader starts an empty document.
@@ -90,6 +97,7 @@ type Part struct {
 	byID       map[string]opc.Relationship
 	byType     map[string][]string
 	paragraphs []int // the Order of each paragraph element
+	slots      int   // how many have been listed
 	claimed    bool
 	err        error
 }
@@ -144,8 +152,8 @@ func (r *Reader) parse(name string, part *Part) error {
 	r.Spend(relationshipCost * len(relationships))
 	part.byID, part.byType = map[string]opc.Relationship{}, map[string][]string{}
 	for _, rel := range relationships {
-		if !rel.External {
-			part.byID[rel.ID], part.byType[rel.Type] = rel, append(part.byType[rel.Type], rel.Target)
+		if part.byID[rel.ID] = rel; !rel.External {
+			part.byType[rel.Type] = append(part.byType[rel.Type], rel.Target)
 		}
 	}
 	return err
@@ -153,7 +161,15 @@ func (r *Reader) parse(name string, part *Part) error {
 
 // Target returns the part that a relationship of this id and type leads to, or "".
 func (p *Part) Target(id, kind string) string {
-	if rel := p.byID[id]; rel.Type == kind {
+	if rel := p.byID[id]; rel.Type == kind && !rel.External {
+		return rel.Target
+	}
+	return ""
+}
+
+// Outside returns the address outside the file that a relationship of this id leads to, or "".
+func (p *Part) Outside(id string) string {
+	if rel := p.byID[id]; rel.External {
 		return rel.Target
 	}
 	return ""
@@ -242,6 +258,9 @@ func (r *Reader) AddCell(at Place, table int, cell doc.Cell) Place {
 // Finish completes the Text.
 func (r *Reader) Finish() (*Text, error) {
 	for _, t := range r.Tables {
+		if t.Sheet != nil {
+			continue // nothing walks its empty cells
+		}
 		if r.grid += t.Rows * t.Cols; r.grid > maxGrid {
 			r.Exceed("its tables have more than %d million cells", maxGrid/1_000_000)
 		}
@@ -251,7 +270,9 @@ func (r *Reader) Finish() (*Text, error) {
 	}
 	for i, stored := range r.Shown {
 		p := &r.Paragraphs[i]
-		p.Text, p.Marks = stored.Text(), stored.Marks()
+		if stored != nil {
+			p.Text, p.Marks = stored.Text(), stored.Marks()
+		}
 		if p.Cell != nil {
 			cell := &r.Tables[p.Cell.Table].Cells[p.Cell.Cell]
 			cell.Paragraphs = append(cell.Paragraphs, i)
@@ -259,7 +280,7 @@ func (r *Reader) Finish() (*Text, error) {
 	}
 	for _, t := range r.Tables {
 		for i := range t.Cells {
-			t.Cells[i].Bold = r.allBold(t.Cells[i].Paragraphs)
+			t.Cells[i].Bold = !t.Stored && r.allBold(t.Cells[i].Paragraphs)
 		}
 	}
 	return &r.Text, nil

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tieout/tieout/internal/office/chart"
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/drawing"
 	"github.com/tieout/tieout/internal/office/flow"
@@ -38,6 +39,7 @@ func Read(pkg *opc.Package, main string) (*flow.Text, error) {
 			return nil, err
 		}
 	}
+	r.ListPlaced(chart.NewReader(r.Reader).Read)
 	return r.Finish()
 }
 
@@ -82,6 +84,8 @@ func (r reader) shapes(at flow.Place, parent xmltree.Node) {
 			return
 		case name == "sp", name == "grpSp", name == "graphicFrame", name == "pic", name == "cxnSp":
 			r.shapes(inShape(at, n), n)
+		case name == "cNvPr":
+			drawing.Describe(r.Reader, at, n, false)
 		case name == "txBody":
 			drawing.TextBody(r.Reader, at, n)
 		case name == "contentPart":

@@ -126,8 +126,8 @@ func TestObjects(t *testing.T) {
 	d := Deck(picture + Shape("", Lines("text")) + Alternatives(Frame("Waterfall", "<x:chart/>"), picture) + Frame("Sheet", "<p:oleObj>"+picture+"</p:oleObj>")).Read(t)
 	Equal(t, d.Objects, []doc.Object{
 		{Kind: doc.Picture, Part: Slide, Name: "Photo", Slide: 1, Near: -1},
-		{Kind: doc.Chart, Part: Slide, Name: "Waterfall", Slide: 1},
 		{Kind: doc.Embedded, Part: Slide, Name: "Sheet", Slide: 1},
+		{Kind: doc.Chart, Part: Slide, Name: "Waterfall", Slide: 1, Why: "its data is missing from the file, or damaged"},
 	})
 }
 

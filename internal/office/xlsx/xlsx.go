@@ -1,6 +1,7 @@
 // Package xlsx reads the cells of Excel workbooks: .xlsx, .xlsm, .xltx and
 // .xltm, Transitional or Strict. It reports what the file stores and calculates
-// nothing: a formula with no saved value is a [sheet.Unknown] cell.
+// nothing: a formula with no saved value is a [sheet.Unknown] cell. A [File]
+// also changes typed cells, by splicing.
 //
 // Sheets are streamed and read in parallel, so the memory needed is that of the
 // cells, not of their XML.
@@ -29,6 +30,8 @@ func Read(data []byte) (*sheet.Workbook, error) { return read(data, sheet.MaxCel
 // book is a workbook that is being read.
 type book struct {
 	pkg *opc.Package
+	// main is the name of its main part.
+	main string
 	index
 	styles []sheet.Style
 	// room is how many more cells the sheets may have between them.
@@ -40,6 +43,15 @@ func read(data []byte, maxCells int) (*sheet.Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
+	b, err := openBook(pkg, maxCells)
+	if err != nil {
+		return nil, err
+	}
+	return b.readCells()
+}
+
+// openBook reads a workbook's list of sheets.
+func openBook(pkg *opc.Package, maxCells int) (*book, error) {
 	main, contentType, err := pkg.Main()
 	if err != nil {
 		return nil, err
@@ -48,11 +60,12 @@ func read(data []byte, maxCells int) (*sheet.Workbook, error) {
 		return nil, problem.New("legacy_format", "the file is an Excel binary workbook (.xlsb)").
 			WithHint("open it in Excel and use Save As to make an .xlsx or .xlsm file; renaming it is not enough")
 	}
-	b := &book{pkg: pkg}
+	b := &book{pkg: pkg, main: main}
 	b.room.Store(int64(maxCells))
-	if err := b.readIndex(main); err != nil {
-		return nil, err
-	}
+	return b, b.readIndex(main)
+}
+
+func (b *book) readCells() (*sheet.Workbook, error) {
 	if err := b.readStyles(); err != nil {
 		return nil, err
 	}
