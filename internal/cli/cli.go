@@ -216,7 +216,7 @@ reached, and writes only what you approve.`,
 	group("The main loop", a.demo(), a.link(), a.check(), a.changes(), a.prepare(), a.approve())
 	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
-		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links()})...)
+		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())
 	root.SetHelpCommandGroupID("About tieout")

@@ -53,6 +53,9 @@ func (w *workspace) applyRulings(ctx context.Context, p approval.Proposal, reque
 	if err != nil {
 		return Proposal{}, err
 	}
+	if err := w.confirmModels(body.Rulings, p, request); err != nil {
+		return Proposal{}, err
+	}
 	if err := book.Apply(body.Rulings); err != nil {
 		return Proposal{}, err
 	}

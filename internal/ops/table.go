@@ -28,6 +28,7 @@ func Table() []Operation {
 		Changes, Check, WriteTieOut, Prepare, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
 		Releases, Show, Inbox, Approve, Reject, Restore,
+		AddRecipe, WithdrawRecipe, Recipes,
 		Watch, Receipts, ScheduleLines, EndWatch,
 		MakeSample, ReviseSample, Doctor, Version,
 	}

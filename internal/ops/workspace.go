@@ -131,6 +131,10 @@ func (w *workspace) readBook() (*ties.Book, error) {
 		if row.Name == calmRow {
 			continue
 		}
+		if id, isModel := strings.CutPrefix(row.Name, modelPrefix); isModel {
+			book.SetModel(id, row.Body)
+			continue
+		}
 		var into any = book
 		if strings.HasPrefix(row.Name, documentPrefix) {
 			d := &ties.Document{}
@@ -171,6 +175,9 @@ func (w *workspace) saveBook(ctx context.Context, book *ties.Book, c *calm, also
 	}
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	for _, id := range slices.Sorted(maps.Keys(book.Models)) {
+		rows = append(rows, store.Links{Name: modelPrefix + id, Body: book.Models[id]})
 	}
 	saved := map[string][]byte{}
 	for _, row := range rows {

@@ -143,6 +143,7 @@ func fileFindings(p *ties.Pack, scope Scope) []Finding {
 			findings = append(findings, found("document_gone", Info, "%s is no longer in the project; its links are kept in case it returns", d.File))
 		}
 	}
+	findings = append(findings, inheritances(p, scope)...)
 	for _, name := range slices.Sorted(maps.Keys(p.Renamed)) {
 		findings = append(findings, found("renamed", Info, "%s is now %s, and its links have followed it", p.Renamed[name], name))
 	}

@@ -34,6 +34,9 @@ type Book struct {
 	// Examined identifies the files as the linker last saw them. While it
 	// holds, examining them again would find nothing new.
 	Examined string `json:"examined,omitempty"`
+	// Recipes are newest first. Models has the encoded figures of each active one, by id, and is stored apart.
+	Recipes []*Recipe         `json:"recipes,omitempty"`
+	Models  map[string][]byte `json:"-"`
 }
 
 // Source is what is known of a source file.
@@ -62,6 +65,9 @@ type Document struct {
 	Standing Standing `json:"standing,omitempty"`
 	// Missed says that the file has gone, and that the owner has been told.
 	Missed bool `json:"missed,omitempty"`
+	// Inherited is set for a copy of a recipe's model. Compared is the newest recipe that it was compared with.
+	Inherited *Inheritance `json:"inherited,omitempty"`
+	Compared  string       `json:"compared,omitempty"`
 	// Figures are in reading order.
 	Figures []*Figure `json:"figures"`
 	// Lost are settled figures that can no longer be found, and Retired those
@@ -223,6 +229,9 @@ func (b *Book) moveSource(from, to string) {
 		for _, f := range d.remembered() {
 			move(f.Tie)
 		}
+	}
+	for _, r := range b.Recipes {
+		r.moveSource(from, to)
 	}
 	for _, q := range b.Questions {
 		for _, option := range q.Options {

@@ -28,6 +28,9 @@ func (b *Book) Carry(before, after Text, values map[string][]float64) {
 		}
 	}
 	d.follow(after.Anchors, ids)
+	if d.Inherited != nil && len(values) > 0 { // period words that moved with their figures
+		d.Inherited.Periods = periodsIn(after)
+	}
 }
 
 // carry gives f its new anchor. Whatever was agreed stays agreed, unless the

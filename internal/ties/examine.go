@@ -45,6 +45,9 @@ func (p *Pack) Examine() {
 func (p *Pack) RetireLost() {
 	for _, d := range p.Documents {
 		d.Missed = !p.Has(d.File)
+		if d.Inherited != nil {
+			d.Inherited.Told = true
+		}
 		d.Retired, d.Lost = append(d.Retired, d.Lost...), nil
 		d.Retired = d.Retired[max(0, len(d.Retired)-maxRetired):]
 	}

@@ -163,7 +163,7 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 	case agreed.Text != f.Text:
 		j.Verdict, j.Reason = Edited, fmt.Sprintf("someone changed the number by hand, from %s", agreed.Text)
 	case f.reworded():
-		j.Verdict, j.Reason = Edited, "someone edited the words around it by hand"
+		j.Verdict, j.Reason = Edited, "someone edited the words around it by hand"+f.formerPeriod()
 	default:
 		j.Verdict = Stale
 	}

@@ -87,6 +87,7 @@ func Open(book *Book, files Files) *Pack {
 		}
 	}
 	book.sortDocuments()
+	p.inherit()
 	p.judgeAll()
 	return p
 }
@@ -108,7 +109,7 @@ func (p *Pack) followDocuments() {
 		anchors := anchorsOf(gone.Figures)
 		best, most := "", len(anchors)/2
 		for _, text := range p.Files.Documents {
-			if p.Document(text.File) != nil {
+			if p.Document(text.File) != nil || p.isNextEdition(gone, text.File) {
 				continue
 			}
 			found := slices.DeleteFunc(anchor.FollowUnedited(anchors, text.Anchors), func(i int) bool { return i == anchor.None })
@@ -140,11 +141,16 @@ func (d *Document) follow(anchors []anchor.Anchor, ids idSet) {
 			d.Lost = append(d.Lost, f)
 		}
 	}
+	fresh := 0
 	for i, a := range anchors {
 		if d.Figures[i] == nil {
+			fresh++
 			d.Figures[i] = &Figure{ID: ids.next(d.File, a.Words, a.Text), Anchor: a, New: true}
 		}
 		d.Figures[i].moveTo(a)
+	}
+	if 2*fresh > len(anchors) { // another document has been saved under this name
+		d.Inherited, d.Compared = nil, ""
 	}
 }
 

@@ -1,6 +1,7 @@
 package ties
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/tieout/tieout/internal/anchor"
@@ -56,6 +57,9 @@ type Ruling struct {
 	ReplacedBy string   `json:"replaced_by,omitempty"`
 	Standing   Standing `json:"standing,omitempty"`
 	Finding    string   `json:"finding,omitempty"`
+
+	Recipe *Recipe         `json:"recipe,omitempty"`
+	Model  json.RawMessage `json:"model,omitempty"`
 }
 
 // ReplaceSource rules that current takes the place of old.
@@ -241,6 +245,8 @@ func (b *Book) applyToFile(r Ruling) error {
 			return outdated("%s has been renamed since this was proposed", r.File)
 		}
 		d.Standing = r.Standing
+	case AddRecipe, WithdrawRecipe:
+		return b.applyToRecipes(r)
 	case Dismiss:
 		if !slices.Contains(b.Dismissed, r.Finding) {
 			b.Dismissed = append(b.Dismissed, r.Finding)
