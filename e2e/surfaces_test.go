@@ -342,3 +342,17 @@ func TestADashInATargetBecomesANumber(t *testing.T) {
 	cells, _, _ := p.run("cells", "summary.xlsx", "--json")
 	wantText(t, cells, `"cell":"C4","value":1234.5`)
 }
+
+func TestATypedLabelFollowsItsPoint(t *testing.T) {
+	t.Parallel()
+	chart := regionChart(5480, 3642, 2019)
+	chart.Series[1].Labels = []string{"5,480", "$3.6m", "Target 2,250"}
+	p := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019), "deck.pptx": chartDeck(chart)})
+	p.ok("link")
+	p.write("model.xlsx", model(3871, 2100))
+	release := p.publish()
+	wantChanges(t, release.Changes, "update $3.6m → $3.9m", "update 3642 → 3871", "update 2019 → 2100")
+	wantText(t, release.Changes[0].Where, "series Q3 2026, EMEA, data label")
+	wantKinds(t, release.Findings, "chart_label_stale")
+	wantText(t, release.Findings[0].Message, "2,250")
+}

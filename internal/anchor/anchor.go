@@ -106,6 +106,9 @@ func All(d *mention.Document) []Anchor {
 		switch {
 		case m.Grid != nil:
 			s.addGrid(&a.Setting, *m.Grid)
+		case p.On != nil:
+			point := d.Paragraphs[*p.On].Datum
+			a.Words = tidy(point.Series + " | " + point.Category + " | label " + a.Words + pointName(point))
 		case !hasLetters(a.Words) || p.Cell != nil:
 			a.Words = s.label(m.Paragraph, -1) + " | " + a.Words + " | " + s.label(m.Paragraph, +1)
 		}

@@ -25,6 +25,7 @@ import (
 func Link(docs []*mention.Document, facts *fact.Set, known map[At]Candidate) Result {
 	l := newLinker(docs, facts, known)
 	l.linkTables()
+	l.linkDataLabels()
 	l.linkProse()
 	return Result{Outcomes: l.outcomes, Questions: l.questions()}
 }

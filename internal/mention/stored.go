@@ -219,6 +219,9 @@ func (d *Document) whereStored(paragraph int) string {
 		}
 		return where
 	}
+	if p.On != nil {
+		return d.whereStored(*p.On) + ", data label"
+	}
 	parts := []string{d.WhereHost(paragraph)}
 	switch point := p.Datum; {
 	case p.Form == doc.Description:

@@ -50,7 +50,7 @@ func surfaceFindings(p *ties.Pack, changes []Change) []Finding {
 
 // SideEffects says what follows, outside the file or in its formulas, from writing to some of a document's paragraphs.
 func SideEffects(p *ties.Pack, d *ties.Current, written func(paragraph int) bool) []Finding {
-	findings := slices.Concat(oldLinks(p, d, written), calculatedPoints(d, written))
+	findings := slices.Concat(oldLinks(p, d, written), calculatedPoints(d, written), untiedLabels(d, written))
 	formulas := 0
 	for _, t := range d.Text.Tables {
 		for i := 0; t.Sheet != nil && i < len(t.Sheet.Cells); i++ {
@@ -164,6 +164,19 @@ func calculatedPoints(d *ties.Current, written func(paragraph int) bool) []Findi
 		if n > 0 {
 			findings = append(findings, found("chart_recalculates", Check, "%s of the chart %s calculated in its own workbook, and will be drawn as before until that is opened",
 				say.Count(n, "point"), say.Agree(n, "is", "are")).withHint("after approving, right-click the chart in Office and choose Edit Data").at(place, "").resting(place.Where))
+		}
+	}
+	return findings
+}
+
+// untiedLabels warns of figures that are typed on points which move, and that nothing updates.
+func untiedLabels(d *ties.Current, written func(paragraph int) bool) []Finding {
+	var findings []Finding
+	for i, m := range d.Text.Mentions {
+		label, f := &d.Text.Paragraphs[m.Paragraph], d.Figures[i]
+		if label.On != nil && written(*label.On) && f.Tie == nil && f.Ruling != ties.Ignore {
+			findings = append(findings, found("chart_label_stale", Check, "the point changes, but the %s typed on it is tied to no cell, and stays", f.Text).
+				resting(d.Text.Paragraphs[*label.On].Text).on(ties.Spot{Document: d, Index: i}))
 		}
 	}
 	return findings

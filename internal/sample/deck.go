@@ -14,6 +14,7 @@ func (a *accounts) deck() compose.Deck {
 		},
 		a.glanceSlide(),
 		a.regionSlide(),
+		a.chartSlide(),
 		a.operationsSlide(),
 	}}
 }
@@ -46,6 +47,21 @@ func (a *accounts) regionSlide() compose.Slide {
 		Notes: "If asked about Latin America: revenue was " + inK(a.latinAmerica, q3) +
 			" against a budget of " + inK(a.latinAmerica, budget) + ". The delayed order has since been signed.",
 	}
+}
+
+func (a *accounts) chartSlide() compose.Slide {
+	chart := compose.Chart{
+		Title: "Revenue, Q3 2026", AxisTitle: "$ thousands", Format: "#,##0", Labels: true,
+		Description: "Columns for each region. Revenue in Europe was " + inK(a.europe, q3) + " in Q3 2026.",
+		Series:      []compose.Series{{Name: "Actual"}, {Name: "Budget"}},
+	}
+	for _, region := range []line{a.northAmerica, a.europe, a.asiaPacific, a.latinAmerica} {
+		chart.Categories = append(chart.Categories, region.label)
+		for i, column := range []int{q3, budget} {
+			chart.Series[i].Values = append(chart.Series[i].Values, region.cells[column].Value)
+		}
+	}
+	return compose.Slide{Title: "Regions against budget", Blocks: []compose.Block{chart}}
 }
 
 func (a *accounts) operationsSlide() compose.Slide {

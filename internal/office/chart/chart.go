@@ -4,6 +4,7 @@ package chart
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	"github.com/tieout/tieout/internal/office/doc"
@@ -50,7 +51,14 @@ type chart struct {
 	root xmltree.Node
 	book *slot.Book
 	// left is why some of its data is not listed, or "".
-	left string
+	left   string
+	labels []dataLabel
+}
+
+// A dataLabel is a paragraph that stands on one point of a series.
+type dataLabel struct {
+	series           xmltree.Node
+	point, paragraph int
 }
 
 // Read lists the chart that an element names. It returns why some or all of it could not be read, or "".
@@ -88,9 +96,12 @@ func (r *Reader) Read(at flow.Place, n xmltree.Node) (why string) {
 func (ch *chart) findWorkbook() {
 	space, _ := ch.root.Name()
 	id := cmp.Or(ch.root.Child(space, "externalData"), ch.root.Child(space, "chartData", "externalData")).Attr(xmlscan.Relationships, "id")
-	ch.Link = ch.at.Part.Outside(id)
-	name := cmp.Or(ch.at.Part.Target(id, "package"), ch.at.Part.Target(id, "oleObject"))
-	if !ch.Package.Has(name) {
+	// Writers give this relationship several types.
+	name, outside := ch.at.Part.AnyTarget(id)
+	if outside {
+		ch.Link = name
+	}
+	if outside || !ch.Package.Has(name) {
 		return
 	}
 	if ch.books[name] == nil {
@@ -122,20 +133,33 @@ func (ch *chart) compareWithWorkbook(first int) {
 func (ch *chart) readText() {
 	space, _ := ch.root.Name()
 	main := ch.root.Child(space, "chart", "title")
+	var series xmltree.Node
 	for n := range ch.root.Descendants() {
+		first := len(ch.Paragraphs)
 		switch name := n.In(space); {
 		case ch.Stopped():
 			return
+		case n.Local() == "ser":
+			series = n
 		case n == main:
 			ch.Title = ch.textOf(n, "title")
 		case name == "title":
 			ch.addAxisTitle(ch.textOf(n, "axis title"))
 		case name == "dispUnitsLbl", name == "unitsLabel":
 			ch.textOf(n, "axis title") // it says how the axis is shown, and not what the points count in
-		case name == "dLbl", name == "trendlineLbl":
+		case name == "trendlineLbl":
+			ch.textOf(n, "trendline label")
+		case name == "dLbl":
 			ch.textOf(n, "data label")
+			for i := first; i < len(ch.Paragraphs); i++ {
+				ch.labels = append(ch.labels, dataLabel{series, flow.Number(n.Child(c, "idx").Attr("", "val"), -1, math.MaxInt32), i})
+			}
 		case n.Local() == "datalabelsRange":
-			ch.listText(ch.cacheOf(n), "data label")
+			cells := ch.cacheOf(n)
+			ch.listText(cells, "data label")
+			for i, p := range cells.points() {
+				ch.labels = append(ch.labels, dataLabel{series, p.index, first + i})
+			}
 		}
 	}
 }

@@ -47,6 +47,22 @@ func (ch *chart) readClassic() {
 	for _, l := range layers {
 		ch.addAxes(l)
 	}
+	ch.placeLabels(all)
+}
+
+// placeLabels says which point each typed label stands on.
+func (ch *chart) placeLabels(all []*series) {
+	values := map[xmltree.Node]*measure{}
+	for _, s := range all {
+		values[s.node] = s.measures[slices.IndexFunc(s.measures, func(m *measure) bool { return m.role != "X" })]
+	}
+	for _, label := range ch.labels {
+		if m := values[label.series]; m != nil && !ch.Stopped() {
+			if point, ok := m.listed[label.point]; ok {
+				ch.Paragraphs[label.paragraph].On = &point
+			}
+		}
+	}
 }
 
 func (ch *chart) layerOf(n xmltree.Node, axes map[string]xmltree.Node) layer {
@@ -62,7 +78,7 @@ func (ch *chart) layerOf(n xmltree.Node, axes map[string]xmltree.Node) layer {
 		format = own.Attr("", "formatCode")
 	}
 	for ser := range n.All(c, "ser") {
-		s := &series{name: ch.cacheOf(ser.Child(c, "tx")), categories: ch.cacheOf(cmp.Or(ser.Child(c, "cat"), ser.Child(c, "xVal")))}
+		s := &series{node: ser, name: ch.cacheOf(ser.Child(c, "tx")), categories: ch.cacheOf(cmp.Or(ser.Child(c, "cat"), ser.Child(c, "xVal")))}
 		s.measures = []*measure{{cache: ch.cacheOf(cmp.Or(ser.Child(c, "val"), ser.Child(c, "yVal")))}}
 		if ser.Child(c, "xVal").Exists() && measuresSomething(s.categories) {
 			s.measures[0].role = "Y"

@@ -19,7 +19,6 @@ func (ch *chart) readExtended() {
 	}
 	area := ch.root.Child(cx, "chart", "plotArea")
 	var all []*series
-	var nodes []xmltree.Node
 	for n := range area.Child(cx, "plotAreaRegion").All(cx, "series") {
 		id := n.Child(cx, "dataId").Attr("", "val")
 		set := sets[id]
@@ -27,22 +26,22 @@ func (ch *chart) readExtended() {
 		if !set.Exists() {
 			continue
 		}
-		s := &series{name: ch.cacheOf(n.Child(cx, "tx")), categories: ch.cacheOf(set.Child(cx, "strDim"))}
+		s := &series{node: n, name: ch.cacheOf(n.Child(cx, "tx")), categories: ch.cacheOf(set.Child(cx, "strDim"))}
 		for values := range set.All(cx, "numDim") {
 			s.measures = append(s.measures, &measure{cache: ch.cacheOf(values)})
 		}
 		if len(s.measures) > 0 {
-			all, nodes = append(all, s), append(nodes, n)
+			all = append(all, s)
 		}
 	}
 	ch.listSeries(all)
 
 	for axis := range area.All(cx, "axis") {
 		scale := axis.Child(cx, "valScaling")
-		for i, s := range all {
-			switch nodes[i].Attr("", "layoutId") {
+		for _, s := range all {
+			switch s.node.Attr("", "layoutId") {
 			case "waterfall":
-				ch.addAxis(scale.Attr("", "min"), scale.Attr("", "max"), steps(s.measures[0].listed, nodes[i]))
+				ch.addAxis(scale.Attr("", "min"), scale.Attr("", "max"), steps(s.measures[0].listed, s.node))
 			case "boxWhisker":
 				ch.addAxis(scale.Attr("", "min"), scale.Attr("", "max"), singly(s.measures[0].listed))
 			}

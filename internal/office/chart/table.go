@@ -8,10 +8,12 @@ import (
 
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/slot"
+	"github.com/tieout/tieout/internal/office/xmltree"
 )
 
 // A series is one row of a chart's table, or a row for each of its measures.
 type series struct {
+	node             xmltree.Node
 	name, categories *cache
 	measures         []*measure
 }

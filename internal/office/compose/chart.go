@@ -37,6 +37,8 @@ type Series struct {
 	// Values are as in [Sheet.Rows], one for each category: a number, nil for a
 	// gap, or a [Cell] whose formula the embedded workbook is to have.
 	Values []any
+	// Labels are typed on the first points, in place of their values. Any may be "".
+	Labels []string
 }
 
 // ChartKind is how a chart is drawn.
@@ -140,8 +142,7 @@ func (w *chartWriter) space() {
 }
 
 func (w *chartWriter) title(text string, size int) {
-	paragraph := look{size: size, bold: true}.paragraph("", Run{Text: text})
-	w.addIf(text != "", `<c:title><c:tx><c:rich><a:bodyPr/><a:lstStyle/>`+paragraph+`</c:rich></c:tx><c:overlay val="0"/></c:title>`)
+	w.addIf(text != "", `<c:title>`+richText(look{size: size, bold: true}, text)+`<c:overlay val="0"/></c:title>`)
 }
 
 func (w *chartWriter) plot() {
@@ -185,12 +186,27 @@ func (w *chartWriter) series(n int, s Series) {
 			w.addf(`<c:dPt><c:idx val="%d"/><c:spPr><a:solidFill><a:srgbClr val="%s"/></a:solidFill></c:spPr></c:dPt>`, i, colours[i%len(colours)])
 		}
 	}
-	w.addIf(w.Labels, `<c:dLbls><c:showLegendKey val="0"/><c:showVal val="1"/><c:showCatName val="0"/><c:showSerName val="0"/>`+
-		`<c:showPercent val="0"/><c:showBubbleSize val="0"/></c:dLbls>`)
+	w.dataLabels(s.Labels)
 	w.add(`<c:cat>` + w.categories() + `</c:cat>`)
 	w.add(`<c:val>` + w.numbers(col, w.Format, s.Values[:min(len(s.Values), len(w.Categories))]) + `</c:val>`)
 	w.addIf(w.Kind == Lines, `<c:smooth val="0"/>`)
 	w.add(`</c:ser>`)
+}
+
+func (w *chartWriter) dataLabels(typed []string) {
+	const showing = `<c:showLegendKey val="0"/><c:showVal val="%t"/><c:showCatName val="0"/><c:showSerName val="0"/>` +
+		`<c:showPercent val="0"/><c:showBubbleSize val="0"/>`
+	w.add(`<c:dLbls>`)
+	for i, text := range typed {
+		if text != "" {
+			w.addf(`<c:dLbl><c:idx val="%d"/>%s`+showing+`</c:dLbl>`, i, richText(look{}, text), true)
+		}
+	}
+	w.addf(showing+`</c:dLbls>`, w.Labels)
+}
+
+func richText(l look, text string) string {
+	return `<c:tx><c:rich><a:bodyPr/><a:lstStyle/>` + l.paragraph("", Run{Text: text}) + `</c:rich></c:tx>`
 }
 
 func fixedAddress(row, col int) string {

@@ -131,7 +131,7 @@ func TestWorkbookRefusals(t *testing.T) {
 }
 
 func everyGraphic() []compose.Block {
-	series := []compose.Series{{Name: "R&D", Values: []any{1, 2.5}}, {Values: []any{nil, compose.Cell{Value: 5, Formula: "B3*2"}}}}
+	series := []compose.Series{{Name: "R&D", Values: []any{1, 2.5}, Labels: []string{"", "Best"}}, {Values: []any{nil, compose.Cell{Value: 5, Formula: "B3*2"}}}}
 	high := 10.0
 	return []compose.Block{
 		compose.Picture{Description: "A <dot>"},

@@ -94,6 +94,8 @@ type Paragraph struct {
 	Host *Host
 	// Datum is set for a Label or Number.
 	Datum *Datum
+	// On is the index in Document.Paragraphs of the point that a typed data label stands on, or nil.
+	On *int
 	// Trackable says that an edit to the paragraph can be a tracked change. Pending has the
 	// start and end of each stretch that tieout inserted so, and that nobody has accepted yet.
 	Trackable bool

@@ -167,12 +167,9 @@ func (p *Part) Target(id, kind string) string {
 	return ""
 }
 
-// Outside returns the address outside the file that a relationship of this id leads to, or "".
-func (p *Part) Outside(id string) string {
-	if rel := p.byID[id]; rel.External {
-		return rel.Target
-	}
-	return ""
+// AnyTarget returns the part, or the address outside the file, that a relationship of any type leads to, or "".
+func (p *Part) AnyTarget(id string) (target string, outside bool) {
+	return p.byID[id].Target, p.byID[id].External
 }
 
 // Related returns the parts that relationships of one type lead to.

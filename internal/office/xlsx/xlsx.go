@@ -138,9 +138,10 @@ func (b *book) scan(part string, read func(*xmlscan.Scanner) error) error {
 }
 
 // name returns the local name of a spreadsheet element, and "" for any other.
-// A few writers declare no namespace.
+// A few writers declare no namespace, and templates from the beta of Office 2007 have their own.
 func name(s *xmlscan.Scanner) []byte {
-	if space := s.Space(); space != xmlscan.Spreadsheet && space != "" {
+	const beta = "http://schemas.openxmlformats.org/spreadsheetml/2006/5/main"
+	if space := s.Space(); space != xmlscan.Spreadsheet && space != "" && space != beta {
 		return nil
 	}
 	return s.Local()
