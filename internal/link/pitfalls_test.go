@@ -97,3 +97,9 @@ func TestDecimalCommasInAnotherLanguage(t *testing.T) {
 	facts := workbook(t, sheetOf("S", row{nil, "2026"}, row{"Umsatz", 1_234_567.8}, row{"Rohmarge", percent(0.4125)}))
 	linked(t, facts, nil, report(t, para("Der Umsatz betrug 1.234.567,8 und die Rohmarge 41,3 %."))).expect(t, "S!B2", "S!B3")
 }
+
+func TestTextWithoutSpaces(t *testing.T) {
+	facts := workbook(t, sheetOf("S", row{nil, "2026"}, row{"营业收入", 48_213}, row{"员工人数", 412}))
+	linked(t, facts, nil, report(t, para("营业收入为48,213元而员工人数为412人"))).expect(t, "S!B2", "S!B3")
+	linked(t, facts, nil, report(t, para("これは17とさらに23とさらに31です"))).expect(t, "-", "-", "-")
+}

@@ -131,8 +131,14 @@ type loadedFile struct {
 	why    *problem.Error
 }
 
-func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) loadedFile {
-	l := loadedFile{FileInfo: FileInfo{File: file.Name, Role: string(file.Role)}, why: file.Why}
+func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) (l loadedFile) {
+	l = loadedFile{FileInfo: FileInfo{File: file.Name, Role: string(file.Role)}, why: file.Why}
+	defer func() { // one file that trips a reader must not stop the others
+		if cause := recover(); cause != nil {
+			l.Role, l.why = string(project.Unusable), problem.New("internal", "a fault in tieout kept it from being read: %v", cause).
+				WithHint("saving it again from Office may help; please report this")
+		}
+	}()
 	if d := book.Document(file.Name); d != nil && d.Standing == ties.Issued {
 		l.Role, l.why = string(ties.Issued), problem.New("issued", "it has been issued")
 	}

@@ -61,9 +61,12 @@ func (r *Reader) parse(text string, start, end int, figures []figure.Figure) *se
 	}
 	for i, f := range figures {
 		first, last := s.covering(f.Start, f.End)
-		if first == last { // a dash has no token of its own
+		if i > 0 {
+			first = max(first, s.places[i-1].end)
+		}
+		if first >= last { // a dash has no token of its own, nor has a figure that is run together with the one before
 			s.tokens = slices.Insert(s.tokens, first, token{Token: words.Token{Start: f.Start, End: f.End, Word: "-"}})
-			last++
+			last = first + 1
 		}
 		s.places[i] = place{start: first, end: last}
 		for j := first; j < last; j++ {

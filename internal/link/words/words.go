@@ -54,9 +54,11 @@ func (r *Reader) Split(text string) []Token {
 	for start := 0; start < len(text); {
 		c, size := utf8.DecodeRuneInString(text[start:])
 		end := start + size
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
+		switch {
+		case c == '%', isIdeograph(c):
+		case unicode.IsLetter(c), unicode.IsDigit(c):
 			end = wordEnd(text, start)
-		} else if c != '%' {
+		default:
 			start = end
 			continue
 		}
@@ -79,7 +81,7 @@ func wordEnd(text string, start int) int {
 	var last rune
 	for end < len(text) {
 		c, size := utf8.DecodeRuneInString(text[end:])
-		if !unicode.IsLetter(c) && !unicode.IsDigit(c) && !unicode.IsMark(c) {
+		if !unicode.IsLetter(c) && !unicode.IsDigit(c) && !unicode.IsMark(c) || isIdeograph(c) {
 			next, _ := utf8.DecodeRuneInString(text[end+size:])
 			inNumber := (c == ',' || c == '.') && unicode.IsDigit(last) && unicode.IsDigit(next)
 			inWord := (c == '\'' || c == '’' || c == '&' && end-start <= 2) && unicode.IsLetter(last) && unicode.IsLetter(next)
@@ -93,6 +95,9 @@ func wordEnd(text string, start int) int {
 	}
 	return end
 }
+
+// isIdeograph tells the characters that are written without spaces, and so are each taken as a word.
+func isIdeograph(c rune) bool { return c >= utf8.RuneSelf && unicode.Is(unicode.Han, c) }
 
 func fold(word string) string {
 	word = strings.ToLower(word)
