@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -52,6 +53,10 @@ type Setting struct {
 	Words string `json:"words"`
 	// Heading is the heading or slide title above, and its table's title.
 	Heading string `json:"heading,omitempty"`
+	// Outer are the headings above that one, and Lead is the sentence before.
+	// They matter where the figure's own words leave something unsaid.
+	Outer string `json:"outer,omitempty"`
+	Lead  string `json:"lead,omitempty"`
 }
 
 // Anchor is one figure as it was last seen.
@@ -99,6 +104,12 @@ func All(d *mention.Document) []Anchor {
 			Where:    d.Where(m.Paragraph),
 			Near:     s.near(m),
 			Slide:    p.SlideID,
+		}
+		if p.Story == doc.Body && p.Slide == 0 {
+			a.Outer = s.outer(m.Paragraph)
+		}
+		if m.Grid == nil {
+			a.Lead = s.lead(i)
 		}
 		if sentence := strings.TrimSpace(p.Text[from:to]); sentence != m.Text {
 			a.Sentence = sentence
@@ -194,6 +205,28 @@ func (s *surroundings) findHeadings() {
 			s.headings[i] = strings.TrimSpace(s.headings[i] + " (" + string(p.Story) + ")")
 		}
 	}
+}
+
+func (s *surroundings) outer(paragraph int) string {
+	headings := s.Headings(paragraph)
+	return withoutNumbers(strings.Join(headings[:max(len(headings)-1, 0)], " / "))
+}
+
+func (s *surroundings) lead(self int) string {
+	const longest = 120
+	m := s.Mentions[self]
+	text := s.Paragraphs[m.Paragraph].Text
+	from, to := window(text, max(m.SentenceStart-longest, 0), m.SentenceStart)
+	return withoutNumbers(text[from:to])
+}
+
+// withoutNumbers drops the words that start with a digit or a sign, other than
+// years, so that a text stays the same when its figures are updated.
+func withoutNumbers(text string) string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return !unicode.IsLetter(first) && !strings.HasPrefix(word, "20")
+	}), " ")
 }
 
 // headingOver returns the heading that an object in a paragraph stands under.

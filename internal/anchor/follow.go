@@ -18,11 +18,12 @@ const None = -1
 func Follow(before, now []Anchor) []int {
 	p := newPairing(before, now)
 	p.pairUnedited()
-	p.pair(asMany, func(a *Anchor) key { return key{a.Words, "", a.Heading, a.Slide} })
+	p.pair(asMany, func(a *Anchor) key { return key{a.Words, "", a.Heading, a.Slide + a.Outer} })
 	p.pair(asMany, func(a *Anchor) key { return key{a.Words, "", a.Heading} })
 	p.pair(onlyOne, func(a *Anchor) key { return key{a.Words} })
 	p.pairAlike(0.4, func(a *Anchor) key { return key{a.Text} })
 	p.pairAlike(0.7, func(a *Anchor) key { return key{a.Heading} })
+	p.pairRewritten()
 	return p.partner
 }
 
@@ -63,12 +64,30 @@ func onlyOne(before, now int) bool {
 }
 
 func (p *pairing) pairUnedited() {
-	p.pair(always, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading, a.Slide, a.Near} })
+	p.pair(always, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading, a.Slide + a.Outer, a.Near} })
+	p.pair(asMany, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading, a.Outer, a.Lead} })
 	p.pair(asMany, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading, "", a.Near} })
 	p.pair(asMany, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading, a.Slide} })
 	p.pair(copied, func(a *Anchor) key { return key{a.Words, a.Text, a.Heading} })
 	p.pair(asMany, func(a *Anchor) key { return key{a.Words, a.Text, "", "", a.Near} })
 	p.pair(onlyOne, func(a *Anchor) key { return key{a.Words, a.Text} })
+}
+
+// pairRewritten pairs a long figure that has gone from one sentence with the
+// same figure in a new one, however little else the two share.
+func (p *pairing) pairRewritten() {
+	const fewestDigits = 3
+	for text, g := range p.groups(func(a *Anchor) key { return key{a.Text} }) {
+		digits := strings.Trim(strings.Map(func(c rune) rune {
+			if !unicode.IsDigit(c) {
+				return -1
+			}
+			return c
+		}, text[0]), "0")
+		if onlyOne(len(g.before), len(g.now)) && len(digits) >= fewestDigits && p.now[g.now[0]].Sentence != "" {
+			p.partner[g.now[0]], p.taken[g.before[0]] = g.before[0], true
+		}
+	}
 }
 
 type group struct{ before, now []int }

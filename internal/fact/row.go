@@ -29,6 +29,8 @@ type parent struct {
 	passed stated
 	// section says that its own row holds no values.
 	section bool
+	// percent says that its own values are shown as percentages.
+	percent bool
 	// flat says that a section's rows are not indented under it.
 	flat bool
 	// over says that the next row is a section too, no further indented.
@@ -45,6 +47,9 @@ type outline struct {
 	parents                       []parent
 	// styled says that the table marks its sections by bold type or indent.
 	styled bool
+	// totalsBelow says that the table sets its totals out under indented items,
+	// so that a row with values of its own heads nothing.
+	totalsBelow bool
 	// tall is the merged area of the last row's label.
 	tall  sheet.Area
 	last  []rowLabel
@@ -277,8 +282,12 @@ func (o *outline) name(line *Line, i int, labels []rowLabel) {
 		if j == 0 {
 			o.closeFlat(i, l)
 		}
-		closes = o.closeFor(parent{rowLabel: l}) && l.total
-		o.push(parent{rowLabel: l})
+		own := parent{rowLabel: l, percent: j == len(labels)-1 && o.showsPercent(i)}
+		if len(labels) == 1 {
+			o.closeUnlike(own)
+		}
+		closes = o.closeFor(own) && l.total
+		o.push(own)
 		line.named, line.Total = true, line.Total || l.total
 	}
 	var s stated
@@ -311,6 +320,31 @@ func (o *outline) name(line *Line, i int, labels []rowLabel) {
 	if n := len(o.parents); closes && n > 0 && !o.parents[n-1].section {
 		o.parents = o.parents[:n-1] // the total of the section above heads nothing below
 	}
+}
+
+// closeUnlike ends the row above l, which has values of its own, if it only
+// seems to head l: a total of the items before it, or a margin above amounts.
+func (o *outline) closeUnlike(l parent) {
+	n := len(o.parents)
+	if n == 0 || o.parents[n-1].section || o.parents[n-1].depth/depthPerColumn != l.depth/depthPerColumn {
+		return
+	}
+	switch above := o.parents[n-1]; {
+	case above.depth > l.depth:
+		o.totalsBelow = o.totalsBelow || l.total && (n == 1 || o.parents[n-2].section)
+	case above.depth < l.depth && (o.totalsBelow || above.percent && !l.percent):
+		o.parents = o.parents[:n-1]
+	}
+}
+
+// showsPercent reports whether the first value of body[i] is shown as a percentage.
+func (o *outline) showsPercent(i int) bool {
+	for cell := range o.filled(o.block.body[i]) {
+		if o.col(cell) >= o.block.first {
+			return o.style(cell).Percent
+		}
+	}
+	return false
 }
 
 // isInnermost reports whether l is in the last column of labels.

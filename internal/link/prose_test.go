@@ -152,6 +152,8 @@ func TestReadingsDecideWhatIsWritten(t *testing.T) {
 	}{
 		{"Revenue was $12.4 million.", 13_051, "$13.1 million"},
 		{"Cost of sales was $5,164k.", -5_300.4, "$5,300k"},
+		{"Cost of sales was $5,164k.", 5_300.4, "held"},
+		{"Marketing costs were $2,220,000.", -2_564.1, "$2,560,000"},
 		{"Gross margin was 58.4%.", 0.6, "60.0%"},
 		{"EMEA revenue fell 8.9%.", -0.05, "5.0%"},
 		{"EMEA revenue fell 8.9%.", 0.05, "held"},
@@ -269,5 +271,12 @@ func TestReadingFor(t *testing.T) {
 		if got != test.want {
 			t.Errorf("%q from %s: got %s, want %s", test.text, test.cell, got, test.want)
 		}
+	}
+}
+
+func TestAPlainFigureIsNoRounderThanItMustBe(t *testing.T) {
+	facts := workbook(t, sheetOf("S", row{nil, "2026"}, row{"Term loan ($)", 3_004_000}))
+	if got := linked(t, facts, nil, report(t, para("The term loan was $3,000,000."))).rewritten(0, 3_440_000); got != "$3,440,000" {
+		t.Errorf("got %s", got)
 	}
 }

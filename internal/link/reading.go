@@ -142,7 +142,7 @@ func signFor(c *claim.Claim, q quantity, e *evidence) (match.Reading, bool) {
 		return match.Reading{Sign: match.Magnitude, Negative: value < 0}, true
 	case q.negated && !signed && c.Polarity >= 0 && value <= 0 && !isProportion(c.Unit):
 		e.flag(signUnexplained, c.Polarity > 0)
-		return match.Reading{Sign: match.Flipped}, c.Polarity == 0
+		return match.Reading{Sign: match.Magnitude, Negative: true}, c.Polarity == 0
 	case signed && c.Float()*value < 0:
 		e.flag(signUnexplained, true)
 		return match.Reading{Sign: match.Flipped}, c.Role != claim.Change
@@ -201,6 +201,12 @@ func (s *subject) read(q quantity, shift int, e *evidence) (r match.Reading, vet
 		const most = 9
 		e.set(surprise, min(r.Surprise(s.Figure), most))
 		e.flag(looseRounding, i > 0)
+		// No word says that a plain figure is rounded, so it is taken to be no rounder than it must be.
+		for finer := r; s.Hedge == figure.Exact && finer.Zeros > 1; {
+			if finer.Zeros--; match.Agrees(s.Figure, q.value, finer) {
+				r = finer
+			}
+		}
 		if !asWorded {
 			veto = "the words and the cell go in opposite directions"
 		}

@@ -3,6 +3,7 @@ package link
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link/catalog"
@@ -51,6 +52,9 @@ func isSameFact(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bo
 	if digits == 0 || catalog.Clash(s.Meaning(f), t.Meaning(g)) {
 		return false
 	}
+	if s != t && (repeats(f, g) || repeats(g, f)) {
+		return true
+	}
 	a, b := labelsOf(s, f), labelsOf(t, g)
 	for _, x := range a {
 		for _, y := range b {
@@ -67,6 +71,16 @@ func isSameFact(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bo
 	const long, beyondChance = 4, 6
 	there, back := mentioned(a, b, t), mentioned(b, a, s)
 	return digits >= beyondChance || digits >= long && max(there, back) >= 0.5 || min(there, back) >= 0.75
+}
+
+// repeats reports whether f's formula does nothing but fetch g from another sheet.
+func repeats(f, g fact.Fact) bool {
+	if f.Table.File != g.Table.File {
+		return false
+	}
+	formula := f.Table.Sheet.Formula(f.Table.Rows[f.Row].Index, f.Table.Cols[f.Col].Index)
+	sheet, cell, _ := strings.Cut(strings.TrimLeft(formula, "+"), "!")
+	return strings.EqualFold(strings.ReplaceAll(strings.Trim(sheet, "'"), "''", "'"), g.Table.Sheet.Name) && strings.ReplaceAll(cell, "$", "") == g.Ref().Cell
 }
 
 func isSameName(a, b *catalog.Label) bool {

@@ -165,6 +165,9 @@ func Expected(f figure.Figure, cell float64, r Reading, h figure.Habit) (string,
 	return f.Rewrite(amount, h)
 }
 
+// Reverses reports whether a cell would give f the other sign than it has.
+func (r Reading) Reverses(f figure.Figure, cell float64) bool { return r.signed(cell)*f.Float() < 0 }
+
 func (r Reading) signed(cell float64) float64 {
 	if r.Sign == Flipped || r.Sign == Magnitude && r.Negative {
 		return -cell

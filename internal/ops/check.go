@@ -126,7 +126,7 @@ func (r *reading) writeTieOut(name string, report workpaper.Report) error {
 	if err != nil {
 		return problem.InFile(name, err)
 	}
-	return writeReport(r.session.path(name), data, func(existing []byte) bool { return workpaper.Is(name, existing) })
+	return writeReport(r.session.path(name), data, func(existing []byte) bool { return workpaper.IsUnedited(name, existing) })
 }
 
 func (r *reading) report(scope refresh.Scope, t refresh.TieOut) workpaper.Report {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
@@ -55,8 +56,11 @@ var ExportLinks = declare("export_links", Owner, "Write the project's links to a
 func writeReport(path string, data []byte, ours func(existing []byte) bool) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		if existing, err := disk.Read(path); err != nil || !ours(existing) {
-			return problem.New("file_exists", "%s exists, and tieout will not replace it", path).WithHint("choose another name")
+			return problem.New("file_exists", "%s exists and is not as tieout wrote it, so it will not be replaced", path).WithHint("choose another name")
 		}
+	}
+	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+		return problem.New("no_folder", "%s: there is no such folder", filepath.Dir(path)).WithHint("make it, or choose another name")
 	}
 	if err := disk.Write(path, data, 0o644); err != nil {
 		return problem.InFile(path, disk.Explain(err))

@@ -30,6 +30,9 @@ func (w *workspace) publishable(p approval.Proposal) (releaseBody, error) {
 		return body, problem.New("interrupted", "%s has not been cleared up yet: %s", unsettled[0].ID, unsettled[0].Note).
 			WithHint("remove the cause, and run the command again")
 	}
+	if err := w.checkNoNewVersion(body.Plan.Requires); err != nil {
+		return body, body.explain(err)
+	}
 	return body, body.explain(w.publisher().Check(body.Plan))
 }
 

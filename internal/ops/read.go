@@ -85,6 +85,7 @@ func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, er
 	if err != nil {
 		return nil, err
 	}
+	w.followIssued(book, listed)
 	loaded := make([]loadedFile, len(listed))
 	group := parallel()
 	for i, file := range listed {
@@ -157,7 +158,7 @@ func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) (
 			l.Role = "" // it repeats every figure, and is the source of none
 		case file.Role == project.Document:
 			l.text, err = refresh.ReadText(file.Name, data, decimalMark)
-		case book.Sources[file.Name].ReplacedBy != "":
+		case book.Sources[file.Name].ReplacedBy != "" && !w.tookOver(book, file.Name, l.SHA256):
 			l.Role = replacedRole
 		default:
 			l.source.Facts, l.Caveats, err = readSource(file.Name, data, decimalMark)

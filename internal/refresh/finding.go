@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/anchor"
-	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/ties"
 )
@@ -128,12 +127,21 @@ func fileFindings(p *ties.Pack, scope Scope) []Finding {
 		}
 	}
 	for _, s := range p.Files.Sources {
+		if s.Facts != nil && tied[s.Name] > 0 {
+			for _, caveat := range s.Facts.Workbook.Caveats {
+				findings = append(findings, found("source_caveat", Info, "%s: %s", s.Name, caveat))
+			}
+		}
 		if known := p.Sources[s.Name]; known.ReplacedBy != "" && known.Hash != s.Hash {
 			findings = append(findings, found("replaced_source_edited", ReadFirst, "%s has been edited since %s replaced it, and those edits are not followed", s.Name, known.ReplacedBy).
 				withHint("to go back to it: tieout source replace %s %s", say.Quote(known.ReplacedBy), say.Quote(s.Name)).resting(s.Hash))
 		}
 	}
 	for _, d := range p.Documents {
+		if d.EditedSinceIssue && scope.has(d.File) {
+			findings = append(findings, found("issued_changed", Info, "%s has changed since it was issued, and is not checked", d.File).
+				withHint("if it is a new edition: tieout mark live %s", say.Quote(d.File)))
+		}
 		if d.Standing == ties.Issued || !scope.has(d.File) || !slices.ContainsFunc(d.Figures, func(f *ties.Figure) bool { return f.Tie != nil }) {
 			continue
 		}
@@ -195,7 +203,7 @@ func unsettled(p *ties.Pack, scope Scope) []Finding {
 func mismatches(p *ties.Pack, scope Scope) []Finding {
 	var findings []Finding
 	for _, s := range scope.Spots(p) {
-		if f, j := s.Figure(), s.Judgement(); f.Status() == link.Mismatch && j.Verdict != ties.Left && j.Verdict != ties.Blocked {
+		if f, j := s.Figure(), s.Judgement(); f.Tie != nil && f.Tie.Mismatch && j.Verdict != ties.Left && j.Verdict != ties.Blocked {
 			findings = append(findings, disagreement("mismatch", s).withHint("to correct it: tieout prepare --mismatches; if that is the wrong cell: tieout unlink %s", f.ID))
 		}
 	}

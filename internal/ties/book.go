@@ -46,6 +46,8 @@ type Source struct {
 	ReplacedBy string `json:"replaced_by,omitempty"`
 	// Separate says that, whatever its name suggests, it is no version of another.
 	Separate bool `json:"separate,omitempty"`
+	// Was is the name that it was followed from. A file of that name is a version of it.
+	Was string `json:"was,omitempty"`
 }
 
 // Standing is what the owner has said about a document.
@@ -63,6 +65,9 @@ const (
 type Document struct {
 	File     string   `json:"file"`
 	Standing Standing `json:"standing,omitempty"`
+	// IssuedAs is the hash that an issued file had, by which it is known under another name.
+	IssuedAs         string `json:"issued_as,omitempty"`
+	EditedSinceIssue bool   `json:"-"`
 	// Missed says that the file has gone, and that the owner has been told.
 	Missed bool `json:"missed,omitempty"`
 	// Inherited is set for a copy of a recipe's model. Compared is the newest recipe that it was compared with.

@@ -24,7 +24,8 @@ func (b *Book) Carry(before, after Text, values map[string][]float64) {
 			for i, value := range stated {
 				f.Tie.Cells[i].Value = value
 			}
-			f.Tie.Mismatch = false
+			// A restore may bring back a figure that never stated its cell.
+			(&Current{Text: after}).marked(now, f.Tie)
 		}
 	}
 	d.follow(after.Anchors, ids)
@@ -50,13 +51,16 @@ func (f *Figure) carry(to anchor.Anchor) {
 	if agreed.Heading == f.Heading && !f.Tie.bearsOn(f.Heading, to.Heading) {
 		agreed.Heading = to.Heading
 	}
+	if agreed.Outer == f.Outer && agreed.Lead == f.Lead && !f.Tie.contextBears(f.Setting, to.Setting) {
+		agreed.Outer, agreed.Lead = to.Outer, to.Lead
+	}
 	f.Anchor = to
 	f.agree(agreed)
 }
 
 // Unsettles reports whether giving f the new setting would put its link in doubt.
 func (f *Figure) Unsettles(to anchor.Setting) bool {
-	return f.Tie != nil && (f.Tie.bearsOn(f.Words, to.Words) || f.Tie.bearsOn(f.Heading, to.Heading))
+	return f.Tie != nil && f.Tie.unsettledBy(f.Setting, to)
 }
 
 // Counterparts says, for each figure of after, which of before it is, or

@@ -128,20 +128,23 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 	f, j := d.Figures[i], d.Judgements[i]
 	found := tieOf(outcome)
 	certain := found != nil && !found.Mismatch
+	altered := f.Tie != nil && (f.agreed().Text != f.Text || f.Tie.unsettledBy(f.agreed(), f.Setting))
 	switch {
 	case f.Ruling != "":
 	case f.Tie == nil:
 		f.adopt(outcome)
-	case f.Tie.Mismatch && !f.Tie.Owner && (certain || f.Tie.Agreed != nil || j.Lost != nil):
+	case f.Tie.Mismatch && !f.Tie.Owner && (certain || altered || j.Lost != nil):
 		f.adopt(outcome) // it was never more than a suspicion
-	case certain && f.reworded() && (j.Lost != nil || j.Facts != nil && !slices.Equal(found.Refs(), f.Tie.Refs())):
-		f.adopt(outcome) // words and number were both changed, to those of another cell
+	case certain && f.reworded() && (j.Lost != nil || altered && j.Facts != nil && !slices.Equal(found.Refs(), f.Tie.Refs())):
+		f.adopt(outcome) // it has been rewritten to state another cell
 	case j.Lost != nil:
 		return j.Reason
+	case j.Verdict == Edited && f.movedOn():
+		return "the words around it now name another period or scenario"
 	case j.Verdict == InStep && f.reworded():
 		agreed := f.agreed()
 		rewritten := !certain && anchor.Likeness(agreed, f.Setting) < lightEdit
-		if rewritten || f.Tie.bearsOn(agreed.Words, f.Words) || f.Tie.bearsOn(agreed.Heading, f.Heading) {
+		if rewritten || f.Tie.unsettledBy(agreed, f.Setting) {
 			return "the words around it were edited, and may no longer mean the same cell"
 		}
 		if f.Tie.Agreed = nil; certain && found.Operation == f.Tie.Operation {

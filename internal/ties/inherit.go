@@ -246,7 +246,7 @@ func (k *kinship) handDown(m *Figure, i int, moved bool) (miss string) {
 // strayedFrom reports whether f's words differ from those it came from by enough
 // to keep it from being updated: at all if it needs updating, else in what they name.
 func (f *Figure) strayedFrom(from anchor.Setting, inStep bool) bool {
-	return f.Tie.bearsOn(from.Words, f.Words) || f.Tie.bearsOn(from.Heading, f.Heading) || !inStep && from.Words != f.Words
+	return f.Tie.unsettledBy(from, f.Setting) || !inStep && from.Words != f.Words
 }
 
 // overruled reports whether the model's figure, still in the same words, has since been given another source or none.

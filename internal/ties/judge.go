@@ -3,12 +3,9 @@ package ties
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/match"
-	"github.com/tieout/tieout/internal/period"
 )
 
 // Verdict is how a figure stands to its source.
@@ -135,7 +132,7 @@ func (p *Pack) unavailable(file string) string {
 	if why, unread := p.Files.Unread[file]; unread {
 		return file + ": " + why
 	}
-	return file + " is no longer in the project"
+	return file + " is no longer in the project; if another file has taken its place, say so with tieout source replace"
 }
 
 // Compare judges figure i as if its cells were these facts. It changes nothing.
@@ -160,6 +157,8 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 		j.Verdict, j.Reason = Unwritable, err.Error()
 	case kept != nil:
 		j.Verdict, j.Reason = Edited, "it was to be kept as written, but it or its cell has changed since"
+	case f.movedOn():
+		j.Verdict, j.Reason = Edited, "the words around it now name another period or scenario than its cell's"
 	case agreed.Text != f.Text:
 		j.Verdict, j.Reason = Edited, fmt.Sprintf("someone changed the number by hand, from %s", agreed.Text)
 	case f.reworded():
@@ -173,6 +172,9 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 // expected returns the text that figure i should have for a value.
 func (d *Current) expected(i int, value float64) (string, error) {
 	written := d.Text.Mentions[i].Figure
+	if mark := d.signMark(i); mark != "" && d.Figures[i].Tie.Reading.Reverses(written, value) {
+		return "", fmt.Errorf("the value has changed sign, so the %q beside it no longer holds", mark)
+	}
 	if model, found := d.modelForDash(i); found {
 		written = written.Like(d.Text.Mentions[model].Figure)
 	}
@@ -202,55 +204,4 @@ func (d *Current) modelForDash(dash int) (int, bool) {
 		}
 	}
 	return 0, false
-}
-
-// reworded reports whether the words that say what f is have changed since its
-// link was agreed. A heading is shared by many figures and often polished, so
-// it counts only if the change bears on this link.
-func (f *Figure) reworded() bool {
-	agreed := f.agreed()
-	return agreed.Words != f.Words || f.Tie.bearsOn(agreed.Heading, f.Heading)
-}
-
-// bearsOn reports whether a change of wording may have changed which cell is
-// meant: it names another period or scenario, or drops a word of the cell's name.
-func (t *Tie) bearsOn(before, after string) bool {
-	if before == after {
-		return false
-	}
-	if !slices.Equal(qualifiers(before), qualifiers(after)) {
-		return true
-	}
-	var name []string
-	for _, cell := range t.Cells {
-		name = append(name, anchor.Terms(cell.Key.Label()+" "+cell.Key.Ref.Sheet)...)
-	}
-	remaining := anchor.Terms(after)
-	return slices.ContainsFunc(anchor.Terms(before), func(term string) bool {
-		return !slices.Contains(remaining, term) && slices.ContainsFunc(name, func(n string) bool { return sameWord(n, term) })
-	})
-}
-
-// sameWord allows for plurals and abbreviations, and passes over small words.
-func sameWord(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	small := []string{"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to"}
-	return !slices.Contains(small, a) && (a == b || len(a) >= 3 && strings.HasPrefix(b, a))
-}
-
-// qualifiers lists the periods, spans and scenarios that a text names.
-func qualifiers(text string) []string {
-	var named []string
-	for _, m := range period.Find(text) {
-		named = append(named, m.String())
-	}
-	for _, m := range period.FindSpans(text) {
-		named = append(named, string(m.Span))
-	}
-	for _, m := range period.FindScenarios(text) {
-		named = append(named, string(m.Scenario))
-	}
-	return named
 }

@@ -112,9 +112,14 @@ func (p *Pack) followDocuments() {
 			if p.Document(text.File) != nil || p.isNextEdition(gone, text.File) {
 				continue
 			}
-			found := slices.DeleteFunc(anchor.FollowUnedited(anchors, text.Anchors), func(i int) bool { return i == anchor.None })
-			if len(found) > most {
-				best, most = text.File, len(found)
+			found := 0
+			for now, was := range anchor.Follow(anchors, text.Anchors) {
+				if was != anchor.None && anchors[was].Text == text.Anchors[now].Text && anchor.Likeness(anchors[was].Setting, text.Anchors[now].Setting) >= lightEdit {
+					found++
+				}
+			}
+			if found > most {
+				best, most = text.File, found
 			}
 		}
 		if best != "" {

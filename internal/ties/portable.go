@@ -113,7 +113,8 @@ func readPortable(text string) (portable, error) {
 
 // Import checks each exported link against the files here. It returns the
 // rulings for those that hold and are news, and says why each other one fails.
-// A link whose figure and cell disagree arrives as a mismatch.
+// A link whose figure and cell disagree arrives as a mismatch, and one whose cell
+// is lost arrives blocked, so that a check fails here as it does where it was made.
 func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error) {
 	file, err := readPortable(text)
 	if err != nil {
@@ -123,12 +124,12 @@ func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error
 	for i, l := range file.Links {
 		s, found := spots[i]
 		if !found {
-			misses = append(misses, fmt.Sprintf("%s: %s is no longer there in the same words", l.File, l.Text))
+			misses = append(misses, fmt.Sprintf("%s: %s is no longer there", l.File, l.Text))
 			continue
 		}
 		f := s.Figure()
 		if l.Ruling != "" {
-			if f.Ruling != l.Ruling && f.Text == l.Text {
+			if f.Ruling != l.Ruling && f.Text == l.Text && f.Words == l.Words {
 				rulings = append(rulings, s.Ruling(l.Ruling, nil))
 			}
 			continue
@@ -137,19 +138,22 @@ func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error
 		for _, key := range l.Cells {
 			t.Cells = append(t.Cells, Cell{Key: key})
 		}
-		j := p.Resolve(t)
-		if j.Verdict != Blocked && t.bearsOn(l.Heading, f.Heading) {
-			j = Judgement{Verdict: Blocked, Reason: "it now stands under another heading"}
-		}
+		j, reworded := p.Resolve(t), l.Words != f.Words || t.unsettledBy(l.Setting, f.Setting)
 		if j.Verdict == Blocked {
 			misses = append(misses, fmt.Sprintf("%s, %s: %s: %s", l.File, f.Where, f.Text, j.Reason))
-			continue
+		} else {
+			t.Cells = cellsOf(j.Facts...)
+			s.Document.marked(s.Index, t)
 		}
-		t.Cells = cellsOf(j.Facts...)
-		known := f.Tie != nil && !f.Asked && slices.Equal(f.Tie.Refs(), t.Refs()) && (f.Tie.Owner || f.Status() == link.Linked)
-		if !known {
-			rulings = append(rulings, s.Ruling(Link, s.Document.marked(s.Index, t)))
+		settled := f.Tie != nil && !f.Asked && (f.Tie.Owner || f.Status() == link.Linked)
+		if settled && (reworded || j.Verdict == Blocked || slices.Equal(f.Tie.Refs(), t.Refs())) {
+			continue // what is known here is as good, or better
 		}
+		ruling := s.Ruling(Link, t)
+		if reworded {
+			ruling.Agreed, ruling.Says = &l.Setting, ruling.Says+", by words that have since been edited"
+		}
+		rulings = append(rulings, ruling)
 	}
 	for _, d := range p.Current {
 		if slices.Contains(file.Issued, d.File) {
@@ -159,7 +163,7 @@ func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error
 	return rulings, misses, nil
 }
 
-// locate finds the figure of each link whose words are unchanged, by the link's index.
+// locate finds the figure of each link that is still there, by the link's index.
 func (p *Pack) locate(links []portableLink) map[int]Spot {
 	spots := map[int]Spot{}
 	for _, d := range p.Current {
@@ -171,7 +175,7 @@ func (p *Pack) locate(links []portableLink) map[int]Spot {
 			}
 		}
 		for now, was := range anchor.Follow(exported, d.Text.Anchors) {
-			if was != anchor.None && exported[was].Words == d.Figures[now].Words {
+			if was != anchor.None {
 				spots[indexes[was]] = Spot{d, now}
 			}
 		}

@@ -53,6 +53,8 @@ type Ruling struct {
 	Seen   *anchor.Setting `json:"seen,omitempty"`
 	Tie    *Tie            `json:"tie,omitempty"`
 	Kept   *Kept           `json:"kept,omitempty"`
+	// Agreed is set on a Link that was made when the figure stood in other words.
+	Agreed *anchor.Setting `json:"agreed,omitempty"`
 
 	ReplacedBy string   `json:"replaced_by,omitempty"`
 	Standing   Standing `json:"standing,omitempty"`
@@ -135,7 +137,7 @@ func (s Spot) Suits(action Action) bool {
 	case Accept:
 		return f.Status() == link.Calculated && !f.Tie.Owner
 	case Update:
-		return j.Verdict == Edited || j.Verdict == Left || j.Verdict == Stale && (f.Tie.Mismatch || s.Suits(Accept))
+		return j.Verdict == Edited && !f.movedOn() || j.Verdict == Left || j.Verdict == Stale && (f.Tie.Mismatch || s.Suits(Accept))
 	case Keep:
 		return j.Verdict == Edited || j.Verdict == Stale || j.Verdict == Unwritable
 	}
@@ -215,7 +217,7 @@ func (f *Figure) apply(r Ruling) {
 		f.Tie, f.Ruling = r.Tie.clone(), ""
 		f.Tie.Owner = true
 		if r.Action == Link {
-			f.Tie.Agreed, f.Tie.Kept = nil, nil
+			f.Tie.Agreed, f.Tie.Kept = r.Agreed, nil
 		}
 	case Unlink, Ignore:
 		f.Tie, f.Ruling = nil, r.Action
@@ -244,7 +246,7 @@ func (b *Book) applyToFile(r Ruling) error {
 		if d == nil {
 			return outdated("%s has been renamed since this was proposed", r.File)
 		}
-		d.Standing = r.Standing
+		d.Standing, d.IssuedAs = r.Standing, ""
 	case AddRecipe, WithdrawRecipe:
 		return b.applyToRecipes(r)
 	case Dismiss:

@@ -25,7 +25,9 @@ func (p *Pack) followSources() {
 			continue
 		}
 		if name, found := p.renamedTo(gone, tied); found {
-			p.Renamed[name], p.Sources[name], tied[name] = gone, p.Sources[gone], tied[gone]
+			moved := p.Sources[gone]
+			moved.Was = gone
+			p.Renamed[name], p.Sources[name], tied[name] = gone, moved, tied[gone]
 			p.moveSource(gone, name)
 			delete(p.Sources, gone)
 		}
@@ -41,30 +43,35 @@ func (p *Pack) followSources() {
 }
 
 // renamedTo finds the new name of a source that has gone: the one new file that
-// has its bytes, or failing that holds most of its linked cells unchanged. The
-// same layout is not enough, since next door's workbook has that too.
+// has its bytes, or holds most of its linked cells unchanged. The same layout is
+// not enough, since next door's workbook has that too. But a second new file
+// with that layout leaves it open which is the model and which a backup.
 func (p *Pack) renamedTo(gone string, tied map[string]int) (string, bool) {
-	var identical, alike []string
+	var successor SourceFile
+	hashes := map[string]bool{}
 	for _, s := range p.Files.Sources {
-		_, seen := p.Sources[s.Name]
-		switch {
-		case s.Facts == nil || tied[s.Name] > 0:
-		case s.Hash == p.Sources[gone].Hash:
-			identical = append(identical, s.Name)
-		case !seen && p.holdsCellsOf(gone, s.Name):
-			alike = append(alike, s.Name)
+		if known, seen := p.Sources[s.Name]; s.Facts == nil || tied[s.Name] > 0 || seen && known.ReplacedBy != gone {
+			continue
+		}
+		laidOut, same := p.holdsCellsOf(gone, s.Name)
+		if same = same || s.Hash == p.Sources[gone].Hash; laidOut || same {
+			hashes[s.Hash] = true
+		}
+		if same && (successor.Name == "" || edition.Read(successor.Name).Archived) {
+			successor = s
 		}
 	}
-	switch {
-	case len(identical) > 0:
-		return identical[0], true
-	case len(alike) == 1:
-		return alike[0], true
+	// Several models of one layout that are renamed together each keep their own bytes.
+	for name, source := range p.Sources {
+		if name != gone && source.Hash != successor.Hash {
+			delete(hashes, source.Hash)
+		}
 	}
-	return "", false
+	return successor.Name, successor.Name != "" && len(hashes) == 1
 }
 
-func (p *Pack) holdsCellsOf(gone, candidate string) bool {
+// holdsCellsOf says whether a file has most of another's linked cells, and whether it is that file.
+func (p *Pack) holdsCellsOf(gone, candidate string) (laidOut, same bool) {
 	const enough = 200
 	tried, found, unchanged := 0, 0, 0
 	for _, d := range p.Documents {
@@ -85,7 +92,7 @@ func (p *Pack) holdsCellsOf(gone, candidate string) bool {
 	}
 	was, now := edition.Read(gone), edition.Read(candidate)
 	nextVersion := was.Stem == now.Stem && now.Marked && edition.ComparePeriods(was, now) == 0
-	return 2*unchanged > tried || nextVersion && 2*found > tried
+	return 2*found > tried, 2*unchanged > tried || nextVersion && 2*found > tried
 }
 
 // groupVersions returns the groups of sources that look like versions of one
@@ -100,7 +107,8 @@ func (p *Pack) groupVersions() [][]SourceFile {
 		names[s.Name] = edition.Read(s.Name)
 		at := slices.IndexFunc(groups, func(group []SourceFile) bool {
 			first := group[0]
-			return (!p.Sources[s.Name].Separate || !p.Sources[first.Name].Separate) && areVersions(first, s, names[first.Name], names[s.Name])
+			a, b := p.Sources[first.Name], p.Sources[s.Name]
+			return (!a.Separate || !b.Separate) && (a.Was == s.Name || b.Was == first.Name || areVersions(first, s, names[first.Name], names[s.Name]))
 		})
 		if at < 0 {
 			at, groups = len(groups), append(groups, nil)

@@ -2,6 +2,7 @@ package workpaper
 
 import (
 	"bytes"
+	"encoding/binary"
 	"path"
 	"strings"
 
@@ -24,6 +25,17 @@ func Is(name string, data []byte) bool {
 		return bytes.Contains(data[:min(len(data), headSize)], []byte(`<meta name="`+marker+`"`))
 	}
 	return false
+}
+
+// IsUnedited is [Is] for a tie-out that holds no reviewer's work, and so may be replaced.
+func IsUnedited(name string, data []byte) bool {
+	return Is(name, data) && (!strings.HasPrefix(strings.ToLower(path.Ext(name)), ".xls") || bytes.HasSuffix(data, []byte(marker)))
+}
+
+// seal ends a zip with a comment, which is lost when a program saves the workbook anew.
+func seal(zip []byte) []byte {
+	// The last two bytes of a zip without a comment are the comment's length.
+	return append(binary.LittleEndian.AppendUint16(zip[:len(zip)-2], uint16(len(marker))), marker...)
 }
 
 func hasMarkerProperty(data []byte) bool {

@@ -30,7 +30,7 @@ func Workbook(r Report) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("saving the tie-out workbook: %w", err)
 	}
-	return out.Bytes(), nil
+	return seal(out.Bytes()), nil
 }
 
 func (b *book) describe(r Report) {

@@ -1,0 +1,149 @@
+package ties
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tieout/tieout/internal/anchor"
+	"github.com/tieout/tieout/internal/period"
+)
+
+// reworded reports whether the words that say what f is have changed since its
+// link was agreed. A heading is shared by many figures and often polished, so
+// it counts only if the change bears on this link.
+func (f *Figure) reworded() bool {
+	agreed := f.agreed()
+	return agreed.Words != f.Words || f.Tie.unsettledBy(agreed, f.Setting)
+}
+
+// movedOn reports whether f's words or heading name another period or scenario
+// than when its link was agreed. Its cell's value is then surely not what is meant.
+func (f *Figure) movedOn() bool {
+	agreed := f.agreed()
+	was, now := agreed.Words+" / "+agreed.Heading, f.Words+" / "+f.Heading
+	return swapped(period.Find(was), period.Find(now), func(a, b period.Mention) bool { return period.Compare(a.Period, b.Period) != period.Clash }) ||
+		swapped(period.FindScenarios(was), period.FindScenarios(now), func(a, b period.ScenarioMention) bool { return a.Scenario == b.Scenario })
+}
+
+// swapped reports whether each of two lists has something that fits nothing in the other.
+func swapped[T any](was, now []T, fits func(a, b T) bool) bool {
+	strays := func(list, other []T) bool {
+		return slices.ContainsFunc(list, func(a T) bool { return !slices.ContainsFunc(other, func(b T) bool { return fits(a, b) }) })
+	}
+	return strays(was, now) && strays(now, was)
+}
+
+// unsettledBy reports whether a change of setting may have changed which cell is meant.
+func (t *Tie) unsettledBy(before, after anchor.Setting) bool {
+	return t.bearsOn(before.Words, after.Words) || t.bearsOn(before.Heading, after.Heading) || t.contextBears(before, after)
+}
+
+// contextBears is bearsOn for the outer headings and the sentence before, which
+// count only for what the nearer words do not say.
+func (t *Tie) contextBears(before, after anchor.Setting) bool {
+	if before.Outer == after.Outer && before.Lead == after.Lead {
+		return false
+	}
+	near := after.Words + " / " + after.Heading
+	if was := qualifiers(before.Outer); len(was) > 0 && len(qualifiers(near)) == 0 && !slices.Equal(was, qualifiers(after.Outer)) {
+		return true
+	}
+	return t.dropsName(before.Outer+" / "+before.Lead, near+" / "+after.Outer+" / "+after.Lead, false)
+}
+
+// bearsOn reports whether a change of wording may have changed which cell is
+// meant: it names another period or scenario, or alters the cell's name.
+func (t *Tie) bearsOn(before, after string) bool {
+	if before == after {
+		return false
+	}
+	return !slices.Equal(qualifiers(before), qualifiers(after)) || t.dropsName(before, after, true) || t.addsModifier(before, after)
+}
+
+// name returns the words of the tie's cells: of their rows and columns, and if wide of their periods and sheets too.
+func (t *Tie) name(wide bool) []string {
+	var name []string
+	for _, cell := range t.Cells {
+		if wide {
+			name = append(name, anchor.Terms(cell.Key.Label()+" "+cell.Key.Ref.Sheet)...)
+			continue
+		}
+		for _, heading := range slices.Concat(cell.Key.Row.Path, cell.Key.Col.Path, []string{cell.Key.Ref.Sheet}) {
+			if len(qualifiers(heading)) == 0 {
+				name = append(name, anchor.Terms(heading)...)
+			}
+		}
+	}
+	return name
+}
+
+func (t *Tie) dropsName(before, after string, wide bool) bool {
+	name, remaining := t.name(wide), anchor.Terms(after)
+	return slices.ContainsFunc(anchor.Terms(before), func(term string) bool {
+		return !slices.Contains(remaining, term) && slices.ContainsFunc(name, func(n string) bool { return sameWord(n, term) })
+	})
+}
+
+// modifiers make another measure of the word that they stand before.
+var modifiers = strings.Fields(`adjusted underlying normalised normalized organic recurring statutory restated forma comparable
+	net gross non average median cumulative operating diluted basic deferred accrued other`)
+
+// addsModifier reports whether a word such as "adjusted" has been put before a word of the cell's name.
+func (t *Tie) addsModifier(before, after string) bool {
+	name, was, now := t.name(true), anchor.Terms(before), anchor.Terms(after)
+	for i := 0; i+1 < len(now); i++ {
+		isNew := slices.Contains(modifiers, now[i]) && !slices.Contains(was, now[i]) && !slices.Contains(name, now[i])
+		if isNew && slices.ContainsFunc(name, func(n string) bool { return sameWord(n, now[i+1]) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// sameWord allows for plurals and abbreviations, and passes over small words.
+func sameWord(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	small := []string{"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to"}
+	return !slices.Contains(small, a) && (a == b || len(a) >= 3 && strings.HasPrefix(b, a))
+}
+
+// qualifiers lists the periods, spans and scenarios that a text names.
+func qualifiers(text string) []string {
+	var named []string
+	for _, m := range period.Find(text) {
+		named = append(named, m.String())
+	}
+	for _, m := range period.FindSpans(text) {
+		named = append(named, string(m.Span))
+	}
+	for _, m := range period.FindScenarios(text) {
+		named = append(named, string(m.Scenario))
+	}
+	return named
+}
+
+// signMark returns the word or arrow beside figure i that says which way it goes, or "".
+func (d *Current) signMark(i int) string {
+	m := d.Text.Mentions[i]
+	text := d.Text.Paragraphs[m.Paragraph].Text
+	const arrows = "▲▼△▽↑↓⬆⬇"
+	before, after := strings.TrimSpace(text[:m.Start]), strings.TrimLeft(text[m.End:], " \u00a0(")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(after)
+	for _, c := range []rune{last, first} {
+		if strings.ContainsRune(arrows, c) {
+			return string(c)
+		}
+	}
+	word := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
+	if slices.Contains(signWords, strings.ToLower(word)) || len(word) == 1 && strings.Contains("FAU", word) && m.Grid != nil {
+		return word
+	}
+	return ""
+}
+
+var signWords = strings.Fields("favourable favorable unfavourable unfavorable adverse fav adv unfav dr cr")
