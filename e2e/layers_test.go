@@ -12,13 +12,14 @@ import (
 var layers = strings.Fields(`
 	cli ops
 	refresh ties anchor edition workpaper sample
+	meaning health
 	link totals match mention fact
 	approval project store release blob disk
 	source office sheet figure period
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("refresh ties anchor edition link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

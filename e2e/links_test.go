@@ -35,9 +35,11 @@ func TestALinkNeverFollowsAnAddress(t *testing.T) {
 	renamed := regions(3871, 2100)
 	renamed.Rows[4][0] = "Europe and Middle East"
 	p.write("model.xlsx", ot.Xlsx(renamed))
-	r := p.ok("prepare").Release
-	wantChanges(t, r.Changes, "blocked $3.6m → ", "blocked $3.64 million → ", "blocked 3,310 → ", "blocked 3,642 → ", "update 2,019 → 2,100", "update 11,141 → 11,451")
-	p.refused("not_acknowledged", "approve", r.ID, "--yes")
+	staged := p.ok("prepare")
+	wantChanges(t, staged.Changes, "blocked $3.6m → ", "blocked $3.64 million → ", "blocked 3,310 → ", "blocked 3,642 → ", "held 2,019 → 2,100", "held 11,141 → 11,451")
+	if staged.Release != nil {
+		t.Fatalf("a table that has lost a row was staged: %+v", staged.Release)
+	}
 
 	answers := []string{"answer", "--yes"}
 	for _, q := range p.ok("questions").Questions {
@@ -45,7 +47,6 @@ func TestALinkNeverFollowsAnAddress(t *testing.T) {
 		answers = append(answers, q.ID+"=1")
 	}
 	p.ok(answers...)
-	p.refused("not_waiting", "approve", r.ID, "--yes", "--acknowledge")
 	wantChanges(t, p.ok("changes").Changes, emeaChanges[0], emeaChanges[1], emeaChanges[2], "update 2,019 → 2,100", "update 11,141 → 11,451")
 }
 

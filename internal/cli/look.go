@@ -155,6 +155,7 @@ cell, or calculated from it, are shown.`,
 				a.out.paragraph(plain(fmt.Sprintf("If %s (%s) were %s and not %s: %s; %d would read the same.",
 					out.Cell.Ref, out.Cell.Label, say.Number(out.Value), say.Number(out.Cell.Value), tally(out.Changes), out.Unchanged)))
 				a.showChanges(out.Changes)
+				a.showFindings(out.Findings)
 				a.next("Cells that depend on this one are not shown. To see those, change the workbook, then", "changes")
 			})
 		},

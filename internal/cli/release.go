@@ -53,7 +53,7 @@ func (a *app) prepare() *cobra.Command {
 		Short: "Stage the changes as one release",
 		Long: `Works out the new documents and sets them aside as a release. Your files are not
 touched until you approve it. It takes the place of one that was prepared before.`,
-		Example: "  tieout prepare\n  tieout prepare deck.pptx\n  tieout prepare --track-changes\n  tieout prepare --leave-out f-3fa9c2d1",
+		Example: "  tieout prepare\n  tieout prepare deck.pptx\n  tieout prepare --track-changes\n  tieout prepare --leave-out f-3fa9c2d1\n  tieout prepare --take n-5be0c1a7",
 		RunE: func(c *cobra.Command, args []string) error {
 			in.Files = args
 			return run(c.Context(), a, ops.Prepare, in, a.showStaged)
@@ -61,6 +61,7 @@ touched until you approve it. It takes the place of one that was prepared before
 	}
 	c.Flags().BoolVar(&in.Mismatches, "mismatches", false, "also correct the figures that never agreed with their cells")
 	c.Flags().StringSliceVar(&in.LeaveOut, "leave-out", nil, "do not update `FIGURE` this time")
+	c.Flags().StringSliceVar(&in.Take, "take", nil, "also write the wording that `FINDING` offers")
 	trackFlag(c, &in.Tracking)
 	_ = c.RegisterFlagCompletionFunc("leave-out", a.completeFigures)
 	return c

@@ -153,6 +153,7 @@ func (a *app) showFindings(findings []refresh.Finding) {
 		if f.Place != nil {
 			rows = append(rows, under(3, dim(f.File+", "+f.Where)))
 		}
+		rows = append(rows, evidenceRows(f.Evidence)...)
 		if f.Hint != "" && f.Hint != lastHint {
 			rows = append(rows, under(3, dim(a.here(f.Hint))))
 		}

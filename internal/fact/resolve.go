@@ -29,6 +29,8 @@ type Resolution struct {
 	Candidates []Fact
 	// Reason is for people. Cells that were lost for one cause have the same one.
 	Reason string
+	// Instead is the kind of thing that stands where the number was, if anything does.
+	Instead sheet.Kind
 }
 
 const maxCandidates = 5
@@ -60,7 +62,8 @@ func (s *Set) Resolve(key Key) Resolution {
 	}
 	f, ok := search[0].axis.fact(search[0].line, search[1].line)
 	if !ok {
-		return Resolution{Outcome: Missing, Reason: search.noNumber()}
+		reason, instead := search.noNumber()
+		return Resolution{Outcome: Missing, Reason: reason, Instead: instead}
 	}
 	if reason := search.altered(&key, n, f); reason != "" {
 		return Resolution{Outcome: Unclear, Candidates: []Fact{f}, Reason: reason}
@@ -163,7 +166,7 @@ func headingOf(path []string, measure, code string) string {
 func (k *LineKey) heading() string { return headingOf(k.Path, k.Measure, k.Code) }
 
 // noNumber says what stands where the number was.
-func (s search) noNumber() string {
+func (s search) noNumber() (string, sheet.Kind) {
 	t, row, col := s[0].axis.table, s[0].line, s[1].line
 	if s[0].axis.side == colSide {
 		row, col = col, row
@@ -171,13 +174,13 @@ func (s search) noNumber() string {
 	where := "on sheet " + quote(t.Sheet.Name)
 	cell, ok := t.cellAt(row, col)
 	if !ok || t.grid.classes[cell] == nothing {
-		return "the cell " + where + " is now empty"
+		return "the cell " + where + " is now empty", 0
 	}
 	c := t.Sheet.Cells[cell]
 	if c.Kind == sheet.Unknown {
-		return "the cell " + where + " is a formula with no value: " + t.Sheet.Strings[c.String]
+		return "the cell " + where + " is a formula with no value: " + t.Sheet.Strings[c.String], c.Kind
 	}
-	return "the cell " + where + " now shows " + quote(strings.TrimSpace(t.Sheet.Text(c))) + ", which is not a number"
+	return "the cell " + where + " now shows " + quote(strings.TrimSpace(t.Sheet.Text(c))) + ", which is not a number", c.Kind
 }
 
 // altered says why f, which has the key's headings, no longer has its meaning, or is "".

@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,4 +83,22 @@ func opensSentence(text string) bool {
 		return true
 	}
 	return false
+}
+
+// Sentences yields the byte range of each sentence of a paragraph, whether or
+// not it holds a figure. It yields none for a comment or a table of contents.
+func (d *Document) Sentences(paragraph int) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		p := &d.Paragraphs[paragraph]
+		if !isRead(p) {
+			return
+		}
+		s := splitter{text: visible(p)}
+		for s.end < len(s.text) {
+			next := len(s.text) - len(strings.TrimLeftFunc(s.text[s.end:], unicode.IsSpace))
+			if next == len(s.text) || !yield(s.around(next, next+1)) {
+				return
+			}
+		}
+	}
 }

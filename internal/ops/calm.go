@@ -33,6 +33,7 @@ func listingOf(settings project.Settings, listed []project.File) string {
 
 // save writes the links as this reading has left them.
 func (r *reading) save(ctx context.Context, also func(store.Tx) error) error {
+	refresh.Remember(r.Pack)
 	var c *calm
 	if all := (refresh.Scope{}); len(r.problems) == 0 && len(r.Renamed) == 0 && len(refresh.Changes(r.Pack, all)) == 0 {
 		c = &calm{r.listing, r.files, refresh.Findings(r.Pack, all, nil)}

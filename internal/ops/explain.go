@@ -206,6 +206,8 @@ type Supposition struct {
 	Changes []refresh.Change `json:"changes"`
 	// Unchanged counts the figures that would read the same.
 	Unchanged int `json:"unchanged"`
+	// Findings are the claims that would stop being true, and whether the value looks wrong.
+	Findings []refresh.Finding `json:"findings"`
 }
 
 // WhatIf previews another value of a cell.
@@ -233,6 +235,7 @@ var WhatIf = declare("what_if", Reader, "Show what each figure tied to a cell wo
 				out.Unchanged++
 			}
 		}
+		out.Findings = refresh.Suppose(r.Pack, cell, supposed.Value, out.Changes)
 		return out, nil
 	}))
 

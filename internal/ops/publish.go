@@ -166,6 +166,7 @@ func (w *workspace) carryLinks(book *ties.Book, body releaseBody) {
 		return refresh.ReadText(file, data, settings.DecimalMark)
 	}
 	values := refresh.StatedValues(body.Changes)
+	defer refresh.CarryWording(book, body.Changes)()
 	for _, step := range body.Plan.Steps {
 		if step.Op != release.Replace {
 			continue

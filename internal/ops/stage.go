@@ -87,6 +87,8 @@ type PrepareInput struct {
 	Mismatches bool `json:"mismatches,omitempty"`
 	// LeaveOut are the ids of figures not to update this time.
 	LeaveOut []string `json:"leave_out,omitempty"`
+	// Take are the ids of findings whose offered wording is to be written too.
+	Take []string `json:"take,omitempty"`
 	Tracking
 }
 
@@ -122,6 +124,9 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 		return out, err
 	}
 	body := releaseBody{Purpose: Refreshing, Changes: refresh.Changes(r.Pack, scope)}
+	if body.Changes, err = refresh.Take(r.Pack, scope, body.Changes, in.Take); err != nil {
+		return out, err
+	}
 	steps := make([]release.Step, len(r.Current))
 	err = r.write(body.Changes, func(o refresh.Original, data []byte) (err error) {
 		steps[slices.Index(r.Current, o.Current)], err = w.replacement(o, data)
@@ -141,8 +146,7 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 		if len(body.Plan.Steps) == 0 {
 			out.Changes, out.Findings = body.Changes, body.Findings
 		} else {
-			updates := refresh.Count(body.Changes, refresh.Update)
-			summary := fmt.Sprintf("update %s in %s", say.Count(updates, "figure"), say.List(body.files()))
+			summary := refresh.Summary(body.Changes) + " in " + say.List(body.files())
 			if out.Release, err = w.proposeRelease(tx, summary, body); err != nil {
 				return err
 			}

@@ -41,6 +41,10 @@ type Change struct {
 	// Cells are the cell that the figure states, or the inputs of Formula.
 	Cells   []CellChange `json:"cells"`
 	Formula string       `json:"formula,omitempty"`
+	// Finding is the id of the finding whose wording was taken, on each change to its sentence.
+	Finding string `json:"finding,omitempty"`
+	// Turn is set if the new words give the figure the other sign.
+	Turn *Turn `json:"turn,omitempty"`
 }
 
 // CellChange is a source cell's value when its figure last agreed with it, and now.
@@ -88,6 +92,8 @@ func Changes(p *ties.Pack, scope Scope) []Change {
 		}
 		changes = append(changes, c)
 	}
+	holdBrokenTables(p, changes)
+	newReviewer(p).holdTurned(changes)
 	return changes
 }
 
@@ -144,6 +150,9 @@ func Reverse(changes []Change) []Change {
 		c.Old, c.New, c.Reason, c.Sentence, c.Cells = c.New, c.Old, "", "", slices.Clone(c.Cells)
 		for i, cell := range c.Cells {
 			c.Cells[i].Was, c.Cells[i].Now = *cell.Now, &cell.Was
+		}
+		if c.Turn != nil {
+			c.Turn = &Turn{From: c.Turn.To, To: c.Turn.From}
 		}
 		reversed = append(reversed, c)
 	}

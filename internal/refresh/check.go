@@ -14,7 +14,7 @@ import (
 // Gap is something that a check could not look at, and so does not pass.
 type Gap struct {
 	anchor.Place
-	// Kind is "figure", "file", or a kind of object such as "picture".
+	// Kind is "figure", "claim", "file", or a kind of object such as "picture".
 	Kind string `json:"kind"`
 	// Text is the figure, or the object's name.
 	Text   string `json:"text,omitempty"`
@@ -57,6 +57,8 @@ func Verify(p *ties.Pack, scope Scope, unreadable []string) TieOut {
 			findings = append(findings, disagreement("stale", s).withHint("tieout prepare"))
 		}
 	}
+	falseClaims, unreadClaims := verifyClaims(p, scope)
+	findings, t.NotChecked = append(findings, falseClaims...), append(t.NotChecked, unreadClaims...)
 	for _, d := range p.Current {
 		if scope.has(d.File) {
 			findings = append(findings, badTotals(d)...)

@@ -34,6 +34,7 @@ type Finding struct {
 	Hint string `json:"hint,omitempty"`
 	*anchor.Place
 	Figure string `json:"figure,omitempty"`
+	Evidence
 }
 
 // found makes a finding that is about no one place.
@@ -74,7 +75,7 @@ func BySeverity(findings []Finding) []Finding {
 
 // Findings lists what the owner should know before approving these changes.
 func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
-	findings := slices.Concat(incompleteSources(changes), fileFindings(p, scope), lostFigures(p, scope), unsettled(p, scope))
+	findings := slices.Concat(sourceFindings(p, changes), claimFindings(p, scope, changes), fileFindings(p, scope), lostFigures(p, scope), unsettled(p, scope))
 	findings = append(findings, surfaceFindings(p, changes)...)
 	if !scope.Mismatches {
 		findings = append(findings, mismatches(p, scope)...)
@@ -92,25 +93,6 @@ func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 // Notices lists what has happened to the project's files since it was last linked.
 func Notices(p *ties.Pack) []Finding {
 	return settle(p, slices.Concat(fileFindings(p, Scope{}), lostFigures(p, Scope{})))
-}
-
-// incompleteSources warns that figures which lost their source will keep their old values.
-func incompleteSources(changes []Change) []Finding {
-	blocked := map[string][]string{}
-	for _, c := range changes {
-		if c.Action == Blocked {
-			blocked[c.Cells[0].File] = append(blocked[c.Cells[0].File], c.Figure)
-		}
-	}
-	var findings []Finding
-	for _, file := range slices.Sorted(maps.Keys(blocked)) {
-		n := len(blocked[file])
-		findings = append(findings, found("source_incomplete", ReadFirst, "%s can no longer be traced to %s, and will keep %s",
-			say.Count(n, "figure"), file, say.Agree(n, "its old value", "their old values")).
-			withHint("for a cell that moved: tieout questions; for a new workbook: tieout source replace %s NEW", say.Quote(file)).
-			resting(blocked[file]...))
-	}
-	return findings
 }
 
 // fileFindings are about whole files: renamed, gone, unread, or overtaken by a newer version.

@@ -36,7 +36,11 @@ func Write(o Original, changes []Change) []byte {
 	}
 	updates := map[int]*Change{}
 	for n := range changes {
-		if c := &changes[n]; c.File == o.File && c.Action == Update {
+		switch c := &changes[n]; {
+		case c.File != o.File || c.Action != Update:
+		case c.Figure == "":
+			updates[len(o.Figures)+n] = c // words are numbered after the figures
+		default:
 			updates[index[c.Figure]] = c
 		}
 	}
@@ -52,6 +56,7 @@ func Write(o Original, changes []Change) []byte {
 		if len(refused) == 0 {
 			return data
 		}
+		refuseTogether(updates, refused)
 		for i, reason := range refused {
 			updates[i].Action, updates[i].Reason = Held, reason
 			delete(updates, i)
@@ -71,6 +76,7 @@ func (o Original) attempt(updates map[int]*Change) (data []byte, refused map[int
 			figures = append(figures, i)
 		}
 	}
+	edits, figures = o.withWords(edits, figures, updates)
 	data, held, err := o.Edit(edits)
 	if err != nil {
 		return nil, nil, err
@@ -114,12 +120,12 @@ func (o Original) refuseMisread(after ties.Text, updates map[int]*Change, refuse
 			continue
 		}
 		value, _ := f.Tie.Result(o.Judgements[i].Values())
-		if !survives || !match.Agrees(now.Figure, value, f.Tie.Reading) {
+		if !survives || !match.Agrees(now.Figure, value, updates[i].reading(f.Tie)) {
 			refused[i] = "written there, " + updates[i].New + " would not read as that number"
 		}
 	}
 	for i := range updates {
-		if disturbed[o.Text.Mentions[i].Paragraph] && refused[i] == "" {
+		if i < len(o.Figures) && disturbed[o.Text.Mentions[i].Paragraph] && refused[i] == "" {
 			refused[i] = "writing it would change how a linked figure beside it reads"
 		}
 	}

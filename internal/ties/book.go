@@ -17,6 +17,7 @@ import (
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/match"
+	"github.com/tieout/tieout/internal/meaning"
 )
 
 // Book is all the links of one project.
@@ -125,6 +126,9 @@ type Tie struct {
 	Agreed *anchor.Setting `json:"agreed,omitempty"`
 	// Kept is a disagreement that the owner chose to leave.
 	Kept *Kept `json:"kept,omitempty"`
+	// Claims are what is known of the claims that words make about the figure.
+	// The slice is replaced, never changed.
+	Claims []meaning.Memory `json:"claims,omitempty"`
 }
 
 // Cell is a cell by its meaning, with its value when the figure last agreed with it.

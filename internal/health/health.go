@@ -1,0 +1,131 @@
+// Package health says when a cell's change looks more like an accident than
+// like news: a slip of units, a paste over the wrong range, a lost minus.
+//
+// It is quiet about cells that do such things in the ordinary way: a variance,
+// a small count, a line whose other periods already do.
+package health
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
+)
+
+// Symptom is what is odd about a change. The zero Symptom is none.
+type Symptom uint8
+
+// The symptoms.
+const (
+	Hundredfold Symptom = iota + 1
+	Zeroed
+	SignChanged
+)
+
+// slip is the least factor that counts as a hundredfold. It leaves room for a
+// real move of a fifth in the same edit: 12.5% typed as 11.9.
+const slip = 80
+
+// smallCount is the most that a count of things can be and still go to nil unremarked.
+const smallCount = 9
+
+// Diagnose judges a cell that was once another value. Earlier gives the former
+// value of the cells round it, where that is known, so that one accident across
+// a row is not taken for the row's habit.
+func Diagnose(f fact.Fact, was float64, earlier func(fact.Fact) (float64, bool)) Symptom {
+	now := f.Value
+	symptom := Symptom(0)
+	switch {
+	case was == 0:
+	case now == 0:
+		symptom = Zeroed
+	case math.Abs(now) >= slip*math.Abs(was) || math.Abs(was) >= slip*math.Abs(now):
+		symptom = Hundredfold
+	case now*was < 0:
+		symptom = SignChanged
+	}
+	if symptom == 0 || isOrdinary(symptom, f, was, otherPeriods(f, earlier)) {
+		return 0
+	}
+	return symptom
+}
+
+func isOrdinary(symptom Symptom, f fact.Fact, was float64, others []float64) bool {
+	has := func(is func(float64) bool) bool { return slices.ContainsFunc(others, is) }
+	swings := has(func(v float64) bool { return v > 0 }) && has(func(v float64) bool { return v < 0 })
+	switch symptom {
+	case Zeroed:
+		comesAndGoes := has(func(v float64) bool { return v == 0 }) && has(func(v float64) bool { return v != 0 })
+		return isVariance(f) || comesAndGoes || isSmallCount(f, was)
+	case SignChanged:
+		return isVariance(f) || swings || namesBothSigns(f)
+	}
+	// A variance passes close to zero, but a share of one that leaps past 100% was typed without its sign.
+	mistyped := f.Fraction() && math.Abs(f.Value) > 1
+	return isVariance(f) && !mistyped
+}
+
+// otherPeriods returns what f's row, or its column, holds for other periods.
+func otherPeriods(f fact.Fact, earlier func(fact.Fact) (float64, bool)) []float64 {
+	var values []float64
+	add := func(row, col int, own, line *fact.Line) {
+		if own.Period.IsZero() || line.Period.IsZero() || line.Period == own.Period || line.Unit != own.Unit || line.Scenario != own.Scenario || namesVariance(line) {
+			return
+		}
+		if other, ok := f.Table.Fact(row, col); ok {
+			if v, known := earlier(other); known {
+				other.Value = v
+			}
+			values = append(values, other.Value)
+		}
+	}
+	t := f.Table
+	for col := range t.Cols {
+		add(f.Row, col, &t.Cols[f.Col], &t.Cols[col])
+	}
+	// In a long list, the rows near by are enough.
+	const near = 24
+	for row := max(f.Row-near, 0); row < min(f.Row+near, len(t.Rows)) && len(t.Cols[f.Col].Period.String()) == 0; row++ {
+		add(row, f.Col, &t.Rows[f.Row], &t.Rows[row])
+	}
+	return values
+}
+
+func isSmallCount(f fact.Fact, was float64) bool {
+	m := f.Meaning()
+	return m.Unit == figure.None && m.Scale == 0 && was == math.Trunc(was) && math.Abs(was) <= smallCount
+}
+
+// isVariance reports whether f is the gap between two other numbers.
+func isVariance(f fact.Fact) bool {
+	unit := f.Meaning().Unit
+	return unit == figure.Points || unit == figure.BasisPoints || namesVariance(&f.Table.Rows[f.Row]) || namesVariance(&f.Table.Cols[f.Col])
+}
+
+func namesVariance(line *fact.Line) bool {
+	return hasWord(line, "variance variances var change changes growth difference differences diff delta δ vs versus movement movements yoy qoq mom")
+}
+
+// namesBothSigns reports whether f's row says that it may go either way: "gain (loss)", "net cash from (used in)", "adjustments".
+func namesBothSigns(f fact.Fact) bool {
+	row := &f.Table.Rows[f.Row]
+	for _, sides := range [][2]string{
+		{"gain gains profit income earnings surplus", "loss losses deficit expense expenses"},
+		{"increase increases", "decrease decreases"},
+		{"provided generated inflow", "used outflow"},
+		{"benefit benefits credit recovery reversal", "provision expense charge"},
+	} {
+		if hasWord(row, sides[0]) && hasWord(row, sides[1]) {
+			return true
+		}
+	}
+	return hasWord(row, "adjustment adjustments translation exchange fx revaluation remeasurement remeasurements rounding")
+}
+
+func hasWord(line *fact.Line, list string) bool {
+	words := strings.FieldsFunc(strings.ToLower(strings.Join(line.Path, " ")), func(c rune) bool { return !unicode.IsLetter(c) })
+	return slices.ContainsFunc(strings.Fields(list), func(word string) bool { return slices.Contains(words, word) })
+}
