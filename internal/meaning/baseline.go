@@ -29,10 +29,14 @@ func (s *sentence) readBaselines() {
 			continue
 		}
 		base, adjacent := s.baseOf(c)
-		if !base.qualifies() && !s.impliesLastPeriod(c) {
+		if !base.qualifies() && (!s.impliesLastPeriod(c) || c.class == comparative && s.loosePair() != nil) {
 			continue
 		}
 		subjects := s.subjectsOf(c)
+		if start := s.startOf(subjects); start != nil && !base.qualifies() {
+			s.pair(c, subjects[0].value, start, true, false)
+			continue
+		}
 		var tests []test
 		for _, subject := range subjects {
 			for _, k := range s.baselines(subject, base) {
@@ -47,6 +51,25 @@ func (s *sentence) readBaselines() {
 			s.claim(Order, c, subjects[0].holder, subjects[0].about+"base", tests...)
 		}
 	}
+}
+
+// startOf returns the figure that a subject moved from, where the sentence gives
+// it without a "from": "was 3 in 2024, and has since climbed to 5". It may be nil.
+func (s *sentence) startOf(subjects []subject) *value {
+	if len(subjects) != 1 || subjects[0].value == nil {
+		return nil
+	}
+	end := subjects[0]
+	earlier := s.before(end.fact)
+	starts := slices.DeleteFunc(levels(s.between(0, end.value.at)), func(v *value) bool {
+		f, _ := v.cell()
+		return s.paired(v) || !comparable(v, end.value) || !aligned(v.quantity, end.quantity) || len(earlier) > 0 && !slices.Contains(earlier, f)
+	})
+	// Without periods in the source, only a word that points back shows that it is one series.
+	if len(starts) != 1 || len(earlier) == 0 && !s.says("this") && !s.says("that") {
+		return nil
+	}
+	return starts[0]
 }
 
 // doubted makes tests count only once they have been seen to hold, if in doubt.

@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/figure"
 )
@@ -40,7 +41,7 @@ func (s *sentence) pair(c *cue, a, b *value, oriented, sure bool) {
 // readFromTo reads "rose from X to Y", "rose to Y from X" and "Y, up from X".
 func (s *sentence) readFromTo() {
 	for from := range s.tokens {
-		if s.word(from) != "from" {
+		if s.word(from) != "from" && (s.word(from) != "between" || vocabulary()[s.word(from-1)].class != spread) {
 			continue
 		}
 		start, end := s.clause(from)
@@ -51,7 +52,7 @@ func (s *sentence) readFromTo() {
 		}
 		earlier := after[0]
 		c := s.cueBefore(start, from, motion, multiple, steady, spread)
-		if later, to := s.destination(earlier, after[1:]); later != nil {
+		if later, to := s.destination(from, earlier, after[1:]); later != nil {
 			if c == nil {
 				c = &cue{term: term{class: contrast}, phrase: "from", Words: s.stretch(from, from+1)}
 			}
@@ -84,14 +85,14 @@ func (s *sentence) readFromTo() {
 }
 
 // destination returns the figure, and the token, of the "to Y" that follows a "from X".
-func (s *sentence) destination(earlier *value, after []*value) (*value, int) {
+func (s *sentence) destination(from int, earlier *value, after []*value) (*value, int) {
 	const near = 6
 	for _, v := range after {
 		if !comparable(earlier, v) {
 			continue
 		}
 		for to := v.at - 1; to > max(earlier.at, v.at-near); to-- {
-			if s.word(to) == "to" && s.word(to-1) != "compared" && s.cueBefore(earlier.at, to, motion) == nil {
+			if (s.word(to) == "to" || s.word(to) == "and" && s.word(from) == "between") && s.word(to-1) != "compared" && s.cueBefore(earlier.at, to, motion) == nil {
 				return v, to
 			}
 		}
@@ -231,7 +232,7 @@ func (s *sentence) speakerFor(p pivot, a, b *value) *cue {
 	if c := s.cueBefore(start, a.at, motion); c != nil && a.mover == nil && s.adjoins(c.end, a.at, "to") {
 		return c
 	}
-	if c := s.cueBefore(start, p.at, multiple, steady); c != nil && !c.negated {
+	if c := s.cueBefore(start, p.at, multiple, steady); c != nil && !c.negated && (c.class == multiple || !strings.Contains(s.text[c.End:s.tokens[p.at].Start], ":")) {
 		return c
 	}
 	// A comparative that measures a change of its own, "2% higher", is about the pair too.
@@ -270,19 +271,11 @@ func (s *sentence) readLoosePairs() {
 		if c.explained || c.class == result || c.class == motion || c.class == spread {
 			continue
 		}
-		var pairs [][2]*value
-		free := slices.DeleteFunc(levels(s.values), s.paired)
-		for i, a := range free {
-			for _, b := range free[i+1:] {
-				if comparable(a, b) && (aligned(a.quantity, b.quantity) || len(free) == 2) {
-					pairs = append(pairs, [2]*value{a, b})
-				}
-			}
-		}
-		if len(pairs) != 1 {
+		pair := s.loosePair()
+		if pair == nil {
 			continue
 		}
-		a, b := pairs[0][0], pairs[0][1]
+		a, b := pair[0], pair[1]
 		if c.class != superlative {
 			s.pair(c, a, b, false, false)
 		} else if _, end := s.clause(a.at); c.at < end && (b.at >= end || s.cueBefore(a.at, b.at, superlative) != nil) {
@@ -290,4 +283,21 @@ func (s *sentence) readLoosePairs() {
 			s.pair(&cue{term: term{class: superlative}, phrase: c.phrase, Words: c.Words}, a, b, false, false)
 		}
 	}
+}
+
+// loosePair returns the two figures that are still uncompared and count the same thing, or nil unless there are just two.
+func (s *sentence) loosePair() []*value {
+	var pair []*value
+	free := slices.DeleteFunc(levels(s.values), s.paired)
+	for i, a := range free {
+		for _, b := range free[i+1:] {
+			if comparable(a, b) && (aligned(a.quantity, b.quantity) || len(free) == 2) {
+				pair = append(pair, a, b)
+			}
+		}
+	}
+	if len(pair) != 2 {
+		return nil
+	}
+	return pair
 }

@@ -67,15 +67,15 @@ func (q quantity) amount(values Values) float64 {
 	return q.sign * q.raw(values) * math.Pow10(q.source.Reading.Shift)
 }
 
-// plain reports whether q is positive in both its cell and its words, so that "up" can mean only one thing.
-func (q quantity) plain() bool { return q.sign > 0 && q.amount(Present) >= 0 }
+// plain reports whether "up" can mean only one thing for q: it is positive, or a cost that its cell holds as a negative.
+func (q quantity) plain() bool { return q.amount(Present) >= 0 && (q.sign > 0 || isCost(q)) }
 
 // describe names q and gives its value.
 func (q quantity) describe(values Values) string {
 	f, ok := q.cell()
 	switch {
 	case !q.tied():
-		return q.text
+		return q.text + " (as written, since no cell updates it)"
 	case !ok:
 		return "the calculation behind " + q.text + " (" + say.Number(q.amount(values)) + ")"
 	case f.Fraction():

@@ -64,6 +64,9 @@ func (s *sentence) fields(c *cue, subject subject) []field {
 		}
 	}
 	var fields []field
+	if strings.HasPrefix(c.phrase, "peak") {
+		return []field{{name: "periods", others: s.history(f)}}
+	}
 	if inTime {
 		isRecord := strings.HasPrefix(c.phrase, "record") || strings.HasPrefix(c.phrase, "all time")
 		fields = append(fields, field{"past", past, isRecord && subject.value != nil})

@@ -168,7 +168,7 @@ func (s *sentence) findCues() {
 func (s *sentence) cueAt(at int) *cue {
 	var c *cue
 	phrase := ""
-	for end := at + 1; end <= min(at+longestTerm, len(s.tokens)) && (end == at+1 || !s.tokens[end-1].pause()); end++ {
+	for end := at + 1; end <= min(at+longestTerm, len(s.tokens)) && s.valueAt(end-1) == nil && (end == at+1 || !s.tokens[end-1].pause()); end++ {
 		phrase = strings.TrimPrefix(phrase+" "+s.word(end-1), " ")
 		if t, known := vocabulary()[phrase]; known {
 			c = &cue{term: t, phrase: phrase, at: at, end: end, Words: s.stretch(at, end)}

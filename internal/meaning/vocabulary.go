@@ -158,7 +158,7 @@ var lists = sync.OnceValue(func() *wordLists {
 			customers category categories line lines channel channels country countries department departments contributor performer item
 			store site brand quarter month year week level ever`),
 		neutral: set(`reached totalled totaled stood came amounted ended closed quarter year month period date end`),
-		times:   set(`ever since record history date year years quarter quarters month months week weeks decade peak peaked high low`),
+		times:   set(`ever since record history date year years quarter quarters month months week weeks decade high low`),
 	}
 })
 
