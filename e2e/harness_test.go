@@ -193,7 +193,15 @@ type shownFigure struct {
 
 type change struct{ File, Where, Figure, Old, New, Action, Reason string }
 
-type finding struct{ ID, Kind, Severity, Message, File string }
+type finding struct {
+	ID, Kind, Severity, Message, File, Figure, Before, After string
+	Numbers                                                  []struct {
+		Cell     string
+		Was, Now *float64
+	}
+	Offer     *struct{ Sentence string }
+	Sentences []struct{ After string }
+}
 
 type staged struct {
 	ID, State, Note string

@@ -146,12 +146,17 @@ func (a *app) showFindings(findings []refresh.Finding) {
 		return
 	}
 	var rows [][]span
-	lastHint := ""
+	lastHint, lastSentence := "", ""
 	for _, f := range findings {
 		severity := map[refresh.Severity]span{refresh.ReadFirst: red("read first"), refresh.Check: yellow("check"), refresh.Info: dim("note")}[f.Severity]
 		rows = append(rows, []span{dim(f.ID), severity, plain(f.Message)})
 		if f.Place != nil {
 			rows = append(rows, under(3, dim(f.File+", "+f.Where)))
+		}
+		if sentence := f.Before + f.After; sentence == lastSentence {
+			f.Before, f.After = "", ""
+		} else {
+			lastSentence = sentence
 		}
 		rows = append(rows, evidenceRows(f.Evidence)...)
 		if f.Hint != "" && f.Hint != lastHint {

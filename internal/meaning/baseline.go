@@ -196,6 +196,8 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 	switch {
 	case len(after) > 0 && s.leadsOn(c, after[0]):
 		v = after[0]
+	case c.class == motion && c.end < end && !s.tokens[c.end].pause() && s.tokens[c.end].Names() && !s.adjoins(c.end, c.end+1):
+		return nil // "12, reducing our debt" moves something else
 	case len(before) > 0 && s.follows(before[len(before)-1], c):
 		// "12, against 10 last year, and ahead of budget" is about the 12.
 		v, joined = before[len(before)-1], len(before) == 1 && s.adjoins(before[0].at+1, c.at)

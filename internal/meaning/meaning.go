@@ -19,6 +19,7 @@ import (
 	"github.com/tieout/tieout/internal/link/words"
 	"github.com/tieout/tieout/internal/match"
 	"github.com/tieout/tieout/internal/mention"
+	"github.com/tieout/tieout/internal/office/doc"
 )
 
 // Source is what one figure stands for. The zero Source is a figure that is tied to nothing.
@@ -119,6 +120,9 @@ func (r *reader) paragraph(paragraph int) []Sentence {
 	first, last := r.doc.InParagraph(paragraph)
 	if last == first+1 && r.doc.Mentions[first].Grid != nil && r.sources[first].Reading.Sign != match.Magnitude {
 		return nil // most figures are a table's, and have no words round them
+	}
+	if p := r.doc.Paragraphs[paragraph]; first == last && (p.Form == doc.Label || p.Form == doc.Number || p.Cell != nil && r.doc.Grids[p.Cell.Table] != nil) {
+		return nil // the headings of rows and columns claim nothing
 	}
 	var roles []*claim.Claim
 	if first < last {

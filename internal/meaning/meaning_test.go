@@ -128,6 +128,8 @@ func TestOnlyPlainWordsAreCalledFalseAsTheyStand(t *testing.T) {
 		"Orders were a record 620{F7}.":                                 "doubtful, a record >",
 		"APAC is our largest region" + regions:                          "unchecked",
 		"EMEA has the highest margin" + regions:                         "unchecked",
+		"Revenue growth\nRevenue: 1,000{F3}":                            "unchecked",
+		"Revenue was 1,000{F3}, increasing market share.":               "unchecked",
 		"EMEA was fastest" + regions:                                    "unchecked",
 		"Revenue was 1,000{F3}, and margins were below budget.":         "unchecked",
 		"EMEA made up 450{C13} of the 1,000{C16}.":                      "unchecked",

@@ -22,7 +22,7 @@ const maxNamed = 4
 // largest region", in the figures of its slide or section whose headings it names.
 func (s *sentence) cellsNamed(c *cue) []subject {
 	start, end := s.clause(c.at)
-	if slices.ContainsFunc(s.tokens[start:end], func(t token) bool { return lists().future[t.Word] }) {
+	if lists().nouns[c.phrase] || slices.ContainsFunc(s.tokens[start:end], func(t token) bool { return lists().future[t.Word] }) {
 		return nil
 	}
 	if c.class != superlative { // what rose comes just before the word
@@ -32,7 +32,8 @@ func (s *sentence) cellsNamed(c *cue) []subject {
 	}
 	var said []string
 	for i, t := range s.tokens[start:end] {
-		if t.Names() && !t.qualifies() && (t.End <= c.Start || start+i >= c.end) {
+		// In "Largest customers", what follows the cue is the field and not its winner.
+		if t.Names() && !t.qualifies() && (t.End <= c.Start || start+i > c.end) {
 			said = append(said, t.Terms[0])
 		}
 	}

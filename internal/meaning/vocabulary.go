@@ -132,6 +132,8 @@ type wordLists struct {
 	costs, totals map[string]bool
 	// times say that a superlative is among periods.
 	times map[string]bool
+	// nouns name a movement without saying that one took place: the heading "Revenue growth".
+	nouns map[string]bool
 	// kinds are the things that are ranked, whatever is measured: "our largest region".
 	kinds map[string]bool
 	// neutral words say nothing of a number's size.
@@ -154,6 +156,8 @@ var lists = sync.OnceValue(func() *wordLists {
 			half_of double_digit no_longer best_practice see_above see_below table_above table_below shown_above shown_below range_of`),
 		costs:  set(`cost costs expense expenses expenditure expenditures spend spending opex capex overhead overheads loss losses deficit debt churn`),
 		totals: set(`total totals subtotal all overall group consolidated company average`),
+		nouns: set(`rise fall increase decrease increases decreases growth decline declines drop jump expansion contraction reduction reductions
+			uplift improvement deterioration`),
 		kinds: set(`region regions market markets segment segments product products business businesses division divisions unit units customer
 			customers category categories line lines channel channels country countries department departments contributor performer item
 			store site brand quarter month year week level ever`),

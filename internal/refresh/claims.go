@@ -98,6 +98,9 @@ func (r *claimReport) add(v review, before, after, when string) {
 		return
 	}
 	r.addUntied(v, before, after)
+	if fails {
+		return // it will be read anyway
+	}
 	if unread := v.unread(); len(unread) > 0 || !slices.ContainsFunc(v.standings, meaning.Standing.Checked) && !v.Bare && v.isProse() {
 		r.unchecked = append(r.unchecked, Quoted{v.place(v.Start), before, after, append([]string{}, unread...)})
 	}

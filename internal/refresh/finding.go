@@ -77,6 +77,7 @@ func BySeverity(findings []Finding) []Finding {
 func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 	findings := slices.Concat(sourceFindings(p, changes), claimFindings(p, scope, changes), fileFindings(p, scope), lostFigures(p, scope), unsettled(p, scope))
 	findings = append(findings, surfaceFindings(p, changes)...)
+	findings = append(findings, filledDashes(p, scope)...)
 	if !scope.Mismatches {
 		findings = append(findings, mismatches(p, scope)...)
 	}

@@ -75,6 +75,10 @@ func sourcesOf(d *ties.Current) []meaning.Source {
 		if j := d.Judgements[i]; f.Tie != nil && !f.Tie.Mismatch && j.Verdict != ties.Left {
 			sources[i] = meaning.Source{Facts: j.Facts, Operation: f.Tie.Operation, Reading: f.Tie.Reading, Lost: j.Facts == nil}
 		}
+		// Someone may have turned "rose" to "fell" by hand, which the link's reading does not know yet.
+		if d.Judgements[i].Verdict == ties.Unwritable && f.Tie.Agreed != nil {
+			sources[i] = meaning.Source{Lost: true}
+		}
 	}
 	return sources
 }

@@ -138,6 +138,8 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 		f.adopt(outcome) // words and number were both changed, to those of another cell
 	case j.Lost != nil:
 		return j.Reason
+	case certain && j.Verdict == Unwritable && f.reworded() && found.Operation == f.Tie.Operation:
+		f.Tie.Reading, f.Tie.Agreed = found.Reading, nil // "rose 8%" was put right by hand, to "fell 3%"
 	case j.Verdict == InStep && f.reworded():
 		agreed := f.agreed()
 		rewritten := !certain && anchor.Likeness(agreed, f.Setting) < lightEdit

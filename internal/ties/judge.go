@@ -176,7 +176,7 @@ func (d *Current) expected(i int, value float64) (string, error) {
 	if model, found := d.modelForDash(i); found {
 		written = written.Like(d.Text.Mentions[model].Figure)
 	}
-	return match.Expected(written, value, d.Figures[i].Tie.Reading, d.Text.Habit)
+	return match.Expected(written, value, d.Figures[i].Tie.Reading, d.habit())
 }
 
 // modelForDash finds the number whose style a dash in a table should take: the

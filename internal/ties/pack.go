@@ -82,6 +82,7 @@ func Open(book *Book, files Files) *Pack {
 			book.Documents = append(book.Documents, d)
 		}
 		d.follow(text.Anchors, ids)
+		d.noteDash(text)
 		if d.Standing != Issued { // known only now, if it was renamed
 			p.Current = append(p.Current, &Current{Document: d, Text: text})
 		}
