@@ -11,7 +11,7 @@ import (
 // only from its own folder and from those after it.
 var layers = strings.Fields(`
 	cli ops
-	refresh ties anchor edition workpaper sample
+	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact
 	approval project store release blob disk
@@ -19,7 +19,7 @@ var layers = strings.Fields(`
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

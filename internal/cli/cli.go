@@ -98,9 +98,16 @@ func (a *app) report(failure *problem.Error) {
 		return
 	}
 	p := newPrinter(a.stderr)
-	p.line(red("tieout: "), plain(failure.Message))
+	// A failure may list its causes, or its ways out, on indented lines.
+	list := func(label span, text string) {
+		for item := range strings.SplitSeq(text, "\n  ") {
+			p.line(label, plain(item))
+			label = plain("  ")
+		}
+	}
+	list(red("tieout: "), failure.Message)
 	if failure.Hint != "" {
-		p.line(dim("hint: "), plain(a.here(failure.Hint)))
+		list(dim("hint: "), a.here(failure.Hint))
 	}
 	_ = p.flush()
 }
@@ -213,7 +220,7 @@ reached, and writes only what you approve.`,
 			root.AddCommand(c)
 		}
 	}
-	group("The main loop", a.demo(), a.link(), a.check(), a.changes(), a.prepare(), a.approve())
+	group("The main loop", a.demo(), a.link(), a.check(), a.changes(), a.prepare(), a.roll(), a.approve())
 	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ plays the loop through and exits.`,
 			}
 			a.yes = a.keyboard == nil
 			t := &tour{app: a}
-			for _, step := range []func(context.Context) error{t.start, t.findLinks, t.settle, t.revise, t.publish, t.takeBack} {
+			for _, step := range []func(context.Context) error{t.start, t.findLinks, t.settle, t.revise, t.publish, t.takeBack, t.rollForward} {
 				if err := step(c.Context()); problem.Code(err) == "cancelled" {
 					break
 				} else if err != nil {
@@ -52,6 +53,7 @@ type tourResult struct {
 	Files   []string     `json:"files"`
 	Figures []ops.Figure `json:"figures"`
 	Release *ops.Release `json:"release"`
+	Roll    *ops.Release `json:"roll,omitempty"`
 }
 
 // step introduces a step, and the command that does it on the user's own files.
@@ -149,7 +151,7 @@ func propose[In any](ctx context.Context, t *tour, op ops.Op[In, ops.Proposal], 
 }
 
 func (t *tour) revise(ctx context.Context) error {
-	revised, err := call(ctx, t.app, ops.ReviseSample, ops.None{})
+	revised, err := call(ctx, t.app, ops.ReviseSample, ops.Revision{})
 	if err != nil {
 		return err
 	}
@@ -217,6 +219,74 @@ func (t *tour) takeBack(ctx context.Context) error {
 	}
 	t.out.line(green("Restored. "), plain(say.List(undo.Release.Files)+" have their original bytes again."))
 	return nil
+}
+
+// rollForward stages the next quarter's pack on a second sample, so that the first stays as the tour left it.
+func (t *tour) rollForward(ctx context.Context) error {
+	if err := t.step("6. Next quarter", "When the workbook gains a quarter, every figure and period word moves on, in new files. This step uses a second copy of the sample.", "roll"); err != nil {
+		return err
+	}
+	defer func() { t.dir = t.result.Path }()
+	if err := t.sampleWithNextQuarter(ctx); err != nil {
+		return err
+	}
+	staged, err := call(ctx, t.app, ops.Roll, ops.RollInput{})
+	if err != nil {
+		return err
+	}
+	const shown = 8
+	r := staged.Release
+	t.showHeader("Release", r.Header)
+	t.showEditions(r.Editions)
+	t.showChanges(r.Changes[:min(shown, len(r.Changes))])
+	t.out.heading(plain(fmt.Sprintf("That is %d of its %s. It also lists the figures that were restated, and those that have no cell.", shown, say.Count(len(r.Changes), "change"))))
+	t.running("approve " + r.ID + " --acknowledge")
+	if t.keyboard != nil && !t.agrees("Write the new files?") {
+		_, err := call(ctx, t.app, ops.Reject, ops.Decision{ID: r.ID})
+		return err
+	}
+	done, err := call(ctx, t.app, ops.Approve, ops.Decision{ID: r.ID, Digest: r.Digest, Acknowledge: true})
+	if err == nil {
+		t.result.Roll = done.Release
+		t.out.line(green("Published. "), plain(say.List(r.Files)+" are in "+t.dir+", already linked."))
+	}
+	return err
+}
+
+// sampleWithNextQuarter makes a sample, settles it as the tour did, and adds a quarter to its workbook.
+func (t *tour) sampleWithNextQuarter(ctx context.Context) error {
+	made, err := call(ctx, t.app, ops.MakeSample, ops.None{})
+	if err != nil {
+		return err
+	}
+	t.dir = made.Path
+	if _, err := call(ctx, t.app, ops.Link, ops.LinkInput{Dir: "."}); err != nil {
+		return err
+	}
+	open, err := call(ctx, t.app, ops.Questions, ops.None{})
+	if err != nil {
+		return err
+	}
+	var first ops.Answers
+	for _, q := range open.Questions {
+		first.Answers = append(first.Answers, ops.Choice{Question: q.ID, Option: 1})
+	}
+	approve := func(p ops.Proposal, err error) error {
+		if err == nil && p.Header().ID != "" {
+			_, err = call(ctx, t.app, ops.Approve, ops.Decision{ID: p.Header().ID})
+		}
+		return err
+	}
+	if len(first.Answers) > 0 {
+		if err := approve(call(ctx, t.app, ops.Answer, first)); err != nil {
+			return err
+		}
+	}
+	if err := approve(call(ctx, t.app, ops.Rule, ops.RuleInput{Action: "accept"})); err != nil {
+		return err
+	}
+	_, err = call(ctx, t.app, ops.ReviseSample, ops.Revision{NextQuarter: true})
+	return err
 }
 
 func (t *tour) end(tourResult) {

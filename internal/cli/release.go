@@ -151,6 +151,8 @@ func (a *app) showApproved(done ops.Proposal) {
 	case done.Restore != nil:
 		a.out.line(green("Restored "), plain(say.List(r.Files)+", byte for byte, to before "+r.ID+"."))
 		a.next("To undo this", "restore "+done.Restore.ID)
+	case r.Purpose == ops.Rolling:
+		a.showRolled(r)
 	case r.Purpose == ops.Copying:
 		a.out.line(green("Wrote "), plain(say.List(r.Files)+". Your present files are untouched."))
 		a.next("To remove the copies again", "restore "+r.ID)

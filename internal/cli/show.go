@@ -193,7 +193,11 @@ func (a *app) showHeader(noun string, h ops.Header) {
 func (a *app) showProposal(p ops.Proposal) {
 	if r := p.Release; r != nil {
 		a.showHeader("Release", r.Header)
-		a.showCells(r.Changes)
+		if r.Purpose == ops.Rolling {
+			a.showEditions(r.Editions)
+		} else if !r.MovesLinks {
+			a.showCells(r.Changes)
+		}
 		a.showChanges(r.Changes)
 		a.showFindings(r.Findings)
 		return

@@ -59,6 +59,9 @@ type axis struct {
 	aboveOnce sync.Once
 	byAbove   entries
 
+	undatedOnce sync.Once
+	byUndated   map[string][]int
+
 	runsOnce sync.Once
 	runs     []run
 

@@ -18,6 +18,9 @@ type sourceIndex struct {
 	outlineOnce sync.Once
 	outline     [4][]uint64
 
+	seriesOnce sync.Once
+	series     map[string][]*Table
+
 	successors sync.Map // tableKey to *successor
 }
 

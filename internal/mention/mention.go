@@ -158,6 +158,9 @@ func (d *Document) Sentence(m Mention) string {
 	return d.Paragraphs[m.Paragraph].Text[m.SentenceStart:m.SentenceEnd]
 }
 
+// Visible returns a paragraph's text with spaces for its note marks and hidden text.
+func (d *Document) Visible(paragraph int) string { return visible(&d.Paragraphs[paragraph]) }
+
 // MentionAt returns the index in Mentions of the figure in a body cell.
 func (d *Document) MentionAt(grid, row, col int) (int, bool) {
 	i, ok := d.byCell[GridRef{grid, row, col}]

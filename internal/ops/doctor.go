@@ -165,7 +165,7 @@ func selfTest(ctx context.Context) (string, error) {
 	if _, err := Link.Call(ctx, s, LinkInput{Dir: made.Path}); err != nil {
 		return "", err
 	}
-	if _, err := ReviseSample.Call(ctx, s, None{}); err != nil {
+	if _, err := ReviseSample.Call(ctx, s, Revision{}); err != nil {
 		return "", err
 	}
 	staged, err := Prepare.Call(ctx, s, PrepareInput{})

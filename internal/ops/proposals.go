@@ -30,6 +30,8 @@ const (
 	Refreshing Purpose = "refresh"
 	Editing    Purpose = "edit"
 	Restoring  Purpose = "restore"
+	// Rolling makes next period's editions.
+	Rolling Purpose = "roll"
 	// Copying writes the files that a release replaced as copies.
 	Copying Purpose = "copy"
 )
@@ -43,6 +45,9 @@ type releaseBody struct {
 	Restores string `json:"restores,omitempty"`
 	// Tracked says that Word files are written as tracked changes.
 	Tracked bool `json:"tracked,omitempty"`
+	// Editions are set for a roll, and Records for a roll and for the restoring of one.
+	Editions []Edition      `json:"editions,omitempty"`
+	Records  []recordChange `json:"records,omitempty"`
 }
 
 func (b releaseBody) files() []string {
@@ -103,11 +108,15 @@ type Release struct {
 	Restores string `json:"restores,omitempty"`
 	// Tracked says that Word files are written as tracked changes.
 	Tracked bool `json:"tracked"`
+	// Editions say, for a roll, which file each new one is made from.
+	Editions []Edition `json:"editions,omitempty"`
+	// MovesLinks says that its figures change because they move to other cells.
+	MovesLinks bool `json:"moves_links,omitempty"`
 }
 
 func releaseOf(p approval.Proposal) (*Release, error) {
 	b, err := bodyOf[releaseBody](p)
-	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores, b.Tracked}, err
+	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores, b.Tracked, b.Editions, b.Records != nil}, err
 }
 
 // Batch is a proposal to change links.

@@ -30,6 +30,9 @@ func (w *workspace) publishable(p approval.Proposal) (releaseBody, error) {
 		return body, problem.New("interrupted", "%s has not been cleared up yet: %s", unsettled[0].ID, unsettled[0].Note).
 			WithHint("remove the cause, and run the command again")
 	}
+	if _, err := w.newRecords(body); err != nil {
+		return body, err
+	}
 	return body, body.explain(w.publisher().Check(body.Plan))
 }
 
@@ -41,6 +44,8 @@ func (b releaseBody) explain(err error) error {
 	switch b.Purpose {
 	case Restoring:
 		return problem.From(err).WithHint("restoring would lose that change; to get the earlier version as a copy: tieout restore %s --copy", b.Restores)
+	case Rolling:
+		return problem.From(err).WithHint("nothing was written; stage it afresh with: tieout roll")
 	case Editing:
 		return problem.From(err).WithHint("nothing was written; stage the edit again with: tieout edit")
 	default:
@@ -128,7 +133,11 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 	if err != nil {
 		return err
 	}
-	w.carryLinks(book, body)
+	if body.Records == nil {
+		w.carryLinks(book, body)
+	} else if err := w.changeRecords(book, body); err != nil {
+		return err
+	}
 	return w.saveBook(ctx, book, nil, func(tx store.Tx) error {
 		if err := approval.Move(tx, p, approval.Published, ""); err != nil {
 			return err
@@ -137,7 +146,7 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 			return err
 		}
 		return w.supersede(tx, p.ID+" changed the same files", func(_ approval.Proposal, waiting releaseBody) bool {
-			return waiting.touches(body.files()...)
+			return waiting.touches(body.reaches()...) || waiting.rolls(body.reaches()...)
 		})
 	})
 }
@@ -227,9 +236,15 @@ var Restore = declare("restore", Owner, "Stage a release that gives a published 
 		if in.Copy {
 			folder := path.Join(project.CopiesFolder, "before "+p.ID)
 			body = releaseBody{Purpose: Copying, Plan: w.publisher().WithFolders(copiesOf(published.Plan, folder))}
+			if len(body.Plan.Steps) == 0 {
+				return out, problem.New("nothing_to_copy", "%s only made new files, so there are no earlier ones to copy", p.ID).
+					WithHint("to keep your work in them, save copies under other names; to go on with an issued file: tieout mark live FILE")
+			}
 			summary = fmt.Sprintf("copy %s, as before %s, into %s", say.List(published.files()), p.ID, folder)
 		} else if p.State != approval.Published {
 			return out, notPublished(p)
+		} else if body.Records, err = w.reverseRecords(published.Records); err != nil {
+			return out, err
 		}
 		if err := body.explain(w.publisher().Check(body.Plan)); err != nil {
 			return out, err

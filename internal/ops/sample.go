@@ -59,9 +59,15 @@ var MakeSample = declare("make_sample", Agent, "Make a sample workbook, report a
 		return out, err
 	})
 
-// ReviseSample changes a sample's workbook, as a late adjustment would.
-var ReviseSample = declare("revise_sample", Owner, "Give the sample project's workbook a late adjustment. It works on nothing but a sample.",
-	inWorkspace(func(_ context.Context, w *workspace, _ None) (out Sample, err error) {
+// Revision says how to change a sample's workbook.
+type Revision struct {
+	// NextQuarter adds the next quarter's results, as well as the late adjustment.
+	NextQuarter bool `json:"next_quarter,omitempty"`
+}
+
+// ReviseSample changes a sample's workbook, as a late adjustment or a new quarter would.
+var ReviseSample = declare("revise_sample", Owner, "Give the sample project's workbook a late adjustment, or the next quarter. It works on nothing but a sample.",
+	inWorkspace(func(_ context.Context, w *workspace, in Revision) (out Sample, err error) {
 		folder, err := w.session.samplesFolder()
 		if err != nil {
 			return out, err
@@ -69,7 +75,11 @@ var ReviseSample = declare("revise_sample", Owner, "Give the sample project's wo
 		if filepath.Dir(w.Root) != folder {
 			return out, problem.New("not_a_sample", "%s is not a sample project", w.Root).WithHint("make one with: tieout demo")
 		}
-		workbook, story, err := sample.Revised()
+		revised := sample.Revised
+		if in.NextQuarter {
+			revised = sample.NextQuarter
+		}
+		workbook, story, err := revised()
 		if err != nil {
 			return out, err
 		}

@@ -200,6 +200,9 @@ func (w *workspace) supersede(tx store.Tx, why string, outdated func(approval.Pr
 
 // outdatedBy reports whether rulings change the links on which a refresh was prepared.
 func (b releaseBody) outdatedBy(rulings []ties.Ruling) bool {
+	if b.recordsOutdatedBy(rulings) {
+		return true
+	}
 	figures := map[string]bool{}
 	for _, c := range b.Changes {
 		figures[c.Figure] = true

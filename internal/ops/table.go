@@ -25,7 +25,7 @@ func Table() []Operation {
 	return []Operation{
 		Text, Cells,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
-		Changes, Check, WriteTieOut, Prepare, Edit,
+		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		AddRecipe, WithdrawRecipe, Recipes,

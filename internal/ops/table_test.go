@@ -57,7 +57,7 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 	}
 	owner.Dir = made.Path
 	linked, errLink := Link.Call(ctx, owner, LinkInput{})
-	_, errRevise := ReviseSample.Call(ctx, owner, None{})
+	_, errRevise := ReviseSample.Call(ctx, owner, Revision{})
 	staged, err := Prepare.Call(ctx, owner, PrepareInput{})
 	if errLink != nil || errRevise != nil || err != nil {
 		t.Fatal(errLink, errRevise, err)
@@ -88,6 +88,7 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		"id": staged.Release.ID, "acknowledge": true, "figure": linked.Figures[0].ID, "cell": linked.Figures[0].Source.String(), "value": "1",
 		"file": "Board report.docx", "old": "water utilities", "new": "utilities",
 	}
+	withNextQuarter := sampleOfNextQuarter(t, owner.Home)
 	for _, op := range Table() {
 		info, input := op.Describe(), map[string]any{}
 		for field := range info.Input.Fields() {
@@ -98,9 +99,13 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		if info.Name == "cells" {
 			input["file"] = made.Files[0]
 		}
+		dir := owner.Dir
+		if info.Name == "roll" {
+			dir = withNextQuarter
+		}
 		encoded, _ := json.Marshal(input)
 		for _, role := range []Role{Reader, Agent} {
-			_, err := op.CallJSON(ctx, &Session{Home: owner.Home, Dir: owner.Dir, Role: role}, encoded)
+			_, err := op.CallJSON(ctx, &Session{Home: owner.Home, Dir: dir, Role: role}, encoded)
 			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused {
 				t.Errorf("%s as %s: got %v", info.Name, role, err)
 			}
@@ -109,9 +114,28 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 			}
 		}
 	}
+	if written, _ := filepath.Glob(filepath.Join(withNextQuarter, "Board*Q4*")); len(written) > 0 {
+		t.Errorf("roll wrote %v", written)
+	}
 	if _, err := Approve.Call(ctx, owner, Decision{ID: staged.Release.ID}); err != nil || state() == before {
 		t.Fatalf("the owner's approval changed nothing (%v)", err)
 	}
+}
+
+// sampleOfNextQuarter makes a second sample, which is ready to be rolled.
+func sampleOfNextQuarter(t *testing.T, home string) string {
+	t.Helper()
+	ctx, owner := t.Context(), &Session{Home: home, Role: Owner}
+	made, err := MakeSample.Call(ctx, owner, None{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	owner.Dir = made.Path
+	_, errLink := Link.Call(ctx, owner, LinkInput{})
+	if _, err := ReviseSample.Call(ctx, owner, Revision{NextQuarter: true}); errLink != nil || err != nil {
+		t.Fatal(errLink, err)
+	}
+	return made.Path
 }
 
 func TestUnknownInputIsRefused(t *testing.T) {

@@ -90,6 +90,13 @@ func skipsFolder(name string) bool {
 	return strings.HasPrefix(name, ".") || slices.Contains([]string{CopiesFolder, "node_modules", "__MACOSX", "$RECYCLE.BIN"}, name)
 }
 
+// Reads reports whether a file of this name would be one of the project's documents.
+func (s Settings) Reads(name string) bool {
+	file, _ := s.classify(name)
+	folders := strings.Split(name, "/")
+	return file.Role == Document && !slices.ContainsFunc(folders[:len(folders)-1], skipsFolder)
+}
+
 // classify tells a file's role from its name.
 func (s Settings) classify(name string) (File, bool) {
 	base := path.Base(name)

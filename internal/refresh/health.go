@@ -28,9 +28,9 @@ type cases struct {
 
 type ailments map[ailment]*cases
 
-func (a ailments) add(kind string, n Number, figure, reason string) {
-	c := cmp.Or(a[ailment{n.File, kind}], &cases{})
-	a[ailment{n.File, kind}] = c
+func (sick ailments) add(kind string, n Number, figure, reason string) {
+	c := cmp.Or(sick[ailment{n.File, kind}], &cases{})
+	sick[ailment{n.File, kind}] = c
 	c.numbers, c.figures = append(c.numbers, n), append(c.figures, figure)
 	if reason != "" && len(c.reasons) <= mostReasons && !slices.Contains(c.reasons, reason) {
 		c.reasons = append(c.reasons, reason)
@@ -68,6 +68,11 @@ func sourceFindings(p *ties.Pack, changes []Change) []Finding {
 			}
 		}
 	}
+	return sick.findings(updated)
+}
+
+// findings takes, for each source, how many figures are updated from it.
+func (sick ailments) findings(updated map[string]int) []Finding {
 	var findings []Finding
 	for _, a := range slices.SortedFunc(maps.Keys(sick), func(a, b ailment) int { return strings.Compare(a.file+a.kind, b.file+b.kind) }) {
 		findings = append(findings, a.finding(sick[a], updated[a.file]))

@@ -40,7 +40,7 @@ func Refreshed() ([]File, error) { return pack(rebate) }
 // revenue, and a sentence that tells of it. The adjustment changes figures in
 // both documents, but makes none of their words untrue.
 func Revised() (workbook File, story string, err error) {
-	data, err := newAccounts(rebate).workbook()
+	data, err := newAccounts(rebate, q3).workbook()
 	if err != nil {
 		return File{}, "", fmt.Errorf("making %s: %w", WorkbookName, err)
 	}
@@ -49,8 +49,17 @@ func Revised() (workbook File, story string, err error) {
 	return File{WorkbookName, data}, story, nil
 }
 
+// NextQuarter is like [Revised], three months later: the workbook has gained the fourth quarter.
+func NextQuarter() (workbook File, story string, err error) {
+	data, err := newAccounts(rebate, q4).workbook()
+	if err != nil {
+		return File{}, "", fmt.Errorf("making %s: %w", WorkbookName, err)
+	}
+	return File{WorkbookName, data}, "Three months on, Finance has added the fourth quarter to the workbook.", nil
+}
+
 func pack(adjustment float64) ([]File, error) {
-	a := newAccounts(adjustment)
+	a := newAccounts(adjustment, q3)
 	files := []File{{Name: WorkbookName}, {Name: ReportName}, {Name: DeckName}}
 	for i, write := range []func() ([]byte, error){a.workbook, a.report().Bytes, a.deck().Bytes} {
 		var err error

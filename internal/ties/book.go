@@ -137,6 +137,7 @@ type Tie struct {
 type Cell struct {
 	Key   fact.Key `json:"key"`
 	Value float64  `json:"value"`
+	Pace  Pace     `json:"pace,omitempty"`
 }
 
 // Kept lets a figure read Text for as long as its cell would make it Expected.

@@ -191,7 +191,7 @@ func tieOfChoice(choice link.Choice) *Tie {
 func cellsOf(facts ...fact.Fact) []Cell {
 	cells := make([]Cell, len(facts))
 	for i, f := range facts {
-		cells[i] = Cell{f.Key(), f.Value}
+		cells[i] = Cell{Key: f.Key(), Value: f.Value}
 	}
 	return cells
 }

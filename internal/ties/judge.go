@@ -172,11 +172,16 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 
 // expected returns the text that figure i should have for a value.
 func (d *Current) expected(i int, value float64) (string, error) {
+	return d.Worded(i, value, d.Figures[i].Tie.Reading)
+}
+
+// Worded returns the text that tied figure i would have for a value that is read in some way.
+func (d *Current) Worded(i int, value float64, reading match.Reading) (string, error) {
 	written := d.Text.Mentions[i].Figure
 	if model, found := d.modelForDash(i); found {
 		written = written.Like(d.Text.Mentions[model].Figure)
 	}
-	return match.Expected(written, value, d.Figures[i].Tie.Reading, d.habit())
+	return match.Expected(written, value, reading, d.habit())
 }
 
 // modelForDash finds the number whose style a dash in a table should take: the

@@ -1,0 +1,155 @@
+package roll
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tieout/tieout/internal/mention"
+	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/period"
+)
+
+// word is some words that name a period, or that count the months of the year so far.
+type word struct {
+	period.Mention
+	// length is set for a count of months, which has no Period.
+	length    *period.Length
+	paragraph int
+	text      string
+	// sentence is its range of bytes, and before and after are its text on either side.
+	sentence      [2]int
+	before, after string
+
+	// What was decided: the new text, or why the old stays.
+	next string
+	left reason
+	why  string
+	// guessed says that the day of the month in the new text may be out.
+	guessed bool
+	// figures are those that it stands over, and reach says how closely.
+	figures []int
+	reach   reach
+}
+
+// findWords lists a document's period words in reading order. Comments are
+// other people's words, and are left alone.
+func findWords(d *mention.Document) []*word {
+	var words []*word
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		if p.Story == doc.Comment {
+			continue
+		}
+		text := d.Visible(i)
+		found := wordsIn(text)
+		if len(found) == 0 {
+			continue
+		}
+		var sentences [][2]int
+		for start, end := range d.Sentences(i) {
+			sentences = append(sentences, [2]int{start, end})
+		}
+		if sentences == nil { // an entry of a table of contents
+			sentences = [][2]int{{0, len(text)}}
+		}
+		from, to := d.InParagraph(i)
+		for _, w := range found {
+			isFigure := slices.ContainsFunc(d.Mentions[from:to], func(m mention.Mention) bool { return m.Start < w.End && w.Start < m.End })
+			isCounter := slices.ContainsFunc(p.Marks, func(m doc.Mark) bool { return m.Kind == doc.Counter && m.Start < w.End && w.Start < m.End })
+			if isFigure || isCounter {
+				continue
+			}
+			for len(sentences) > 1 && sentences[0][1] <= w.Start {
+				sentences = sentences[1:]
+			}
+			w.paragraph, w.text, w.sentence = i, p.Text[w.Start:w.End], [2]int{min(sentences[0][0], w.Start), max(sentences[0][1], w.End)}
+			w.before, w.after = text[w.sentence[0]:w.Start], text[w.End:w.sentence[1]]
+			words = append(words, w)
+		}
+	}
+	return words
+}
+
+func wordsIn(text string) []*word {
+	var words []*word
+	for _, m := range period.Find(text) {
+		words = append(words, &word{Mention: m})
+	}
+	// "May revenue was" is not read as a month, since "May increase" is none. A figure for May will show it.
+	for at := 0; strings.Contains(text[at:], "May "); {
+		at += strings.Index(text[at:], "May ")
+		if !slices.ContainsFunc(words, func(w *word) bool { return w.Start <= at && at < w.End }) {
+			words = append(words, &word{Mention: period.Mention{Start: at, End: at + len("May"), Period: period.Period{Month: 5}}, left: doubtful})
+		}
+		at += len("May ")
+	}
+	for _, l := range period.FindLengths(text) {
+		words = append(words, &word{Mention: period.Mention{Start: l.Start, End: l.End}, length: &l})
+	}
+	slices.SortStableFunc(words, func(a, b *word) int { return a.Start - b.Start })
+	return words
+}
+
+func terms(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func hasAny(terms []string, list string) bool {
+	return slices.ContainsFunc(terms, func(term string) bool { return strings.Contains(" "+list+" ", " "+term+" ") })
+}
+
+// follows reports whether one of a list is among the n words before w.
+func (w *word) follows(n int, list string) bool {
+	before := terms(w.before)
+	return hasAny(before[max(0, len(before)-n):], list)
+}
+
+// precedes reports whether one of a list is among the n words after w, in the same phrase.
+func (w *word) precedes(n int, list string) bool {
+	phrase := w.after
+	if end := strings.IndexAny(phrase, ",;:("); end >= 0 {
+		phrase = phrase[:end]
+	}
+	after := terms(phrase)
+	return hasAny(after[:min(n, len(after))], list)
+}
+
+// isName reports whether w is part of the name of a law, a standard, a bond or a deal.
+func (w *word) isName() bool {
+	isYear := !w.HasPart()
+	return w.precedes(1, "acquisition merger takeover flotation ipo listing demerger edition census cohort vintage") ||
+		isYear && (w.follows(1, "act regulations regulation directive code standard vision strategy due maturing series no rule order isa asc") ||
+			w.follows(3, "iso iec bs") || w.precedes(1, "act regulations notes bonds") || w.precedes(3, "incentive option restructuring") && w.precedes(4, "plan plans"))
+}
+
+// isHistory reports whether w's words make it a fixed point in time.
+func (w *word) isHistory() bool {
+	return w.isName() || w.follows(2, "since") || w.follows(4, "founded established incorporated formed baseline") || w.precedes(2, "baseline")
+}
+
+// tellsOfEvent reports whether w's sentence is about something that happens once.
+func (w *word) tellsOfEvent() bool {
+	return hasAny(terms(w.before+" "+w.after), "founded established incorporated acquired acquisition merged launched opened signed joined "+
+		"appointed retired resigned adopted disposed divested relocated refinanced expires expire matures mature")
+}
+
+// compares reports whether w is what something is compared with.
+func (w *word) compares() bool {
+	return w.follows(5, "compared comparative comparatives than versus vs v against") || w.follows(2, "on from over")
+}
+
+// endsYear reports whether w is the date of "year ended 30 June".
+func (w *word) endsYear() bool {
+	before := terms(w.before)
+	n := len(before)
+	return w.Month != 0 && n >= 2 && hasAny(before[n-2:n-1], "year years") && hasAny(before[n-1:], "ended ending end to") && !w.follows(3, "half")
+}
+
+// opensRange reports whether next is the end of a range that w starts: "January to September".
+func (w *word) opensRange(next *word) bool {
+	if next == nil || next.paragraph != w.paragraph || next.Start < w.End || next.Start-w.End > len(w.after) {
+		return false
+	}
+	return slices.Contains([]string{"to", "through", "-", "–", "—"}, strings.ToLower(strings.TrimSpace(w.after[:next.Start-w.End])))
+}

@@ -1,0 +1,82 @@
+package roll
+
+import (
+	"slices"
+
+	"github.com/tieout/tieout/internal/period"
+	"github.com/tieout/tieout/internal/ties"
+)
+
+// setPaces marks the cells that do not simply move by the report's step.
+func (e *Edition) setPaces() {
+	e.fixHistory()
+	cal := e.Calendar
+	if cal.Step == period.Yearly || cal.Step == period.Weekly {
+		return
+	}
+	offsets := map[passage][]int{}
+	e.eachCell(func(i int, c *cell) {
+		if offset, ok := cal.Offset(c.was()); ok && c.was().HasPart() && !slices.Contains(offsets[e.passage(i)], offset) {
+			offsets[e.passage(i)] = append(offsets[e.passage(i)], offset)
+		}
+	})
+	e.eachCell(func(i int, c *cell) {
+		m, beside := c.Key.Meaning, offsets[e.passage(i)]
+		offset, _ := cal.Offset(m.Period)
+		switch {
+		case c.Pace != "":
+		case m.Span == period.YearToDate, m.Span == period.Half && m.Period.Half == 0 && cal.Elapsed == 6 && cal.Step != period.HalfYearly:
+			c.Pace = ties.Cumulative
+		case !m.Period.HasPart():
+		case m.Span == period.FullYear, m.Period.Day != 0 && e.isLastYearEnd(offset, beside), e.isWholeYear(beside):
+			c.Pace = ties.Yearly
+		}
+	})
+}
+
+// isLastYearEnd reports whether a date is there for being the last year end, and
+// not as one of a run. After one step, or after twelve months, that cannot be told.
+func (e *Edition) isLastYearEnd(offset int, beside []int) bool {
+	elapsed, step := e.Calendar.Elapsed, e.Calendar.Step.Months()
+	return offset == -elapsed && elapsed != step && elapsed != 12 && !slices.Contains(beside, offset+step)
+}
+
+// isWholeYear reports whether a table sets out this year from start to end,
+// periods still to come included. It is then a frame that fills, not a window that slides.
+func (e *Edition) isWholeYear(offsets []int) bool {
+	elapsed := e.Calendar.Elapsed
+	if len(offsets) != 4 && len(offsets) != 12 || elapsed == 12 {
+		return false
+	}
+	return slices.Min(offsets) == 12/len(offsets)-elapsed && slices.Max(offsets) == 12-elapsed
+}
+
+// fixHistory pins the cells whose sentence makes their period a fixed point:
+// the 2015 of "up 80% since 2015". A recent period moves whatever the words.
+func (e *Edition) fixHistory() {
+	for _, w := range e.words {
+		if w.length != nil || !w.isHistory() || e.isRecent(w.Period) {
+			continue
+		}
+		figures, reach := e.layout.under(w, func(i int) bool { return e.figures[i].course == rolled })
+		for n := 0; reach == sameSentence && n < len(figures); n++ {
+			for k := range e.figures[figures[n]].cells {
+				if c := &e.figures[figures[n]].cells[k]; e.names(w, c) {
+					c.fixed = true
+				}
+			}
+		}
+	}
+}
+
+// isRecent reports whether p is the report's own period, the one before or
+// after it, or the same a year earlier.
+func (e *Edition) isRecent(p period.Period) bool {
+	offset, ok := e.Calendar.Offset(p)
+	length := max(p.Grain().Months(), e.Calendar.Step.Months(), 1)
+	if ok && e.Calendar.Step != period.Weekly && length > e.Calendar.Step.Months() {
+		// A longer period is placed by the one that the report is in.
+		offset -= (length - e.Calendar.Elapsed%length) % length
+	}
+	return ok && (offset == 0 || offset == -length || offset == length || offset == -12 && p.Week == 0 || offset == -52)
+}
