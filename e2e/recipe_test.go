@@ -122,6 +122,20 @@ func TestACopyOfARefreshedModelIsStaleNotHeld(t *testing.T) {
 	wantChanges(t, p.changesIn("second.docx"), "update $3.87 million → $4.00 million", "update 3,871 → 4,000", "update 11,370 → 11,499")
 }
 
+func TestACopyOfADeckInheritsItsChartThoughRowsWereInserted(t *testing.T) {
+	t.Parallel()
+	deck := ot.Pptx(ot.Slide{Title: "Regions", Blocks: []ot.Block{regionChart(5480, 3642, 2019)}})
+	p := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019), "first.pptx": deck})
+	p.linkAll()
+	p.ok("recipe", "add", "first.pptx", "--yes")
+	p.ok("mark", "issued", "first.pptx", "--yes")
+	grown := regions(3871, 2019)
+	grown.Rows = slices.Insert(grown.Rows, 3, []any{"Africa", 410, 3642})
+	p.write("model.xlsx", ot.Xlsx(grown))
+	p.write("second.pptx", deck)
+	wantChanges(t, p.changesIn("second.pptx"), "update 3642 → 3871")
+}
+
 func TestWhatDoesNotCarryOverIsListed(t *testing.T) {
 	t.Parallel()
 	p := withRecipe(t)

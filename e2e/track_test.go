@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	ot "github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/sample"
 	"github.com/tieout/tieout/internal/testenv"
 )
@@ -68,6 +69,22 @@ func TestLaterReleasesGoIntoPendingTrackedChanges(t *testing.T) {
 	if got := p.text("report.docx"); got != original {
 		t.Errorf("rejecting gives\n%s\nwant\n%s", got, original)
 	}
+}
+
+func TestATrackedReleaseSaysWhatItCannotTrack(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string][]byte{
+		"model.xlsx":  model(3642, 2019),
+		"report.docx": ot.Docx(ot.Para(emeaSentence), ot.Picture{Description: emeaSentence}, regionChart(5480, 3642, 2019)),
+	})
+	p.linkAll()
+	p.write("model.xlsx", model(3871, 2019))
+	findings := p.publish("--track-changes").Findings
+	wantKinds(t, findings, "untracked")
+	wantText(t, findings[0].Message, "2 changes to report.docx")
+	p.review("reject", "report.docx")
+	wantText(t, p.chartText("report.docx"), "3871", "$3.87 million")
+	wantChanges(t, p.ok("changes").Changes, "held $3.64 million → $3.87 million")
 }
 
 func TestOtherProgramsSeeTrackedChanges(t *testing.T) {

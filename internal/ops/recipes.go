@@ -53,8 +53,8 @@ var WithdrawRecipe = declare("withdraw_recipe", Owner, "Propose to withdraw a re
 	ruling(func(r *reading, in OneRecipe) (summary string, body linksBody, err error) {
 		file, _ := r.session.inProject(r.Project, in.Recipe) // if it is no file, it may be an id
 		for _, name := range []string{in.Recipe, file} {
-			if withdrawal, found := r.Withdrawal(name); found {
-				return "withdraw the recipe " + withdrawal.Recipe.ID, linksBody{Rulings: []ties.Ruling{withdrawal}}, nil
+			if recipe := r.ActiveRecipe(name); recipe != nil {
+				return "withdraw the recipe " + recipe.ID, linksBody{Rulings: []ties.Ruling{recipe.Withdrawal()}}, nil
 			}
 		}
 		return "", body, problem.New("not_found", "no recipe in force is called %q", in.Recipe).WithHint("list them with: tieout recipe list")

@@ -56,7 +56,7 @@ func (d *Current) followPeriods() {
 	named := periodsIn(d.Text)
 	moved := named.movedFrom(d.Inherited.Periods)
 	for _, f := range d.Figures {
-		if moved && f.Tie != nil {
+		if f.Tie != nil {
 			f.doubtPeriod(moved)
 		}
 	}
@@ -117,7 +117,8 @@ type kinship struct {
 // also be the model's, or else the values that its cells have had since.
 func (e *estate) compare(d *Current, n int) *kinship {
 	k := &kinship{estate: e, recipe: e.recipes[n], model: e.models[n], heir: d}
-	if d.Text.Kind != k.recipe.Kind {
+	// A document that is too short to pass below need not be laid beside the model at all.
+	if d.Text.Kind != k.recipe.Kind || 5*len(d.Figures) < len(k.model.Figures) {
 		return nil
 	}
 	k.partners = anchor.Follow(anchorsOf(k.model.Figures), d.Text.Anchors)
@@ -265,8 +266,11 @@ func (k *kinship) overruled(m *Figure) bool {
 // period and only the document said which period f is of. The link was right
 // under the model's period, so that is noted as if it had been in f's heading.
 func (f *Figure) doubtPeriod(moved bool) (why string) {
+	if !moved {
+		return ""
+	}
 	periods := f.Tie.periods()
-	if !moved || namesAll(f.Setting, periods) {
+	if namesAll(f.Setting, periods) {
 		return ""
 	}
 	agreed := f.agreed()
@@ -278,7 +282,7 @@ func (f *Figure) doubtPeriod(moved bool) (why string) {
 // isNextEdition reports whether a file that has turned up, as an issued model
 // went, is the next report rather than the model under a new name.
 func (b *Book) isNextEdition(gone *Document, file string) bool {
-	if _, isModel := b.Withdrawal(gone.File); !isModel || gone.Standing != Issued {
+	if b.ActiveRecipe(gone.File) == nil || gone.Standing != Issued {
 		return false
 	}
 	was, now := edition.Read(gone.File), edition.Read(file)

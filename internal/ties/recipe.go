@@ -95,18 +95,23 @@ func (p *Pack) RecipeOf(text Text, hash string) (Ruling, error) {
 	return Ruling{Action: AddRecipe, File: d.File, Says: says, Recipe: recipe, Model: encoded}, err
 }
 
-// Withdrawal returns the ruling that withdraws the active recipe with this id or file.
-func (b *Book) Withdrawal(name string) (Ruling, bool) {
+// ActiveRecipe returns the recipe in force that has this id or file, or nil.
+func (b *Book) ActiveRecipe(name string) *Recipe {
 	for _, r := range b.Recipes {
 		if r.State == Active && (r.ID == name || r.File == name) {
-			return Ruling{Action: WithdrawRecipe, File: r.File, Says: "is no longer a model; its copies keep their links", Recipe: &Recipe{ID: r.ID}}, true
+			return r
 		}
 	}
-	return Ruling{}, false
+	return nil
+}
+
+// Withdrawal returns the ruling that withdraws r.
+func (r *Recipe) Withdrawal() Ruling {
+	return Ruling{Action: WithdrawRecipe, File: r.File, Says: "is no longer a model; its copies keep their links", Recipe: &Recipe{ID: r.ID}}
 }
 
 func (b *Book) applyToRecipes(r Ruling) error {
-	if _, active := b.Withdrawal(r.Recipe.ID); r.Action == WithdrawRecipe && !active {
+	if r.Action == WithdrawRecipe && b.ActiveRecipe(r.Recipe.ID) == nil {
 		return outdated("%s is no longer in force", r.Recipe.ID)
 	}
 	for _, old := range b.Recipes {
