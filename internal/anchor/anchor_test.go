@@ -29,8 +29,8 @@ func TestAnAnchorDescribesItsFigure(t *testing.T) {
 	got := anchors("# Sales of $9m", "Café 😀 first. Sales rose from $4.1m to\u00a0$5.2m in 2026.", "Margin", "12.5%", "on last year")
 	want := []anchor.Setting{
 		{Text: "$9m", Words: "Sales of {}"},
-		{Text: "$4.1m", Words: "Sales rose from {} to # in 2026.", Heading: "Sales of #"},
-		{Text: "$5.2m", Words: "Sales rose from # to {} in 2026.", Heading: "Sales of #"},
+		{Text: "$4.1m", Words: "Sales rose from {} to # in 2026.", Heading: "Sales of #", Lead: "Café first."},
+		{Text: "$5.2m", Words: "Sales rose from # to {} in 2026.", Heading: "Sales of #", Lead: "Café first."},
 		{Text: "12.5%", Words: "Margin | {} | on last year", Heading: "Sales of #"},
 	}
 	for i, a := range got {

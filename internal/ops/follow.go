@@ -35,7 +35,7 @@ func (w *workspace) followIssued(book *ties.Book, listed []project.File) {
 			continue
 		}
 		at := slices.IndexFunc(listed, func(f project.File) bool {
-			return f.Role == project.Document && book.Document(f.Name) == nil && hashOf(f.Name) == d.IssuedAs
+			return f.Role == project.Document && book.Document(f.Name) == nil && !book.IsNextEdition(d, f.Name) && hashOf(f.Name) == d.IssuedAs
 		})
 		if at >= 0 {
 			d.File = listed[at].Name
@@ -72,7 +72,7 @@ func (w *workspace) checkNoNewVersion(sources []release.Precondition) error {
 			continue
 		}
 		for _, source := range sources {
-			if was, now := edition.Read(source.Path), edition.Read(file.Name); was.Stem == now.Stem && now.Marked && edition.Compare(now, was) > 0 {
+			if was, now := edition.Read(source.Path), edition.Read(file.Name); was.Stem == now.Stem && now.Marked && edition.Compare(now, was) >= 0 {
 				return problem.New("source_changed", "%s has appeared since the release was prepared, and looks like a newer version of %s", file.Name, source.Path)
 			}
 		}

@@ -74,6 +74,8 @@ type Document struct {
 	// Inherited is set for a copy of a recipe's model. Compared is the newest recipe that it was compared with.
 	Inherited *Inheritance `json:"inherited,omitempty"`
 	Compared  string       `json:"compared,omitempty"`
+	// Dash is nil unless its tables have written zero as a dash.
+	Dash *Dash `json:"dash,omitempty"`
 	// Figures are in reading order.
 	Figures []*Figure `json:"figures"`
 	// Lost are settled figures that can no longer be found, and Retired those
@@ -140,6 +142,7 @@ type Tie struct {
 type Cell struct {
 	Key   fact.Key `json:"key"`
 	Value float64  `json:"value"`
+	Pace  Pace     `json:"pace,omitempty"`
 }
 
 // Kept lets a figure read Text for as long as its cell would make it Expected.

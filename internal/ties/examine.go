@@ -141,6 +141,8 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 		return j.Reason
 	case j.Verdict == Edited && f.movedOn():
 		return "the words around it now name another period or scenario"
+	case certain && j.Verdict == Unwritable && f.reworded() && found.Operation == f.Tie.Operation:
+		f.Tie.Reading, f.Tie.Agreed = found.Reading, nil // "rose 8%" was put right by hand, to "fell 3%"
 	case j.Verdict == InStep && f.reworded():
 		agreed := f.agreed()
 		rewritten := !certain && anchor.Likeness(agreed, f.Setting) < lightEdit
@@ -192,7 +194,7 @@ func tieOfChoice(choice link.Choice) *Tie {
 func cellsOf(facts ...fact.Fact) []Cell {
 	cells := make([]Cell, len(facts))
 	for i, f := range facts {
-		cells[i] = Cell{f.Key(), f.Value}
+		cells[i] = Cell{Key: f.Key(), Value: f.Value}
 	}
 	return cells
 }

@@ -171,6 +171,11 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 
 // expected returns the text that figure i should have for a value.
 func (d *Current) expected(i int, value float64) (string, error) {
+	return d.Worded(i, value, d.Figures[i].Tie.Reading)
+}
+
+// Worded returns the text that tied figure i would have for a value that is read in some way.
+func (d *Current) Worded(i int, value float64, reading match.Reading) (string, error) {
 	written := d.Text.Mentions[i].Figure
 	if mark := d.signMark(i); mark != "" && d.Figures[i].Tie.Reading.Reverses(written, value) {
 		return "", fmt.Errorf("the value has changed sign, so the %q beside it no longer holds", mark)
@@ -178,7 +183,7 @@ func (d *Current) expected(i int, value float64) (string, error) {
 	if model, found := d.modelForDash(i); found {
 		written = written.Like(d.Text.Mentions[model].Figure)
 	}
-	return match.Expected(written, value, d.Figures[i].Tie.Reading, d.Text.Habit)
+	return match.Expected(written, value, reading, d.habit())
 }
 
 // modelForDash finds the number whose style a dash in a table should take: the

@@ -82,6 +82,7 @@ func Open(book *Book, files Files) *Pack {
 			book.Documents = append(book.Documents, d)
 		}
 		d.follow(text.Anchors, ids)
+		d.noteDash(text)
 		if d.Standing != Issued { // known only now, if it was renamed
 			p.Current = append(p.Current, &Current{Document: d, Text: text})
 		}
@@ -109,7 +110,7 @@ func (p *Pack) followDocuments() {
 		anchors := anchorsOf(gone.Figures)
 		best, most := "", len(anchors)/2
 		for _, text := range p.Files.Documents {
-			if p.Document(text.File) != nil || p.isNextEdition(gone, text.File) {
+			if p.Document(text.File) != nil || p.IsNextEdition(gone, text.File) {
 				continue
 			}
 			found := 0
