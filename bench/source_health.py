@@ -34,6 +34,8 @@ def year_before(cell: Any) -> Any | None:
     """Return the cell of the same row whose column heading names the year before this one's."""
     sheet = cell.parent
     for row in range(cell.row - 1, 0, -1):
+        if all(other.value is None for other in sheet[row]):
+            return None  # the top of its table
         heading = str(sheet.cell(row, cell.column).value)
         if found := YEAR.search(heading):
             wanted = heading[: found.start()] + str(int(found[0]) - 1) + heading[found.end() :]

@@ -59,13 +59,30 @@ func isOrdinary(symptom Symptom, f fact.Fact, was float64, others []float64) boo
 	switch symptom {
 	case Zeroed:
 		comesAndGoes := has(func(v float64) bool { return v == 0 }) && has(func(v float64) bool { return v != 0 })
-		return isVariance(f) || comesAndGoes || isSmallCount(f, was)
+		return namesVariance(&f.Table.Cols[f.Col]) || comesAndGoes || isSmallCount(f, was)
 	case SignChanged:
 		return isVariance(f) || swings || namesBothSigns(f)
 	}
-	// A variance passes close to zero, but a share of one that leaps past 100% was typed without its sign.
-	mistyped := f.Fraction() && math.Abs(f.Value) > 1
-	return isVariance(f) && !mistyped
+	// A variance passes close to zero. It has slipped only if it has left the range of those round it.
+	return isVariance(f) && math.Abs(f.Value) <= 10*max(math.Abs(was), largestBeside(f))
+}
+
+// near is how many rows on each side are looked at in a long list.
+const near = 24
+
+// largestBeside returns the greatest size among the other cells of a variance's own line.
+func largestBeside(f fact.Fact) float64 {
+	largest := 0.0
+	for step := -near; step <= near; step++ {
+		row, col := f.Row, f.Col+step
+		if namesVariance(&f.Table.Cols[f.Col]) {
+			row, col = f.Row+step, f.Col
+		}
+		if other, ok := f.Table.Fact(row, col); ok && step != 0 {
+			largest = max(largest, math.Abs(other.Value))
+		}
+	}
+	return largest
 }
 
 // otherPeriods returns what f's row, or its column, holds for other periods.
@@ -86,9 +103,7 @@ func otherPeriods(f fact.Fact, earlier func(fact.Fact) (float64, bool)) []float6
 	for col := range t.Cols {
 		add(f.Row, col, &t.Cols[f.Col], &t.Cols[col])
 	}
-	// In a long list, the rows near by are enough.
-	const near = 24
-	for row := max(f.Row-near, 0); row < min(f.Row+near, len(t.Rows)) && len(t.Cols[f.Col].Period.String()) == 0; row++ {
+	for row := max(f.Row-near, 0); row < min(f.Row+near, len(t.Rows)); row++ {
 		add(row, f.Col, &t.Rows[f.Row], &t.Rows[row])
 	}
 	return values
