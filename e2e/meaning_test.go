@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
+	"github.com/tieout/tieout/internal/sample/finpack"
 )
 
 // results is a workbook in which the given cells, named as "EMEA Q3", differ from the usual.
@@ -214,6 +215,48 @@ func TestLesserFindingsOnAChangedSentence(t *testing.T) {
 	if unchecked := findings[3].Sentences; len(unchecked) != 1 || !strings.Contains(unchecked[0].After, "disappointing $5.90 million") {
 		t.Fatalf("not checked: %+v", unchecked)
 	}
+}
+
+func TestCheckCallsNoClaimFalseInAPackWrittenFromItsModel(t *testing.T) {
+	t.Parallel()
+	for _, build := range []func(uint64) (*finpack.Pack, error){finpack.Build, finpack.BuildLetter} {
+		for seed := range uint64(2) {
+			pack, err := build(seed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			p := newProject(t, nil)
+			for _, file := range pack.Files {
+				p.write(file.Name, file.Data)
+			}
+			p.ok("link")
+			stdout, _, status := p.run("check", "--json")
+			if strings.Contains(stdout, `"before"`) || status != 0 && status != 3 {
+				t.Errorf("seed %d: exit %d\n%s", seed, status, stdout)
+			}
+		}
+	}
+}
+
+func TestARollJudgesClaimsOnTheNextPeriod(t *testing.T) {
+	t.Parallel()
+	book := func(next ...any) []byte {
+		sheet := regions(3642, 2019)
+		for i, value := range next {
+			sheet.Rows[i+2] = append(sheet.Rows[i+2], value)
+		}
+		return ot.Xlsx(sheet)
+	}
+	p := newProject(t, map[string][]byte{"model.xlsx": book(), "report.docx": report(upFrom)})
+	p.ok("link")
+	p.write("model.xlsx", book("Q4 2026", 5600, 3500, 2100, 11200))
+	r := p.ok("roll", "--in-place").Release
+	if f := only(t, r.Findings, "claim_flip"); f.Before != upFrom || !strings.Contains(f.After, "$3.50 million in Q4 2026, up from $3.64 million") {
+		t.Fatalf("got %+v", f)
+	}
+	p.ok("approve", r.ID, "--yes", "--acknowledge")
+	p.publish("--take", only(t, p.ok("changes").Findings, "claim_flip").ID)
+	wantText(t, p.text("report.docx"), "$3.50 million in Q4 2026, down from $3.64 million in Q3 2026")
 }
 
 func tablePack(t *testing.T) *project {

@@ -51,6 +51,8 @@ const (
 type Sentence struct {
 	// Paragraph is an index into the document's paragraphs, and Start and End are bytes of its text.
 	Paragraph, Start, End int
+	// Index counts the sentences of its paragraph, from 0.
+	Index int
 	// First and Last bound its figures: Mentions[First:Last].
 	First, Last int
 	Claims      []*Claim
@@ -133,9 +135,10 @@ func (r *reader) paragraph(paragraph int) []Sentence {
 		roles = r.roles.Paragraph(first, last)
 	}
 	var sentences []Sentence
-	next := first
+	next, index := first, -1
 	for start, end := range r.doc.Sentences(paragraph) {
-		out := Sentence{Paragraph: paragraph, Start: start, End: end, First: next}
+		index++
+		out := Sentence{Paragraph: paragraph, Start: start, End: end, Index: index, First: next}
 		for ; next < last && r.doc.Mentions[next].Start < end; next++ {
 			out.End = max(out.End, r.doc.Mentions[next].End)
 		}

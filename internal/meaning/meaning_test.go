@@ -130,6 +130,8 @@ func TestOnlyPlainWordsAreCalledFalseAsTheyStand(t *testing.T) {
 		"EMEA has the highest margin" + regions:                         "unchecked",
 		"Revenue growth\nRevenue: 1,000{F3}":                            "unchecked",
 		"Revenue was 1,000{F3}, increasing market share.":               "unchecked",
+		"A large order in APAC slipped this quarter" + regions:          "unchecked",
+		"Hiring for revenue is ahead of plan\nRevenue: 1,000{F3}":       "unchecked",
 		"EMEA was fastest" + regions:                                    "unchecked",
 		"Revenue was 1,000{F3}, and margins were below budget.":         "unchecked",
 		"EMEA made up 450{C13} of the 1,000{C16}.":                      "unchecked",

@@ -77,6 +77,18 @@ func (s *sentence) cellsNamed(c *cue) []subject {
 // A region's revenue says nothing of its having "the highest margin", or of its growing "fastest".
 func (s *sentence) measures(c *cue, f fact.Fact) bool {
 	headings := s.headingsOf(f)
+	// "A large order in EMEA slipped" is about the order, which no cell holds.
+	start, _ := s.clause(c.at)
+	for i := c.at - 1; i >= start; i-- {
+		t := s.tokens[i]
+		if t.Names() && !t.qualifies() && !lists().kinds[t.Word] && !lists().neutral[t.Word] && !lists().fillers[t.Word] && !slices.Contains(headings, t.Terms[0]) &&
+			!slices.ContainsFunc(s.cues, func(other *cue) bool { return other.Start <= t.Start && t.End <= other.End }) {
+			return false
+		}
+		if t.pause() && s.tokens[i].bracket == 0 {
+			break
+		}
+	}
 	isChange := slices.ContainsFunc(s.terms("change growth variance"), func(term string) bool { return slices.Contains(headings, term) })
 	if c.class != superlative {
 		return !isChange

@@ -90,7 +90,7 @@ var vocabulary = sync.OnceValue(func() map[string]term {
 			v[strings.TrimSpace(phrase)] = t
 		}
 	}
-	each("record, peak, peaked, leading", term{class: superlative, direction: 1})
+	each("record, peak, peaked, leading, led", term{class: superlative, direction: 1})
 	each("followed by", term{class: relation, direction: 1, opposite: "behind"})
 	each("versus, vs, compared, in comparison with, in comparison to, relative to, against, as opposed to", term{class: contrast})
 	each("ranged, ranges, range, ranging, varied, varies, varying", term{class: spread})
@@ -152,7 +152,7 @@ var lists = sync.OnceValue(func() *wordLists {
 		idioms: set(`made_up make_up makes_up making_up set_up took_up take_up taken_up takes_up follow_up backed_up sign_up signed_up up_to
 			broken_down break_down write_down written_down wrote_down paid_down pay_down shut_down at_least at_most most_of most_recent
 			most_recently to_record we_record will_record track_record on_record of_record higher_education or_more or_less or_fewer or_higher or_lower
-			leading_to more_specifically more_recently more_information more_details first_half second_half one_half last_half half_year
+			slipped_into moved_up fell_due falls_due fall_due falling_due leading_to led_to led_by more_specifically more_recently more_information more_details first_half second_half one_half last_half half_year
 			half_of double_digit no_longer best_practice see_above see_below table_above table_below shown_above shown_below range_of`),
 		costs:  set(`cost costs expense expenses expenditure expenditures spend spending opex capex overhead overheads loss losses deficit debt churn`),
 		totals: set(`total totals subtotal all overall group consolidated company average`),
@@ -161,7 +161,7 @@ var lists = sync.OnceValue(func() *wordLists {
 		kinds: set(`region regions market markets segment segments product products business businesses division divisions unit units customer
 			customers category categories line lines channel channels country countries department departments contributor performer item
 			store site brand quarter month year week level ever`),
-		neutral: set(`reached totalled totaled stood came amounted ended closed quarter year month period date end`),
+		neutral: set(`reached totalled totaled stood came amounted ended closed remains remained stays stayed became becomes quarter year month period date end`),
 		times:   set(`ever since record history date year years quarter quarters month months week weeks decade high low`),
 	}
 })

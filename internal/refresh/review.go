@@ -1,6 +1,7 @@
 package refresh
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
@@ -155,9 +156,9 @@ func (v review) unread() []string {
 func RolledClaims(p *ties.Pack, d *ties.Current, after ties.Text, next map[int][]fact.Fact) []Finding {
 	r := newReviewer(p)
 	memories := map[int][]meaning.Memory{}
-	before := map[int][]review{}
+	before := map[[2]int]string{}
 	for _, v := range r.reviews(d) {
-		before[v.Paragraph] = append(before[v.Paragraph], v)
+		before[[2]int{v.Paragraph, v.Index}] = v.written()
 		for _, s := range v.standings {
 			memories[s.Claim.Holder] = s.Remember(memories[s.Claim.Holder])
 		}
@@ -183,14 +184,8 @@ func RolledClaims(p *ties.Pack, d *ties.Current, after ties.Text, next map[int][
 		rolled.Figures, rolled.Judgements = append(rolled.Figures, &f), append(rolled.Judgements, j)
 	}
 	var report claimReport
-	seen := map[int]int{}
 	for _, v := range r.reviews(rolled) {
-		was := v.written()
-		if n := seen[v.Paragraph]; n < len(before[v.Paragraph]) {
-			was = before[v.Paragraph][n].written()
-		}
-		seen[v.Paragraph]++
-		report.add(v, was, v.written(), "once this is published, ")
+		report.add(v, cmp.Or(before[[2]int{v.Paragraph, v.Index}], v.written()), v.written(), "once this is published, ")
 	}
 	// Roll says for itself which figures stay behind.
 	return settle(p, slices.DeleteFunc(report.done(), func(f Finding) bool { return f.Kind == "untied_figure" }))
