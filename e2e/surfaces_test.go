@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,8 @@ import (
 
 	"github.com/tieout/tieout/internal/office/compose"
 	ot "github.com/tieout/tieout/internal/office/officetest"
+	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/testenv"
 )
 
 // placed is a figure or a change with the fields of its surface.
@@ -355,4 +359,61 @@ func TestATypedLabelFollowsItsPoint(t *testing.T) {
 	wantText(t, release.Changes[0].Where, "series Q3 2026, EMEA, data label")
 	wantKinds(t, release.Findings, "chart_label_stale")
 	wantText(t, release.Findings[0].Message, "2,250")
+}
+
+func TestTheLinksOfAChartTravel(t *testing.T) {
+	t.Parallel()
+	chart := regionChart(5.5, 3.6, 2)
+	chart.Series = chart.Series[1:]
+	here := chartPack(t, chart)
+	here.ok("links", "export")
+	there := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019), "deck.pptx": here.read("deck.pptx"), "tieout.links.json": here.read("tieout.links.json")})
+	there.ok("link")
+	there.ok("unlink", there.figure("3.6").ID, "--yes")
+	if misses := there.ok("links", "import", "tieout.links.json", "--yes").Proposal.Misses; len(misses) > 0 {
+		t.Fatalf("the import missed %q", misses)
+	}
+	there.write("model.xlsx", model(3871, 2019))
+	wantChanges(t, there.ok("changes").Changes, "update 3.6 → 3.9")
+}
+
+func TestOtherProgramsReadAChangedPoint(t *testing.T) {
+	t.Parallel()
+	python := testenv.Python(t, "pptx", "openpyxl")
+	p := chartPack(t, regionChart(5480, 3642, ot.Cell{Value: 2019, Formula: "B4+144"}))
+	p.write("model.xlsx", model(3871.5, 2019))
+	p.publish()
+	const program = `import io, sys, openpyxl, pptx
+chart = next(s.chart for s in pptx.Presentation(sys.argv[1]).slides[0].shapes if s.has_chart)
+book = openpyxl.load_workbook(io.BytesIO(chart.part.chart_workbook.xlsx_part.blob))
+print(chart.plots[0].series[1].values, [cell.value for cell in book.active["C"]])`
+	out, err := exec.CommandContext(t.Context(), python, "-c", program, p.path("deck.pptx")).CombinedOutput()
+	if want := "(5480.0, 3871.5, 2019.0) ['Q3 2026', 5480, 3871.5, '=B4+144']"; err != nil || strings.TrimSpace(string(out)) != want {
+		t.Errorf("python-pptx and openpyxl read %s (%v), want %s", out, err, want)
+	}
+	for _, fault := range testenv.Validate(t, p.path("deck.pptx")) {
+		t.Error(fault)
+	}
+}
+
+func TestACellChangedBehindAChartIsHeld(t *testing.T) {
+	t.Parallel()
+	p := chartPack(t, regionChart(5480, 3642, 2019))
+	const embedded = "ppt/embeddings/Microsoft_Excel_Sheet1.xlsx"
+	other, err := opc.Open(chartDeck(regionChart(5480, 3700, 2019)))
+	deck, err2 := opc.Open(p.read("deck.pptx"))
+	if err := errors.Join(err, err2); err != nil {
+		t.Fatal(err)
+	}
+	book, err := other.Read(embedded)
+	data, err2 := deck.Rewrite(map[string][]byte{embedded: book})
+	if err := errors.Join(err, err2); err != nil {
+		t.Fatal(err)
+	}
+	p.write("deck.pptx", data)
+	wantKinds(t, p.exits(3, "check").Findings, "chart_out_of_step")
+	p.write("model.xlsx", model(3871, 2100))
+	changes := p.publish().Changes
+	wantChanges(t, changes, "held 3642 → 3871", "update 2019 → 2100")
+	wantText(t, changes[0].Reason, "(Sheet1!C3) holds 3700")
 }

@@ -136,10 +136,10 @@ func Amount(f figure.Figure, cell float64, r Reading) (decimal.Decimal, error) {
 		}
 		return decimal.Zero, fmt.Errorf("the value has turned from %s to %s, so the words round the figure no longer hold", was, now)
 	}
-	if f.Stored {
-		return r.storedAmount(f, cell), nil
-	}
 	rounded, holds := r.round(f, amount)
+	if f.Stored {
+		rounded, holds = r.storedAmount(f, cell), true
+	}
 	switch {
 	case !holds:
 		return decimal.Zero, fmt.Errorf("the value is now %s, so the words that hedge the figure no longer hold", amount)

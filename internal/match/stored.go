@@ -38,8 +38,8 @@ func (r Reading) storedAmount(f figure.Figure, cell float64) decimal.Decimal {
 }
 
 func (r Reading) storedAgrees(f figure.Figure, cell float64) bool {
-	if Exactly(f, cell, r) || r.Precision == Full {
-		return Exactly(f, cell, r)
+	if exact := Exactly(f, cell, r); exact || r.Precision == Full {
+		return exact
 	}
 	// Someone may have typed more digits than the others have.
 	if r.Precision == ToPlaces && f.Decimals > r.Places {

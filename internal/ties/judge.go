@@ -135,6 +135,9 @@ func (p *Pack) unavailable(file string) string {
 	if why, unread := p.Files.Unread[file]; unread {
 		return file + ": " + why
 	}
+	if p.Has(file) && p.Document(file) != nil {
+		return file + " is now a target, and so is no source"
+	}
 	return file + " is no longer in the project"
 }
 

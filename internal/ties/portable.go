@@ -25,6 +25,8 @@ type portable struct {
 
 type portableLink struct {
 	File string `json:"file"`
+	// Surface is "" for text.
+	Surface string `json:"surface,omitempty"`
 	anchor.Setting
 	// Source is for the reader; Cells is what counts.
 	Source    string         `json:"source,omitempty"`
@@ -62,7 +64,7 @@ func (p *Pack) Export() ([]byte, int, error) {
 	count, separator := 0, "\n    "
 	for _, s := range p.Spots() {
 		f := s.Figure()
-		l := portableLink{File: s.Document.File, Setting: f.agreed(), Ruling: f.Ruling}
+		l := portableLink{File: s.Document.File, Surface: f.Surface, Setting: f.agreed(), Ruling: f.Ruling}
 		if t := f.Tie; t != nil && !f.Asked && (t.Owner || f.Status() == link.Linked) {
 			l.Source, l.Operation, l.Reading = t.Describe(), t.Operation, t.Reading
 			for _, cell := range t.Cells {
@@ -104,7 +106,7 @@ func readPortable(text string) (portable, error) {
 	for i, l := range file.Links {
 		r := l.Reading
 		tied := l.Ruling == "" && (len(l.Cells) == 1 || l.Operation != "" && len(l.Cells) > 1)
-		if !tied && l.Ruling != Unlink && l.Ruling != Ignore || max(r.Shift, -r.Shift, r.Zeros, -r.Zeros, r.NilPlace, -r.NilPlace) > maxShift {
+		if !tied && l.Ruling != Unlink && l.Ruling != Ignore || max(r.Shift, -r.Shift, r.Zeros, -r.Zeros, r.NilPlace, -r.NilPlace, r.Places, -r.Places) > maxShift {
 			return file, bad("link %d, for %q in %s, is malformed", i+1, l.Text, l.File)
 		}
 	}
@@ -167,7 +169,7 @@ func (p *Pack) locate(links []portableLink) map[int]Spot {
 		var exported []anchor.Anchor
 		for i, l := range links {
 			if l.File == d.File {
-				indexes, exported = append(indexes, i), append(exported, anchor.Anchor{Setting: l.Setting})
+				indexes, exported = append(indexes, i), append(exported, anchor.Anchor{Setting: l.Setting, Surface: l.Surface})
 			}
 		}
 		for now, was := range anchor.Follow(exported, d.Text.Anchors) {

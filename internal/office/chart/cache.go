@@ -42,14 +42,17 @@ const maxLevels = 12
 
 // cacheOf reads the values in an element such as c:val, c:cat, c:tx or cx:numDim.
 func (ch *chart) cacheOf(holder xmltree.Node) *cache {
-	k := &cache{listed: map[int]int{}}
+	k := &cache{reference: reference{room: &ch.room}, listed: map[int]int{}}
 	var read func(parent xmltree.Node, isNumber bool)
 	read = func(parent xmltree.Node, isNumber bool) {
 		for n := range parent.Children() {
 			switch n.Local() {
 			case "f":
-				k.formula = strings.TrimSpace(n.Text())
-			case "numRef", "strRef", "multiLvlStrRef", "txData":
+				k.formula, k.exists = strings.TrimSpace(n.Text()), true
+			case "numRef", "strRef", "multiLvlStrRef":
+				k.exists = true
+				read(n, false)
+			case "txData":
 				read(n, false)
 			case "multiLvlStrCache":
 				k.count = flow.Number(n.Child(c, "ptCount").Attr("", "val"), 0, math.MaxInt32)
@@ -111,7 +114,7 @@ func (ch *chart) appendPoint(points []point, k *cache, index int, n xmltree.Node
 		}
 		s.Kind = slot.Amount
 	}
-	if ch.book != nil && k.formula != "" {
+	if ch.book != nil && k.exists {
 		level := len(k.levels)
 		s.Book, s.Locate = ch.book, func(f *xlsx.File) (xlsx.Address, string) { return k.locate(f, level, index) }
 	}

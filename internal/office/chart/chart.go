@@ -34,13 +34,14 @@ type Reader struct {
 	*flow.Reader
 	books    map[string]*slot.Book
 	unpacked int64
+	room     int
 	// unread says what was left out of each chart part that has been met.
 	unread map[string]string
 }
 
 // NewReader returns a Reader that adds to the document of r.
 func NewReader(r *flow.Reader) *Reader {
-	return &Reader{Reader: r, books: map[string]*slot.Book{}, unread: map[string]string{}}
+	return &Reader{Reader: r, room: maxReferenced, books: map[string]*slot.Book{}, unread: map[string]string{}}
 }
 
 // chart is one chart that is being read.

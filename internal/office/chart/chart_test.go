@@ -241,6 +241,7 @@ func TestHolds(t *testing.T) {
 		"is a formula":                bars("!A1", []any{ot.Cell{Value: 7, Formula: "3+4"}}),
 		"cannot be told from OFFSET(": bars("OFFSET(!A1,0,0)", []any{7}),
 		"cannot be told from Gone":    bars("!A1", []any{7}).Replace(chartPart, "'It''s data'", "Gone"),
+		"told from the chart":         bars("!A1", []any{7}).Replace(chartPart, "c:f>", "c:extLst>"),
 		"cannot be changed with it":   bars("!A1").Add(chartPart, "book", "oleObject", bookPart, "an old binary workbook"),
 		"two values for one point":    bars("").Replace(chartPart, "</c:numLit>", `<c:pt idx="0"><c:v>8</c:v></c:pt></c:numLit>`),
 	} {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,12 +13,16 @@ import (
 
 // A reference is the cells that a cache was filled from.
 type reference struct {
+	// exists is false for values that were typed into the chart.
+	exists  bool
 	formula string
 	// count is how many points there are, blank ones included, and depth how many levels.
 	count, depth int
 	// across says that the series runs along a row. Only categories of as many levels as points need telling.
 	across bool
 
+	// room is how much more work resolving may take, over all the charts of a document.
+	room     *int
 	resolved bool
 	lines    []line
 }
@@ -31,13 +36,17 @@ type line struct {
 // maxPoints bounds the points of a series: a table has no more columns than a sheet, and one is for names.
 const maxPoints = a1.MaxColumns - 1
 
+// maxReferenced bounds the cells that a document's charts refer to, since a few bytes can name thousands.
+const maxReferenced = 2_000_000
+
 // locate returns the cell of one point at one level.
 func (r *reference) locate(f *xlsx.File, level, index int) (at xlsx.Address, why string) {
 	if !r.resolved {
 		r.lines, r.resolved = r.resolve(f), true
 	}
 	if index >= len(r.lines) {
-		return at, fmt.Sprintf("its cell in the chart's own workbook cannot be told from %.60s, so Edit Data would bring the old value back; change it there", r.formula)
+		return at, fmt.Sprintf("its cell in the chart's own workbook cannot be told from %.60s, so Edit Data would bring the old value back; change it there",
+			cmp.Or(r.formula, "the chart"))
 	}
 	l := r.lines[index]
 	if l.across {
@@ -50,6 +59,9 @@ func (r *reference) locate(f *xlsx.File, level, index int) (at xlsx.Address, why
 
 // resolve returns a line for each point, or nil if the formula is not a plain list of areas.
 func (r *reference) resolve(f *xlsx.File) []line {
+	if *r.room -= len(f.Names) + len(f.Sheets); *r.room < 0 {
+		return nil
+	}
 	var lines []line
 	for _, t := range a1.Tokens(r.plainFormula(f)) {
 		if t.Kind == a1.Space || t.Kind == a1.Symbol && strings.Contains("(,)", t.Text) {
@@ -89,8 +101,8 @@ func (r *reference) appendLines(lines []line, s *sheet.Sheet, index int, t a1.To
 	bottom, right := max(t.From.Row, t.To.Row), max(t.From.Col, t.To.Col)
 	rows, cols := bottom-top+1, right-left+1
 	across := rows == r.depth && (cols != r.depth || r.across)
-	switch {
-	case !across && cols != r.depth, len(lines)+max(rows, cols) > 4*maxPoints:
+	switch *r.room -= min(max(rows, cols), maxPoints); {
+	case !across && cols != r.depth, len(lines)+max(rows, cols) > 4*maxPoints, *r.room < 0:
 		return nil
 	case r.count == 1 && r.depth == 1 && rows*cols > 1 && len(s.HiddenRows)+len(s.HiddenColumns) == 0:
 		return nil // a name that is joined from several cells

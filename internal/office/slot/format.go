@@ -34,10 +34,7 @@ func readAs(text string, format *numfmt.Format, old float64, date1904 bool) (flo
 	// Reports move on, so the coming year is tried first: after Dec comes the next Jan, not the last.
 	const years = 20
 	for n := range years * perYear {
-		for _, steps := range []int{n, perYear - 1 - n} {
-			if steps != n && steps >= 0 {
-				continue
-			}
+		for _, steps := range []int{n, min(0, perYear-1-n)} {
 			if v := numfmt.Serial(step(from, steps), date1904); v >= 0 && show(v) == text {
 				return v, true
 			}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/office/xmlscan"
@@ -111,9 +110,9 @@ func setAttribute(s *xmlscan.Scanner, attribute, value string) xmltree.Change {
 func escape(text string) string {
 	var out strings.Builder
 	for i, r := range text {
-		switch {
-		case r == '_' && unescape(text[i:min(i+len("_x0000_"), len(text))]) != text[i:min(i+len("_x0000_"), len(text))], r < ' ', r == 0xFFFE, r == 0xFFFF:
-			fmt.Fprintf(&out, "_x%04X_", utf16.AppendRune(nil, r)[0])
+		switch ahead := text[i:min(i+len("_x0000_"), len(text))]; {
+		case unescape(ahead) != ahead, r < ' ':
+			fmt.Fprintf(&out, "_x%04X_", r)
 		case r >= utf8.RuneSelf || strings.ContainsRune(`<>&"'`, r):
 			fmt.Fprintf(&out, "&#%d;", r)
 		default:
