@@ -104,7 +104,7 @@ func (ch *chart) addLevel(k *cache, list xmltree.Node, isNumber bool) {
 
 // appendPoint adds the value in n to a level that is not yet in k. With a format it must be a number.
 func (ch *chart) appendPoint(points []point, k *cache, index int, n xmltree.Node, format *numfmt.Format) []point {
-	s := &slot.Slot{Spots: []xmltree.Spot{{Node: n}}, Format: format, Date1904: ch.Date1904, Hold: ch.at.Hold}
+	s := &slot.Slot{Spots: []xmltree.Spot{{Node: n}}, Format: format, Date1904: ch.plot.Date1904, Hold: ch.at.Hold}
 	if s.Text = n.Text(); strings.TrimSpace(s.Text) == "" || n.First().Exists() {
 		return points
 	}

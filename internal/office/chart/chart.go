@@ -47,7 +47,7 @@ func NewReader(r *flow.Reader) *Reader {
 // chart is one chart that is being read.
 type chart struct {
 	*Reader
-	doc.Plot
+	plot doc.Plot
 	at   flow.Place
 	root xmltree.Node
 	book *slot.Book
@@ -73,7 +73,7 @@ func (r *Reader) Read(at flow.Place, n xmltree.Node) (why string) {
 	if !part.Claim() {
 		return r.unread[name]
 	}
-	ch := &chart{Reader: r, Plot: doc.Plot{Name: at.Shape}, at: at, root: part.Root()}
+	ch := &chart{Reader: r, plot: doc.Plot{Name: at.Shape}, at: at, root: part.Root()}
 	ch.at.Part, ch.at.Host.Plot = part, len(r.Plots)
 	first := len(r.Paragraphs)
 	ch.findWorkbook()
@@ -86,8 +86,8 @@ func (r *Reader) Read(at flow.Place, n xmltree.Node) (why string) {
 	}
 	ch.readUserShapes()
 	ch.compareWithWorkbook(first)
-	r.Plots = append(r.Plots, ch.Plot)
-	if len(ch.Plot.Tables) == 0 {
+	r.Plots = append(r.Plots, ch.plot)
+	if len(ch.plot.Tables) == 0 {
 		ch.left = cmp.Or(ch.left, "it stores no values of its own")
 	}
 	r.unread[name] = ch.left
@@ -100,7 +100,7 @@ func (ch *chart) findWorkbook() {
 	// Writers give this relationship several types.
 	name, outside := ch.at.Part.AnyTarget(id)
 	if outside {
-		ch.Link = name
+		ch.plot.Link = name
 	}
 	if outside || !ch.Package.Has(name) {
 		return
@@ -143,7 +143,7 @@ func (ch *chart) readText() {
 		case n.Local() == "ser":
 			series = n
 		case n == main:
-			ch.Title = ch.textOf(n, "title")
+			ch.plot.Title = ch.textOf(n, "title")
 		case name == "title":
 			ch.addAxisTitle(ch.textOf(n, "axis title"))
 		case name == "dispUnitsLbl", name == "unitsLabel":
@@ -167,7 +167,7 @@ func (ch *chart) readText() {
 
 func (ch *chart) addAxisTitle(text string) {
 	if text != "" {
-		ch.AxisTitles = append(ch.AxisTitles, text)
+		ch.plot.AxisTitles = append(ch.plot.AxisTitles, text)
 	}
 }
 

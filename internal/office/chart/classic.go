@@ -26,7 +26,7 @@ type layer struct {
 // readClassic reads the kinds of chart that Office has had since 2007.
 func (ch *chart) readClassic() {
 	if setting := ch.root.Child(c, "date1904"); setting.Exists() {
-		ch.Date1904 = !flow.False(setting.Attr("", "val"))
+		ch.plot.Date1904 = !flow.False(setting.Attr("", "val"))
 	}
 	area := ch.root.Child(c, "chart", "plotArea")
 	axes := map[string]xmltree.Node{}
@@ -164,6 +164,6 @@ func (ch *chart) addAxis(low, high string, stacks []doc.Stack) {
 		axis.Max = top
 	}
 	if (hasBottom || hasTop) && len(stacks) > 0 {
-		ch.Axes = append(ch.Axes, axis)
+		ch.plot.Axes = append(ch.plot.Axes, axis)
 	}
 }

@@ -64,7 +64,7 @@ func (r *reference) resolve(f *xlsx.File) []line {
 	}
 	var lines []line
 	for _, t := range a1.Tokens(r.plainFormula(f)) {
-		if t.Kind == a1.Space || t.Kind == a1.Symbol && strings.Contains("(,)", t.Text) {
+		if t.Kind == a1.Space || t.Text == "(" || t.Text == "," || t.Text == ")" {
 			continue
 		}
 		index := slices.IndexFunc(f.Sheets, func(s *sheet.Sheet) bool { return strings.EqualFold(s.Name, t.Sheet) })

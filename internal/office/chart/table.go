@@ -82,7 +82,7 @@ func (ch *chart) listTable(group []*series) {
 		return
 	}
 	t.index, t.names = ch.AddTable(), make([]string, len(t.points))
-	ch.Plot.Tables = append(ch.Plot.Tables, t.index)
+	ch.plot.Tables = append(ch.plot.Tables, t.index)
 	row := 0
 	for depth, level := range slices.Backward(categories.levels) {
 		t.listLevel(row, level, depth > 0, categories.listed)
@@ -92,7 +92,7 @@ func (ch *chart) listTable(group []*series) {
 	for _, s := range group {
 		row = t.listRows(row, s)
 	}
-	made := &ch.Document.Tables[t.index]
+	made := &ch.Tables[t.index]
 	made.Rows, made.HeaderRows, made.Stored = row, headers, true
 }
 

@@ -56,13 +56,14 @@ type Slot struct {
 func (s *Slot) Shown() string { return s.show(s.Content) }
 
 func (s *Slot) show(c xlsx.Content) string {
-	switch {
-	case s.Kind == Amount:
+	switch s.Kind {
+	case Amount:
 		return doc.NumberText(c.Number, s.Format.Percent())
-	case s.Kind == Formatted:
+	case Formatted:
 		return strings.TrimSpace(string(s.Format.Append(nil, c.Number, s.Date1904)))
+	default:
+		return c.Text
 	}
-	return c.Text
 }
 
 // stored returns what the slot's spots hold for a content.
