@@ -77,7 +77,12 @@ class Chart:
     def cells(self) -> dict[Address, Any]:
         if self.workbook is None:
             return {}
-        book = openpyxl.load_workbook(io.BytesIO(self.workbook))
+        # openpyxl finds no sheets in the namespace of Office 2007's beta, which some templates still have.
+        renamed = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(self.workbook)) as stored, zipfile.ZipFile(renamed, "w") as copy:
+            for name in stored.namelist():
+                copy.writestr(name, stored.read(name).replace(b"spreadsheetml/2006/5/", b"spreadsheetml/2006/"))
+        book = openpyxl.load_workbook(renamed)
         return {(s.title, c.row, c.column): c.value for s in book.worksheets for row in s.iter_rows() for c in row}
 
 

@@ -241,10 +241,11 @@ func TestSettings(t *testing.T) {
 	p.write("workroom.json", []byte(`{"targets": ["summary.xlsx"], "tracked_changes": true}`))
 	linked := p.ok("link")
 	for _, f := range linked.Figures {
-		if f.File != "report.docx" || f.Source.File != "model.xlsx" || len(linked.Problems) > 0 {
+		if f.File == "deck.pptx" || f.Source.File != "model.xlsx" && f.Text != "1" || len(linked.Problems) > 0 {
 			t.Fatalf("got %+v and %+v", f, linked.Problems)
 		}
 	}
+	// The ignored file, the deck, and the target's one number that has no source.
 	if gaps := p.ok("check").NotChecked; len(gaps) != 3 {
 		t.Errorf("not checked: %+v", gaps)
 	}
