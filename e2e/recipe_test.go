@@ -151,12 +151,31 @@ func TestWhatDoesNotCarryOverIsListed(t *testing.T) {
 	wantText(t, strings.Join(heir.Misses, "\n"), "changed by hand, from $3.64 million", "changed this link in the model", "5,480: it is not in the copy")
 }
 
+func TestACopyRollsWithWhatItInherited(t *testing.T) {
+	t.Parallel()
+	p := withRecipe(t)
+	p.ok("mark", "issued", "first.docx", "--yes")
+	p.write("model.xlsx", modelWithQ4(3950))
+	p.write("second.docx", modelEdition())
+	original := p.text("second.docx")
+	p.ok("approve", p.ok("roll", "--in-place", "--track-changes").Release.ID, "--yes", "--acknowledge")
+	if got, want := p.prose("second.docx"), "linked D5, linked D6, calculated accepted, unsourced"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	wantText(t, p.text("second.docx"), "Board report, Q4 2026", "$2,210 thousand")
+
+	// A reviewer who rejects the roll gets the old period back, and nothing writes the new one under its words.
+	p.review("reject", "second.docx")
+	if got := p.text("second.docx"); got != original {
+		t.Errorf("rejecting gives\n%s\nwant\n%s", got, original)
+	}
+	if staged := p.ok("prepare").Release; staged != nil {
+		t.Errorf("it staged %+v", staged.Changes)
+	}
+}
+
 func TestACopyForAnotherPeriodIsNotTiedToTheOldOne(t *testing.T) {
 	t.Parallel()
-	next := regions(3642, 2019)
-	for i, value := range []any{"Q4 2026", 5600, 3950, 2222, 11772} {
-		next.Rows[i+2] = append(next.Rows[i+2], value)
-	}
 	for name, c := range map[string]struct {
 		copied       []byte
 		removesModel bool
@@ -173,7 +192,7 @@ func TestACopyForAnotherPeriodIsNotTiedToTheOldOne(t *testing.T) {
 			if c.removesModel {
 				p.remove("first.docx")
 			}
-			p.write("model.xlsx", ot.Xlsx(next))
+			p.write("model.xlsx", modelWithQ4(3950))
 			p.write("second.docx", c.copied)
 			if got := p.prose("second.docx"); got != c.want {
 				t.Errorf("got %s, want %s", got, c.want)

@@ -221,8 +221,8 @@ func (k *kinship) handDown(m *Figure, i int, moved bool) (miss string) {
 	retyped := !inStep && f.Text != m.Text && f.Text != agreed.Text
 	dated := len(t.periods()) > 0
 	switch {
-	case standing && !inStep:
-		return ""
+	case standing && (!inStep || moved || agreed.Words != f.Words):
+		return "" // only a link that plainly fits takes the place of one that stands
 	case dated && !inStep && !slices.Equal(periodsAround(agreed), periodsAround(f.Setting)), dated && retyped && moved:
 		return "it is now about another period than the model's cell, " + t.Describe()
 	case retyped && j.Verdict == Blocked:
