@@ -396,6 +396,9 @@ func (c *calculator) add(op Operation, inputs []fact.Fact, anchor fact.Fact, q q
 		}
 		e := &g.evidence
 		e[signInWords], e[sameUnit] = 0, 0
+		if op == Share && isNegated(g.table, inputs[0]) {
+			e[signUnexplained] = 0 // a cost's share of revenue
+		}
 		c.weighPlace(c.subject, g)
 		g.veto = cmp.Or(g.veto, c.weighMeaning(g))
 		if ordered && op != Ratio && c.Role == claim.Change && c.Direction < 0 && value > 0 && s.Direction < 0 {

@@ -90,10 +90,13 @@ func overrides(found Outcome, place *fallback) bool {
 // share some of that with its cell.
 func (s *subject) isGrounded(g *guess) bool {
 	const some, enough, plainly = 0.2, 0.5, 0.6
+	const inSentence, threeDigits = 0.85, 4
 	e := &g.evidence
 	switch {
 	case e[repeated] > 0, e[inputsQuoted] >= 1, e[explained] >= some:
 		return true
+	case g.isCell() && !s.inGrid && e[surprise] >= threeDigits && (g.sameItem >= inSentence || s.Comparative && e[sameLine] >= inSentence):
+		return true // two figures of one sentence do not fall on one item by chance
 	case e[explained] == 0 && len(s.own) > 0:
 		return g.worded >= plainly || !g.isCell() && g.worded >= enough
 	}

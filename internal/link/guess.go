@@ -30,6 +30,8 @@ type guess struct {
 	veto string
 	// worded is the named signal, less what a period alone gives.
 	worded float64
+	// sameItem is the belief that another figure of the sentence is of the same thing, for another period or scenario.
+	sameItem float64
 	// held is what the first input's headings state.
 	held fact.Meaning
 	// belief is the chance that the guess is right, given the others.

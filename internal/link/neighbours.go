@@ -158,11 +158,13 @@ func (g *guess) weighLines(around []neighbour) {
 	var line, taken float64
 	var quoted [2]float64
 	f := g.inputs[0]
+	labels := labelsOf(g.table, f)
+	g.sameItem = 0
 	for _, next := range around {
 		if !next.paragraph {
 			continue
 		}
-		onLine, closeness := 0.0, 1.0
+		onLine, onItem, closeness := 0.0, 0.0, 1.0
 		if !next.sentence {
 			closeness = sameParagraph * next.weight
 		}
@@ -174,12 +176,15 @@ func (g *guess) weighLines(around []neighbour) {
 				}
 			case lead.table == g.table && (lead.fact.Row == f.Row || lead.fact.Col == f.Col):
 				onLine += lead.belief
+				if lead.fact.Row == f.Row && !isWorded(labels[1]) || lead.fact.Col == f.Col && !isWorded(labels[0]) {
+					onItem += lead.belief
+				}
 			}
 			if i := slices.Index(g.inputs, lead.fact); !g.isCell() && lead.direct && i >= 0 && i < len(quoted) {
 				quoted[i] = max(quoted[i], lead.belief*closeness)
 			}
 		}
-		line = max(line, onLine*closeness)
+		line, g.sameItem = max(line, onLine*closeness), max(g.sameItem, onItem*closeness)
 	}
 	g.evidence.set(sameLine, line)
 	g.evidence.set(cellTaken, taken)

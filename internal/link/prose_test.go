@@ -93,6 +93,8 @@ func TestSentences(t *testing.T) {
 		{"ratio", "Americas revenue was 2.46 times that of Asia Pacific.", []string{"ratio Regions!B4 Regions!B6"}},
 		{"a figure that carries on a subject", "Marketing was $2.22m. Twelve months earlier it was $2.09m.", []string{"PL!B8", "PL!D8"}},
 		{"so far this year", "So far this year, revenue is $35.9m.", []string{"PL!E4"}},
+		{"a scenario as a label", "Marketing was $2.22m (target $2.15m).", []string{"PL!B8", "PL!C8"}},
+		{"a new clause", "Revenue is $35.9m so far this year; Q3 headcount is 412.", []string{"PL!E4", "KPIs!C3"}},
 		{"by an idiom", "The top line was $12.4m.", []string{"PL!B4"}},
 		{"total", "Americas and EMEA together had revenue of $9.88m.", []string{"total Regions!B4 Regions!B5"}},
 
@@ -125,6 +127,8 @@ func TestSentences(t *testing.T) {
 func TestNeighboursAloneDoNotLink(t *testing.T) {
 	d := report(t, title, para("Americas revenue was $6.23m. In Q3 2026, legal fees reached $3.64 million. Asia Pacific revenue was $2.54m."))
 	linked(t, model(t), nil, d).expect(t, "Regions!B4", open, "Regions!B6")
+	d = report(t, title, para("Americas revenue was $6.23m and legal fees reached $3.64 million."))
+	linked(t, model(t), nil, d).expect(t, "Regions!B4", open)
 }
 
 func TestAWrongFigureIsNotLinkedToACellThatAgreesByChance(t *testing.T) {

@@ -91,6 +91,9 @@ func (ts tokens) isScenario(i int, followsPeriod bool) bool {
 	if ts.endIfHeading(i, i+1) > 0 {
 		return true
 	}
+	if word := ts[i].text; (word == "bud" || word == "bgt") && i == len(ts)-1 && i <= 3 {
+		return true // "EBITDA Bud"
+	}
 	if word := ts[i].text; len(word) <= 3 || word == "expected" {
 		return false
 	}

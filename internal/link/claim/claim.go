@@ -145,6 +145,9 @@ func (c *Claim) note(tokens []token, salience float64) {
 		if t.qualifies {
 			weight = min(weight, Setting) // a heading that was not read as a period may still spell one
 		}
+		if t.figure >= 0 {
+			weight = min(weight, Leading)
+		}
 		for _, term := range t.Terms {
 			c.Words[term] = max(c.Words[term], weight)
 		}

@@ -16,7 +16,7 @@ type cueWords struct {
 	rises, falls, gaps map[string]bool
 	// comparatives make a change of the figure before them, not of the one after: "5 above", "above 5".
 	comparatives          map[string]bool
-	variances             map[string]bool
+	budgets, variances    map[string]bool
 	profits, losses       map[string]bool
 	levels, parts, future map[string]bool
 	describers, citations map[string]bool
@@ -42,6 +42,7 @@ var cues = sync.OnceValue(func() *cueWords {
 		comparatives: set(`above below higher lower greater fewer better worse beat exceeded exceeding`),
 		variances: set(`var variance variances favourable favorable unfavourable unfavorable adverse overspend underspend overspent underspent
 			shortfall ahead behind plan planned target expected expectations`),
+		budgets: set(`target plan bud bgt`),
 		profits: set(`profit surplus inflow`),
 		losses:  set(`loss losses deficit outflow outflows negative burn`),
 		levels:  set(`to from at reached reaching totalled totaled totalling totaling`),

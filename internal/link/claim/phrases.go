@@ -40,6 +40,13 @@ func (s *sentence) read(n int, c, earlier *Claim) {
 	if slices.ContainsFunc(s.tokens[max(at.start-reach, 0):at.start], func(t token) bool { return cues().future[t.Word] }) {
 		c.Implied.fill(forecast)
 	}
+	clause := at.start
+	for clause > max(at.start-reach, 0) && !s.tokens[clause].stop {
+		clause--
+	}
+	if s.tokens[clause].stop && len(qualifiersOf(s.tokens[clause:min(at.end+reach, len(s.tokens))]).Spans) == 0 {
+		c.Section.Spans, c.Implied.Spans = appendNew(c.Section.Spans, c.Implied.Spans), nil // a new clause may be about a balance
+	}
 	if s.hintsAtYearToDate(at.start) {
 		c.Section.Spans = appendNew(c.Section.Spans, []period.Span{period.YearToDate})
 	}
@@ -118,6 +125,9 @@ func (s *sentence) share(p phrase, tokens []token, c *Claim, before bool) {
 	switch {
 	case p.comparison, c.Comparative && p.figure >= 0:
 		c.Baseline.add(q)
+		if p.figure < 0 && slices.Contains(q.Spans, period.YearToDate) { // "over budget YTD"
+			c.Implied.fill(Qualifiers{Spans: q.Spans})
+		}
 	case len(tokens) > 0 && tokens[0].aside:
 		c.Ambient.add(q)
 	case before, p.figure < 0:

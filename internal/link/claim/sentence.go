@@ -24,6 +24,8 @@ type token struct {
 	qualifiers *Qualifiers
 	// pause marks a token that follows punctuation.
 	pause bool
+	// stop marks one that follows a semicolon.
+	stop bool
 	// aside marks a token in brackets.
 	aside bool
 }
@@ -98,6 +100,7 @@ func (s *sentence) markPauses(text string) {
 			t.aside = gap[bracket] == '('
 		}
 		if t.figure < 0 || t.figure != before.figure {
+			t.stop = strings.Contains(gap, ";")
 			t.pause = strings.ContainsAny(gap, ",;:()[]—|•·\t\n") || strings.Contains(gap, " – ") || strings.Contains(gap, " - ")
 		}
 	}
@@ -126,6 +129,13 @@ func (s *sentence) markQualifiers(text string, offset int) {
 	}
 	for _, m := range period.FindScenarios(text) {
 		mark(m.Start, m.End, Qualifiers{Scenarios: []period.Scenario{m.Scenario}})
+	}
+	// A word that has other uses is a scenario when it is a figure's whole label: "(target 12)".
+	for i, t := range s.tokens {
+		opens, closes := i == 0 || t.pause, i+1 == len(s.tokens) || s.tokens[i+1].pause
+		if cues().budgets[t.Word] && (opens && s.isFigure(i+1) || closes && !opens && s.isFigure(i-1)) {
+			mark(t.Start-offset, t.End-offset, Qualifiers{Scenarios: []period.Scenario{period.Budget}})
+		}
 	}
 }
 

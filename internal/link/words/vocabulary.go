@@ -23,7 +23,7 @@ const blandWords = `total totals all overall percent percentage percentages cent
 	year years quarter quarters month months period ended fiscal now still again remained remains remain
 	finished finish better worse largest smallest strong weak mainly mostly well same earlier ago last prior previous far date
 	biggest exactly stage shown shows showed brought took generated achieved contributed assumed assumes
-	beat missed leaving left heading twelve`
+	beat missed leaving left heading twelve basis gives giving made taking`
 
 // negationWords turn the next word into its opposite.
 const negationWords = `not no without never excluding excl ex`
