@@ -29,7 +29,6 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
-
 from harness import Target, build, judge
 
 Json = dict[str, Any]
@@ -116,7 +115,7 @@ def tie_by_hand(project: Project, pair: list[Json]) -> None:
     for gold in pair:
         cells = [(c["sheet"], c["cell"]) for c in gold["cells"]]
         for f in project.figures:
-            overlaps = f["offset"] < gold["offset"] + len(gold["text"]) and gold["offset"] < f["offset"] + len(f["text"])
+            overlaps = -len(f["text"]) < f["offset"] - gold["offset"] < len(gold["text"])
             right = f["status"] == "linked" and (f["source"]["sheet"], f["source"]["cell"]) in cells
             if place_of(f) == place_of(gold) and overlaps and not right:
                 project.run("tie", f["id"], "data.xlsx!{}!{}".format(*cells[0]), "--yes")
@@ -168,7 +167,7 @@ def main() -> int:
     quiet, alert = tally["unchanged"] < 0.01 * tally["sentences"], tally["alone"] >= 0.9 * tally["swaps"]
     return judge(
         [
-            Target("an unchanged source raises read first on under 1% of sentences", share("unchanged", "sentences"), quiet),
+            Target("under 1% are read first with an unchanged source", share("unchanged", "sentences"), quiet),
             Target("90% of swaps are caught with automatic links", share("alone", "swaps"), alert),
         ]
     )

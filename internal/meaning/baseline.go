@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -41,7 +40,7 @@ func (s *sentence) readBaselines() {
 		for _, subject := range subjects {
 			for _, k := range s.baselines(subject, base) {
 				k.sure = subject.joined && adjacent && base.scenario != "" && c.class == relation
-				if judged := c.phrase == "ahead of" || c.phrase == "behind" || c.opposite == "missed" || c.opposite == "beat"; judged {
+				if c.praises() {
 					k.oriented, k.sure = !isCost(k.a), false
 				}
 				tests = append(tests, doubted(k.tests(c), subject.value == nil)...)
@@ -188,7 +187,7 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 		start, _ = s.clause(start - 1) // "12, up on last year but below budget"
 	}
 	before, after := levels(s.between(start, c.at)), levels(s.between(c.end, end))
-	if c.class == superlative && vocabulary()[s.word(c.end)].class == motion && vocabulary()[s.word(c.end)].opposite != "" {
+	if c.class == superlative && lists().nouns[s.word(c.end)] {
 		before, after = s.between(start, c.at), s.between(c.end, end) // "the largest increase (7%)"
 	}
 	var v *value
@@ -204,7 +203,7 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 		if i := slices.IndexFunc(before, func(first *value) bool { return s.paired(first) && comparable(first, v) }); i >= 0 && s.paired(v) {
 			v = before[i]
 		}
-	case c.class == superlative && strings.HasSuffix(c.phrase, "fastest") && !slices.ContainsFunc(slices.Concat(before, after), func(v *value) bool { return v.Unit == figure.Percent }):
+	case c.ranksPace() && !slices.ContainsFunc(slices.Concat(before, after), func(v *value) bool { return v.Unit == figure.Percent }):
 		return s.cellsNamed(c)
 	case c.class == superlative && len(after) > 0:
 		v = after[0]

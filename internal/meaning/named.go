@@ -93,7 +93,7 @@ func (s *sentence) measures(c *cue, f fact.Fact) bool {
 	if c.class != superlative {
 		return !isChange
 	}
-	if pace := strings.HasSuffix(c.phrase, "fastest") || strings.HasSuffix(c.phrase, "slowest"); pace {
+	if c.ranksPace() {
 		return isChange && f.Fraction() && !slices.Contains(headings, s.terms("variance")[0])
 	}
 	if c.end < len(s.tokens) && !s.tokens[c.end].pause() && s.tokens[c.end].Names() && !s.tokens[c.end].qualifies() && !lists().kinds[s.word(c.end)] {
@@ -138,8 +138,8 @@ func (r *reader) namings() map[string][]naming {
 		}
 		for _, inRow := range []bool{false, true} {
 			line := crossing(source.Facts[0], inRow)
-			if _, seen := known[line]; !seen && line.Named() && len(line.Path) > 0 {
-				known[line] = r.terms(line.Path[len(line.Path)-1])
+			if _, seen := known[line]; !seen {
+				known[line] = r.terms(ownHeading(line))
 			}
 			if terms := known[line]; len(terms) > 0 {
 				r.named[terms[len(terms)-1]] = append(r.named[terms[len(terms)-1]], naming{terms, i})

@@ -74,7 +74,8 @@ func (s *sentence) readFromTo() {
 		later := before[len(before)-1]
 		// "Y, up 8% from X", or "rose to Y from X".
 		joined := later.at < c.at && s.adjoins(c.end, from) || s.adjoins(c.end, later.at, "to") && s.adjoins(later.at+1, from)
-		alone := len(before) == 1 || aligned(later.quantity, earlier.quantity) && !slices.ContainsFunc(before[:len(before)-1], func(v *value) bool { return aligned(v.quantity, earlier.quantity) && !s.paired(v) })
+		rivalled := slices.ContainsFunc(before[:len(before)-1], func(v *value) bool { return aligned(v.quantity, earlier.quantity) && !s.paired(v) })
+		alone := len(before) == 1 || aligned(later.quantity, earlier.quantity) && !rivalled
 		sure := joined && alone && s.adjoins(from+1, earlier.at) && (later.at > c.at || s.adjoins(later.at+1, c.at))
 		s.pair(c, later, earlier, joined, sure && c.class == motion)
 		// "rose to Y, up from X" says it twice.
@@ -119,10 +120,10 @@ func (s *sentence) pivots() []pivot {
 	for i := range s.tokens {
 		start, _ := s.clause(i)
 		if n := slices.IndexFunc(s.cues, func(c *cue) bool { return c.at == i }); n >= 0 {
-			if c := s.cues[n]; c.class == relation || c.class == contrast || c.class == steady && c.up != "up" && c.up != "rose" && c.up != "" {
+			if c := s.cues[n]; c.class == relation || c.class == contrast || c.class == steady && vocabulary()[c.up].class == relation {
 				pivots = append(pivots, pivot{i, c.end, c})
 			}
-		} else if c := s.cueBefore(start, i, comparative, multiple); c != nil && s.word(i) == "than" && !hedges[s.word(i-1)+" "+s.word(i)] || c != nil && s.word(i) == "than" && c.end == i {
+		} else if c := s.cueBefore(start, i, comparative, multiple); c != nil && s.word(i) == "than" && (c.end == i || !hedges[s.word(i-1)]) {
 			// In "three times more than", the multiple says the most.
 			if m := s.cueBefore(c.at-2, c.at, multiple); m != nil {
 				c = c.yieldTo(m)
@@ -133,7 +134,8 @@ func (s *sentence) pivots() []pivot {
 	return pivots
 }
 
-var hedges = map[string]bool{"more than": true, "less than": true, "fewer than": true, "other than": true, "rather than": true}
+// hedges are the words after which "than" compares nothing, unless they are cues.
+var hedges = set("more less fewer other rather")
 
 // readPivots reads "X, higher than Y", "X exceeded Y", "more likely (X versus Y)" and "X, followed by Y".
 func (s *sentence) readPivots() {
@@ -183,8 +185,9 @@ func (s *sentence) sides(p pivot, from, to int) (before, after []*value) {
 		}
 	}
 	// "Up 8%, against 5% last year" compares changes, but "$5m, 8% above the $4m" compares levels.
-	if p.cue.class != contrast || len(levels(before)) > 0 && len(levels(after)) > 0 && slices.ContainsFunc(levels(before), func(v *value) bool { return comparable(v, levels(after)[0]) }) {
-		return levels(before), levels(after)
+	near, far := levels(before), levels(after)
+	if p.cue.class != contrast || len(far) > 0 && slices.ContainsFunc(near, func(v *value) bool { return comparable(v, far[0]) }) {
+		return near, far
 	}
 	return before, after
 }
@@ -203,7 +206,7 @@ func (s *sentence) pairAcross(p pivot, before, after []*value) {
 	c := p.cue
 	a, b := before[len(before)-1], after[0]
 	if c.class == contrast {
-		if speaker := s.speakerFor(p, a, b); speaker != nil {
+		if speaker := s.speakerFor(p, a); speaker != nil {
 			c = c.yieldTo(speaker)
 		}
 	}
@@ -214,11 +217,10 @@ func (s *sentence) pairAcross(p pivot, before, after []*value) {
 	// Only in "X, higher than Y" and "rose to X, against Y" does the order of the words give that of the figures.
 	straight := c == p.cue && c.class != contrast && a.at < c.at && s.adjoins(c.end, p.at) && s.adjoins(a.at+1, c.at) && s.leadsTo(p.end, b)
 	moved := c.class == motion && s.adjoins(c.end, a.at, "to")
-	judged := c.phrase == "ahead of" || c.phrase == "behind" || c.opposite == "missed" || c.opposite == "beat"
-	if judged && isCost(a.quantity) {
+	if c.praises() && isCost(a.quantity) {
 		straight = false
 	}
-	s.pair(c, a, b, straight || moved, straight && (c.class == relation && !judged || c.phrase == "higher" || c.phrase == "lower"))
+	s.pair(c, a, b, straight || moved, straight && (c.class == relation && !c.praises() || c.phrase == "higher" || c.phrase == "lower"))
 }
 
 // leadsTo reports whether the tokens from one up to a figure do no more than name it: "the budget of".
@@ -227,7 +229,7 @@ func (s *sentence) leadsTo(from int, v *value) bool {
 }
 
 // speakerFor returns the cue that says which way a bare "versus" goes, or nil.
-func (s *sentence) speakerFor(p pivot, a, b *value) *cue {
+func (s *sentence) speakerFor(p pivot, a *value) *cue {
 	start, _ := s.clause(p.at)
 	if c := s.cueBefore(start, a.at, motion); c != nil && a.mover == nil && s.adjoins(c.end, a.at, "to") {
 		return c

@@ -75,7 +75,7 @@ func (s *sentence) fields(c *cue, subject subject) []field {
 		}
 	}
 	for _, inRow := range []bool{false, true} {
-		if line := crossing(f, inRow); line.Named() && len(line.Path) > 0 && !isTotal(f, line) && s.mentions(line.Path[len(line.Path)-1]) {
+		if line := crossing(f, inRow); !isTotal(line) && s.mentions(ownHeading(line)) {
 			fields = append(fields, field{name: map[bool]string{false: "rows", true: "columns"}[inRow], others: withoutSum(f, s.rivals(f, inRow))})
 		}
 	}
@@ -89,18 +89,20 @@ func (s *sentence) fields(c *cue, subject subject) []field {
 	return fields
 }
 
-// withoutSum drops an unmarked total: a cell that is the sum of all the others.
+// withoutSum drops a total that is not called one: its formula adds up, or it is the sum of all the others.
 func withoutSum(own fact.Fact, others []fact.Fact) []fact.Fact {
 	sum := own.Value
 	for _, f := range others {
 		sum += f.Value
 	}
 	return slices.DeleteFunc(others, func(f fact.Fact) bool {
-		cell := f.Cell()
-		added := strings.HasPrefix(strings.TrimPrefix(strings.ToUpper(f.Table.Sheet.Formula(int(cell.Row), int(cell.Col))), "="), "SUM(") && math.Abs(f.Value) > math.Abs(own.Value) && f.Col == own.Col &&
-			!strings.Contains(strings.ToUpper(own.Table.Sheet.Formula(int(own.Cell().Row), int(own.Cell().Col))), "SUM(")
-		return added || len(others) > 1 && f.Value != 0 && math.Abs(sum-2*f.Value) <= 1e-3*math.Abs(f.Value)
+		return isSum(f) && !isSum(own) || len(others) > 2 && f.Value != 0 && math.Abs(sum-2*f.Value) <= 1e-6*math.Abs(f.Value)
 	})
+}
+
+func isSum(f fact.Fact) bool {
+	cell := f.Cell()
+	return strings.Contains(strings.ToUpper(f.Table.Sheet.Formula(int(cell.Row), int(cell.Col))), "SUM(")
 }
 
 // mentions reports whether the sentence has a word of a heading.

@@ -232,6 +232,16 @@ var (
 	counts   = set("one two three four five six seven eight nine ten offset")
 )
 
+// praises reports whether a cue may mean "better than" and not "more than", as "ahead of budget" does of a cost.
+func (c *cue) praises() bool {
+	return slices.Contains([]string{"ahead of", "behind", "beat", "beats", "beating", "missed", "misses", "missing"}, c.phrase)
+}
+
+// ranksPace reports whether a superlative is about growth and not size.
+func (c *cue) ranksPace() bool {
+	return strings.HasSuffix(c.phrase, "fastest") || strings.HasSuffix(c.phrase, "slowest")
+}
+
 // yieldTo lets another cue make the claim that c is part of, and returns that one.
 func (c *cue) yieldTo(other *cue) *cue {
 	c.explained, other.speaksFor = true, append(other.speaksFor, c.Words)

@@ -213,12 +213,20 @@ func (r *reader) rivals(f fact.Fact, inRow bool) []fact.Fact {
 	return slices.DeleteFunc(along(f, inRow), func(other fact.Fact) bool {
 		line := crossing(other, inRow)
 		return !line.Named() || !slices.Equal(parent(line), parent(own)) || line.Period != own.Period || line.Scenario != own.Scenario ||
-			isTotal(other, line) || !alike(f, other)
+			isTotal(line) || !alike(f, other)
 	})
 }
 
-func isTotal(f fact.Fact, line *fact.Line) bool {
-	label := strings.Fields(strings.ToLower(line.Path[len(line.Path)-1]))
+// ownHeading returns the innermost of a line's headings, or "" if it has none of its own.
+func ownHeading(line *fact.Line) string {
+	if !line.Named() || len(line.Path) == 0 {
+		return ""
+	}
+	return line.Path[len(line.Path)-1]
+}
+
+func isTotal(line *fact.Line) bool {
+	label := strings.Fields(strings.ToLower(ownHeading(line)))
 	return line.Total || len(label) > 0 && (lists().totals[label[0]] || label[len(label)-1] == "total")
 }
 
