@@ -2,6 +2,7 @@ package meaning
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -28,6 +29,9 @@ func (s *sentence) readBaselines() {
 			continue
 		}
 		base, adjacent := s.baseOf(c)
+		if !base.qualifies() && s.readNamedRival(c) {
+			continue
+		}
 		if !base.qualifies() && (!s.impliesLastPeriod(c) || c.class == comparative && s.loosePair() != nil) {
 			continue
 		}
@@ -59,6 +63,13 @@ func (s *sentence) startOf(subjects []subject) *value {
 		return nil
 	}
 	end := subjects[0]
+	if next := s.between(end.value.at+1, len(s.tokens)); len(next) > 0 && comparable(end.value, next[0]) {
+		// "Rose to 5 (2025: 4)" gives its comparative in the manner of accounts.
+		opens := s.tokens[end.value.at+1]
+		if opens.bracket > 0 && opens.bracket != s.tokens[end.value.at].bracket && !opens.period.IsZero() && s.tokens[next[0].at].bracket == opens.bracket {
+			return next[0]
+		}
+	}
 	earlier := s.before(end.fact)
 	starts := slices.DeleteFunc(levels(s.between(0, end.value.at)), func(v *value) bool {
 		f, _ := v.cell()
@@ -89,7 +100,7 @@ func (s *sentence) impliesLastPeriod(c *cue) bool {
 	if _, end := s.clause(c.at); c.class == comparative {
 		return s.word(c.end) == "at" || s.skip(c.end) >= end // "was higher at 12", but not "higher costs"
 	}
-	return c.class == motion || c.class == multiple && c.up != "" || c.class == steady && (c.up == "up" || c.up == "rose")
+	return c.class == motion || c.class == multiple && c.up != "" || c.class == steady && (c.up == "up" || strings.HasPrefix(c.up, "rose"))
 }
 
 // baseOf returns a word of the period or scenario that a cue compares with, and whether it comes straight after the cue.
@@ -98,7 +109,12 @@ func (s *sentence) baseOf(c *cue) (base token, adjacent bool) {
 		return s.tokens[c.end-1], true // "on budget"
 	}
 	start, end := s.clause(c.at)
-	if next := s.skip(c.end); c.class != motion && next < end && s.tokens[next].qualifies() && (s.word(next-1) != "in" || s.word(next-2) == "than") {
+	next := s.skip(c.end)
+	switch { // "favourable to budget", "double the level of a year ago"
+	case c.class == comparative && s.word(next) == "to", c.class == multiple && (s.word(next) == "level" || s.word(next) == "that"):
+		next = s.skip(next + 1)
+	}
+	if c.class != motion && next < end && s.tokens[next].qualifies() && (s.word(next-1) != "in" || s.word(next-2) == "than") {
 		// "Above last year's budget" is neither of its two halves.
 		if after := next + 1; s.tokens[next].scenario == "" {
 			for after < end && !s.tokens[after].period.IsZero() {
@@ -223,10 +239,11 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 
 // leadsOn reports whether a cue runs on to a figure: "rose 8% to 12", "was ahead of budget at 12", "a record 12".
 func (s *sentence) leadsOn(c *cue, v *value) bool {
-	if !s.adjoins(c.end, v.at, "to", "at", "on", "from", "reach", "reaching", "compared", "with", "same", "quarter", "period") {
+	if !s.adjoins(c.end, v.at, "to", "at", "on", "from", "reach", "reaching", "compared", "with", "same", "quarter", "period",
+		"for", "month", "year", "consecutive", "straight", "running", "row", "second", "third", "fourth", "fifth") {
 		return false
 	}
-	return c.class == superlative || slices.ContainsFunc(s.tokens[c.end:v.at], func(t token) bool {
+	return c.class == superlative || strings.HasSuffix(c.phrase, " at") || slices.ContainsFunc(s.tokens[c.end:v.at], func(t token) bool {
 		return t.Word == "to" || t.Word == "at" || t.Word == "reaching"
 	}) || s.tokens[v.at].bracket > 0 && c.class != relation && c.class != comparative
 }

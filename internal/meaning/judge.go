@@ -99,8 +99,8 @@ func (k comparison) orderTest(c *cue, want int, fixed bool) test {
 	return test{k.orderName(want), func(values Values) Verdict {
 		is := order(k.a, k.b, values)
 		v := k.verdict(values, [...]string{"below", "level with", "above"}[is+1])
-		v.Holds, v.Likely, v.Sure = is == want, fixed, fixed && k.sure && (is != 0 || k.a.slack+k.b.slack == 0)
-		v.Alike = v.Holds && c.class != contrast && k.readAlike(values)
+		v.Holds, v.Likely, v.Sure = is == want || is == 0 && c.allowsLevel(), fixed, fixed && k.sure && (is != 0 || k.a.slack+k.b.slack == 0)
+		v.Alike = v.Holds && c.class != contrast && !c.allowsLevel() && k.readAlike(values)
 		if is == -want {
 			v.Fix = c.fix(c.opposite, k.orderName(is))
 		}

@@ -50,6 +50,9 @@ var claims = []struct {
 	{"Revenue was 1,000{F3}, up on the same quarter last year.", cells{"F3": 900}, cells{"F3": 790}, "flips, up>down"},
 	{"Revenue was 1,000{F3}, higher than in Q1 2026.", cells{"F3": 920}, cells{"F3": 890}, "flips, higher>lower"},
 	{"Compared with last year, revenue increased to 1,000{F3}.", cells{"F3": 900}, cells{"F3": 790}, "flips, increased>decreased"},
+	{"Revenue rose to 1,000{F3} (Q3 2025: 800{B3}).", cells{"F3": 900}, cells{"F3": 790}, "flips, rose>fell"},
+	{"Revenue rose to 1,000{F3} on the year.", cells{"F3": 900}, cells{"F3": 790}, "flips, rose>fell"},
+	{"Revenue grew for the fourth consecutive quarter, to 1,000{F3}.", nil, cells{"F3": 900}, "flips, grew>fell"},
 	{"Orders fell to 620{F7}.", cells{"F7": 690}, cells{"F7": 710}, "flips, fell>rose"},
 	{"Orders were 620{F7}, down on Q2 but up on last year.", cells{"F7": 400}, cells{"F7": 290}, "flips, up>down"},
 
@@ -58,6 +61,9 @@ var claims = []struct {
 	{"Revenue rose to 1,000{F3}, ahead of budget.", nil, cells{"F3": 970}, "flips, ahead of>behind"},
 	{"Revenue rose to 1,000{F3} and beat budget.", nil, cells{"F3": 900}, "flips, rose>fell, beat>missed"},
 	{"Revenue was 1,000{F3}, 2%{~F3/G3} above budget.", nil, cells{"F3": 970}, "flips, above>below"},
+	{"Revenue met budget at 1,000{F3}.", cells{"F3": 980}, cells{"F3": 970}, "flips, met>missed"},
+	{"Operating costs were within budget at 660{-F4}.", cells{"F4": -700}, cells{"F4": -710}, "flips, within>over"},
+	{"Operating costs of 660{-F4} were favourable to budget.", nil, cells{"F4": -710}, "flips, favourable>adverse"},
 	{"Profit was 50{F8}, below budget.", nil, cells{"G8": 45}, "flips, below>above"},
 	{"Revenue was 1,000{F3}, which was not below budget.", nil, cells{"G3": 1010}, "flips"},
 
@@ -93,11 +99,15 @@ var claims = []struct {
 	{"The net loss more than halved from 90{~B5} to 40{~F5}.", cells{"F5": -20}, cells{"F5": -50}, "flips, more than halved>fell"},
 	{"EMEA (450{C13}) was more than twice the size of APAC (200{C15}).", cells{"C13": 900}, cells{"C15": 230}, "flips"},
 	{"Headcount held steady at 125{F6}.", cells{"F6": 123}, cells{"F6": 140}, "flips, held steady at>rose to"},
+	{"Headcount remained at 125{F6}.", cells{"F6": 123}, cells{"F6": 110}, "flips, remained at>fell to"},
+	{"Orders were 620{F7}, double the level of a year ago.", cells{"F7": 700}, cells{"F7": 400}, "flips"},
 	{"Headcount was flat at 125{F6}.", cells{"F6": 126}, cells{"F6": 110}, "flips, flat>down"},
 	{"Headcount of 125{F6} was in line with budget.", cells{"F6": 126}, cells{"G6": 140}, "flips, in line with>below"},
 
 	// Titles have no figure, and are grounded in those beneath them.
 	{"EMEA is our largest region" + regions, cells{"C14": 440}, cells{"C14": 460}, "flips, largest>second largest"},
+	{"EMEA is the top region" + regions, cells{"C14": 440}, cells{"C14": 460}, "flips"},
+	{"EMEA is larger than APAC" + regions, cells{"C14": 900}, cells{"C15": 460}, "flips, larger>smaller"},
 	{"REVENUE AHEAD OF BUDGET\nRevenue: 1,000{F3}", nil, cells{"G3": 1100}, "flips, AHEAD OF>BEHIND"},
 	{"Revenue rose in Q3\nRevenue was 950{E3} in Q2 and 1,000{F3} in Q3.", cells{"D3": 990}, cells{"F3": 900}, "flips, rose>fell"},
 }

@@ -148,3 +148,42 @@ func (r *reader) namings() map[string][]naming {
 	}
 	return r.named
 }
+
+// readNamedRival reads "EMEA is larger than APAC", whose far side is a row or a column beside its subject's.
+func (s *sentence) readNamedRival(c *cue) bool {
+	from := c.end
+	if c.class == comparative && s.word(from) == "than" {
+		from++
+	} else if c.class != relation {
+		return false
+	}
+	_, end := s.clause(c.at)
+	var said []string
+	for _, t := range s.tokens[min(from, end):end] {
+		if t.pause() {
+			break
+		}
+		if t.Names() && !t.qualifies() {
+			said = append(said, t.Terms[0])
+		}
+	}
+	if len(said) == 0 {
+		return false
+	}
+	subjects := s.subjectsOf(c)
+	var tests []test
+	for _, subject := range subjects {
+		for _, inRow := range []bool{false, true} {
+			for _, rival := range s.rivals(subject.fact, inRow) {
+				if slices.Equal(s.terms(ownHeading(crossing(rival, inRow))), said) {
+					k := comparison{a: subject.quantity, b: subject.like(rival), name: subject.label(s.reader) + "rival", oriented: true}
+					tests = append(tests, doubted(k.tests(c), true)...)
+				}
+			}
+		}
+	}
+	if len(tests) > 0 {
+		s.claim(Order, c, subjects[0].holder, subjects[0].about+strings.Join(said, " "), tests...)
+	}
+	return len(tests) > 0
+}

@@ -145,8 +145,15 @@ func (s *sentence) markQualifiers() {
 		each(m.Start, m.End, func(t *token) { t.period = m.Period })
 	}
 	for i := range s.tokens {
-		if unit := s.word(i); unit == s.word(i+2) && (s.word(i+1) == "on" || s.word(i+1) == "over") && slices.Contains([]string{"year", "quarter", "month"}, unit) {
-			each(s.tokens[i].Start-s.Start, s.tokens[i+2].End-s.Start, func(t *token) { t.period = period.Period{Relative: period.Relative("prior " + unit)} })
+		unit := s.word(i)
+		if unit != "year" && unit != "quarter" && unit != "month" {
+			continue
+		}
+		prior := period.Period{Relative: period.Relative("prior " + unit)}
+		if unit == s.word(i+2) && (s.word(i+1) == "on" || s.word(i+1) == "over") { // "year on year"
+			s.tokens[i].period, s.tokens[i+1].period, s.tokens[i+2].period = prior, prior, prior
+		} else if s.word(i-2) == "on" && s.word(i-1) == "the" && s.tokens[i].period.IsZero() { // "up on the year"
+			s.tokens[i].period = prior
 		}
 	}
 }
@@ -207,7 +214,9 @@ func (s *sentence) compares(c *cue) bool {
 		return false
 	case lists().idioms[before+"_"+c.phrase] && !s.tokens[c.at].pause(), lists().idioms[c.phrase+"_"+after] && !s.tokens[c.end].pause():
 		return false
-	case c.phrase == "over" || c.phrase == "under":
+	case c.phrase == "top":
+		return lists().kinds[after]
+	case c.phrase == "over" || c.phrase == "under" || c.allowsLevel():
 		return slices.Contains([]string{"budget", "plan", "target", "forecast"}, s.word(s.skip(c.end)))
 	case c.phrase == "half":
 		return slices.Contains([]string{"that", "the", "as"}, after)
@@ -234,8 +243,11 @@ var (
 
 // praises reports whether a cue may mean "better than" and not "more than", as "ahead of budget" does of a cost.
 func (c *cue) praises() bool {
-	return slices.Contains([]string{"ahead of", "behind", "beat", "beats", "beating", "missed", "misses", "missing"}, c.phrase)
+	return slices.Contains([]string{"ahead of", "behind", "beat", "beats", "beating", "met", "missed", "misses", "missing"}, c.phrase)
 }
+
+// allowsLevel reports whether a cue is true of two equal numbers too.
+func (c *cue) allowsLevel() bool { return c.phrase == "met" || c.phrase == "within" }
 
 // ranksPace reports whether a superlative is about growth and not size.
 func (c *cue) ranksPace() bool {

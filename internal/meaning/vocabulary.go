@@ -53,7 +53,7 @@ const (
 	judgedComparatives = `better/worse, stronger/weaker, favourable/adverse, favorable/unfavorable, favourable/unfavourable, cheaper/dearer`
 	relations          = `above/below, over/under, ahead of/behind, ahead of/short of, exceeded/fell short of, exceeds/falls short of,
 		exceed/fall short of, exceeding/falling short of, beat/missed, beats/misses, beating/missing, surpassed/fell short of,
-		surpassing/falling short of, topped/fell short of, outpaced/trailed, overtook/trailed, in excess of/below`
+		surpassing/falling short of, topped/fell short of, outpaced/trailed, overtook/trailed, in excess of/below, over/within, met/missed`
 	judgedRelations    = `outperformed/underperformed, outperforming/underperforming`
 	superlatives       = `highest/lowest, largest/smallest, biggest/smallest, greatest/smallest, most/least, fastest/slowest, all time high/all time low, record high/record low, new high/new low`
 	judgedSuperlatives = `best/worst, strongest/weakest`
@@ -90,7 +90,7 @@ var vocabulary = sync.OnceValue(func() map[string]term {
 			v[strings.TrimSpace(phrase)] = t
 		}
 	}
-	each("record, peak, peaked, leading, led", term{class: superlative, direction: 1})
+	each("record, peak, peaked, leading, led, top", term{class: superlative, direction: 1})
 	each("followed by", term{class: relation, direction: 1, opposite: "behind"})
 	each("versus, vs, compared, in comparison with, in comparison to, relative to, against, as opposed to", term{class: contrast})
 	each("ranged, ranges, range, ranging, varied, varies, varying", term{class: spread})
@@ -101,6 +101,7 @@ var vocabulary = sync.OnceValue(func() map[string]term {
 		}
 	}
 	each("in line with, close to, similar to, level with, on par with, comparable to, equal to", term{class: steady, up: "above", down: "below"})
+	each("remained at, stayed at", term{class: steady, up: "rose to", down: "fell to"})
 	each("matched", term{class: steady, up: "exceeded", down: "fell short of"})
 	each("on budget, on plan, on target, similar, comparable", term{class: steady})
 	for phrase, factor := range map[string]float64{"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5} {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link/parallel"
 	"github.com/tieout/tieout/internal/meaning"
 	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/ties"
@@ -108,13 +109,13 @@ func (r reviewer) reviews(d *ties.Current) []review {
 
 // all judges the sentences of the documents in scope.
 func (r reviewer) all(scope Scope) []review {
-	var reviews []review
-	for _, d := range r.pack.Current {
-		if scope.has(d.File) {
-			reviews = append(reviews, r.reviews(d)...)
+	reviews := make([][]review, len(r.pack.Current))
+	parallel.Each(len(reviews), func(i int) {
+		if d := r.pack.Current[i]; scope.has(d.File) {
+			reviews[i] = r.reviews(d)
 		}
-	}
-	return reviews
+	})
+	return slices.Concat(reviews...)
 }
 
 // Remember notes, on the pack's ties, how each claim stands. It is for when the book is about to be saved.
