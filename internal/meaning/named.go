@@ -93,7 +93,7 @@ func (s *sentence) measures(c *cue, f fact.Fact) bool {
 	if c.class != superlative {
 		return !isChange
 	}
-	if pace := strings.HasSuffix(c.phrase, "fastest") || strings.HasSuffix(c.phrase, "slowest"); pace {
+	if c.ranksPace() {
 		return isChange && f.Fraction() && !slices.Contains(headings, s.terms("variance")[0])
 	}
 	if c.end < len(s.tokens) && !s.tokens[c.end].pause() && s.tokens[c.end].Names() && !s.tokens[c.end].qualifies() && !lists().kinds[s.word(c.end)] {
@@ -138,8 +138,8 @@ func (r *reader) namings() map[string][]naming {
 		}
 		for _, inRow := range []bool{false, true} {
 			line := crossing(source.Facts[0], inRow)
-			if _, seen := known[line]; !seen && line.Named() && len(line.Path) > 0 {
-				known[line] = r.terms(line.Path[len(line.Path)-1])
+			if _, seen := known[line]; !seen {
+				known[line] = r.terms(ownHeading(line))
 			}
 			if terms := known[line]; len(terms) > 0 {
 				r.named[terms[len(terms)-1]] = append(r.named[terms[len(terms)-1]], naming{terms, i})
@@ -147,4 +147,43 @@ func (r *reader) namings() map[string][]naming {
 		}
 	}
 	return r.named
+}
+
+// readNamedRival reads "EMEA is larger than APAC", whose far side is a row or a column beside its subject's.
+func (s *sentence) readNamedRival(c *cue) bool {
+	from := c.end
+	if c.class == comparative && s.word(from) == "than" {
+		from++
+	} else if c.class != relation {
+		return false
+	}
+	_, end := s.clause(c.at)
+	var said []string
+	for _, t := range s.tokens[min(from, end):end] {
+		if t.pause() {
+			break
+		}
+		if t.Names() && !t.qualifies() {
+			said = append(said, t.Terms[0])
+		}
+	}
+	if len(said) == 0 {
+		return false
+	}
+	subjects := s.subjectsOf(c)
+	var tests []test
+	for _, subject := range subjects {
+		for _, inRow := range []bool{false, true} {
+			for _, rival := range s.rivals(subject.fact, inRow) {
+				if slices.Equal(s.terms(ownHeading(crossing(rival, inRow))), said) {
+					k := comparison{a: subject.quantity, b: subject.like(rival), name: subject.label(s.reader) + "rival", oriented: true}
+					tests = append(tests, doubted(k.tests(c), true)...)
+				}
+			}
+		}
+	}
+	if len(tests) > 0 {
+		s.claim(Order, c, subjects[0].holder, subjects[0].about+strings.Join(said, " "), tests...)
+	}
+	return len(tests) > 0
 }
