@@ -260,6 +260,22 @@ func TestNewsIsSaidOnce(t *testing.T) {
 	}
 }
 
+func TestAClaimThatTurnsFalseIsNewsThoughNoFigureChanges(t *testing.T) {
+	d := newDesk(t)
+	plan := func(budget int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Plan", Rows: [][]any{{"", "Actual", "Budget"}, {"Gross profit", 9412, budget}, {"Tax", 655, 702}}})
+	}
+	d.save("plan.xlsx", plan(9100))
+	d.save("note.docx", ot.Docx(ot.Para("Gross profit was 9,412, ahead of budget.")))
+	d.watch(Quiet)
+	d.save("plan.xlsx", plan(9800))
+	if findings := d.watch(News).Findings; len(findings) != 1 || findings[0].Severity != "read_first" {
+		t.Errorf("got %+v", findings)
+	}
+	d.save("notes.docx", ot.Docx(ot.Para("Nothing to see.")))
+	d.watch(Quiet)
+}
+
 func TestKeepWatchingRunsOnAChangeAndAtItsInterval(t *testing.T) {
 	d := newDesk(t)
 	ctx, stop := context.WithCancel(d.Context())
