@@ -33,7 +33,7 @@ from typing import Any
 
 import openpyxl
 from harness import Target, build, judge
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 
 YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?![\d%]|[,.]\d)|(?<=FY)\d\d(?!\d)|(?<=FY )\d\d(?!\d)|(?<=F)\d\d(?!\d)")
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
@@ -89,7 +89,9 @@ class Sheet:
             texts = [self.cells.get((r + right * level, c + down * level)) for level in (-1, 0, 1)]
             return [with_years_moved(str(t), move) for i, t in enumerate(texts) if i == 1 or is_words(t)]
 
-        near = [(row + down * step, column + right * step) for step in range(-8, 9) if words(step, 0) == words(0, years)]
+        near = [
+            (row + down * step, column + right * step) for step in range(-8, 9) if words(step, 0) == words(0, years)
+        ]
         return near[0] if len(near) == 1 and self.number(near[0]) is not None else None
 
 
@@ -189,7 +191,12 @@ def tables_of(case: Path, gold: list[dict[str, Any]]) -> Iterator[Table]:
             own = set(list(parts[part].iter("{*}tbl"))[index if file.endswith(".pptx") else 0].iter("{*}p"))
             inside = [f for f in gold if (f["file"], f["part"]) == (file, part) and paragraphs[f["paragraph"]] in own]
             figures = [
-                Figure(paragraphs[f["paragraph"]], f["text"], c["sheet"], openpyxl.utils.cell.coordinate_to_tuple(c["cell"]))
+                Figure(
+                    paragraphs[f["paragraph"]],
+                    f["text"],
+                    c["sheet"],
+                    openpyxl.utils.cell.coordinate_to_tuple(c["cell"]),
+                )
                 for f in inside
                 for c in f["cells"][:1]
             ]
@@ -209,7 +216,9 @@ def find_factors(figures: list[Figure], sheet: Sheet) -> bool:
             numbers.append(f)
     for f in figures:
         if not f.model and numbers:
-            like = min(numbers, key=lambda n: (sheet.formats.get(n.at) != sheet.formats.get(f.at), math.dist(n.at, f.at)))
+            like = min(
+                numbers, key=lambda n: (sheet.formats.get(n.at) != sheet.formats.get(f.at), math.dist(n.at, f.at))
+            )
             f.factor, f.model = like.factor, f.published if NUMBER.search(f.published) else like.model
     return bool(numbers)
 
@@ -220,7 +229,11 @@ def names_of_rows(table: Table, sheet: Sheet) -> set[Any]:
     for row in table.parts[table.part].iter("{*}tr"):
         paragraphs = set(row.iter("{*}p"))
         cells = [f.at for f in table.figures if f.paragraph in paragraphs]
-        if not cells and len([p for p in paragraphs if len(text_of(p).split()) > 8]) == 1 or any(sheet.in_year(at, 1) in cells for at in cells):
+        if (
+            not cells
+            and len([p for p in paragraphs if len(text_of(p).split()) > 8]) == 1
+            or any(sheet.in_year(at, 1) in cells for at in cells)
+        ):
             names |= paragraphs
     return names
 
@@ -245,16 +258,22 @@ def roll(binary: Path, table: Table, sheet: Sheet, misses: list[str]) -> Counter
 
         def tieout(*arguments: str) -> Any:
             environment = {**os.environ, "TIEOUT_HOME": str(Path(scratch, "home"))}
-            done = subprocess.run([binary, *arguments, "--json"], cwd=folder, env=environment, capture_output=True, check=False)
+            done = subprocess.run(
+                [binary, *arguments, "--json"], cwd=folder, env=environment, capture_output=True, check=False
+            )
             return json.loads(done.stdout)
 
         places = {p: i for i, p in enumerate(table.paragraphs())}
-        linked = {f["paragraph"] for f in tieout("link")["figures"] if f["status"] == "linked" and f["part"] == table.part}
+        linked = {
+            f["paragraph"] for f in tieout("link")["figures"] if f["status"] == "linked" and f["part"] == table.part
+        }
         counted = [f for f in table.figures if places[f.paragraph] in linked]
         counts = Counter(tables=1, figures=len(table.figures), linked=len(counted))
         staged = tieout("roll")
         if "error" in staged:
-            misses.append(f"{table.name}: refused, {len(counted)} linked: {' '.join(staged['error']['message'].split())[:260]}")
+            misses.append(
+                f"{table.name}: refused, {len(counted)} linked: {' '.join(staged['error']['message'].split())[:260]}"
+            )
             return counts + Counter(refused=len(counted))
         tieout("approve", staged["release"]["id"], "--yes", "--acknowledge")
         paragraphs = tieout("text", staged["release"]["files"][0])["paragraphs"]
@@ -272,7 +291,11 @@ def roll(binary: Path, table: Table, sheet: Sheet, misses: list[str]) -> Counter
     names = names_of_rows(table, sheet)
     for p in table.paragraphs():
         before, after = text_of(p), texts.get(places[p], "")
-        if any(True for _ in p.iterancestors("{*}tbl")) and all(f.paragraph is not p for f in table.figures) and YEAR.search(before):
+        if (
+            any(True for _ in p.iterancestors("{*}tbl"))
+            and all(f.paragraph is not p for f in table.figures)
+            and YEAR.search(before)
+        ):
             counts["headings"] += 1
             if " ".join(after.split()) == " ".join(with_years_moved(before, int(p not in names)).split()):
                 counts["as meant"] += 1
@@ -306,9 +329,10 @@ def main() -> int:
                     every += roll(binary, table, sheet, misses)
     if arguments.misses:
         print("\n".join(misses))
-    print(f"{every['tables']} of {seen} financial tables have a further year, with {every['figures']} figures; {every['linked']} were linked")
+    print(f"{every['tables']} of {seen} financial tables have a further year")
+    print(f"{every['linked']} of their {every['figures']} figures were linked")
     print(", ".join(f"{every[outcome]} {outcome}" for outcome in ("right", "refused", "left", "wrong")))
-    print(f"{every['as meant']} of {every['headings']} headings and labels with a year are a year on, or unchanged if they are names")
+    print(f"{every['as meant']} of {every['headings']} headings with a year are a year on, or stay as names")
     share = every["right"] / max(every["linked"], 1)
     return judge(
         [

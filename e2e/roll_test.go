@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"archive/zip"
 	"errors"
 	"io/fs"
 	"os"
@@ -298,4 +299,44 @@ func TestAPastedPictureIsReadFirst(t *testing.T) {
 	if f := findings[0]; f.Kind != "picture" || f.Severity != "read_first" || f.File != "deck Q4 2026.pptx" {
 		t.Errorf("the findings are %+v", findings)
 	}
+}
+
+func TestAChangeThatTurnsOverIsHeldUntilItsWordsAreMended(t *testing.T) {
+	t.Parallel()
+	for _, mend := range []string{"by taking the wording", "by hand"} {
+		t.Log("mending", mend)
+		p := smallPack(t)
+		p.write("report.docx", report("EMEA revenue grew 10.0% on Q2, to $3.64 million in Q3 2026."))
+		p.ok("link")
+		p.ok("accept", "--all", "--yes")
+		p.write("model.xlsx", modelWithQ4(3500))
+		r := p.ok("roll", "--in-place").Release
+		wantText(t, strings.Join(gravestKinds(r.Findings), " "), "turned_over")
+		p.ok("approve", r.ID, "--yes", "--acknowledge")
+		if findings := p.exits(3, "check").Findings; mend == "by hand" {
+			p.typeOver("report.docx", "grew", "fell")
+			p.ok("link")
+		} else {
+			p.publish("--take", findings[0].ID)
+		}
+		wantText(t, p.text("report.docx"), "EMEA revenue fell 3.9% on Q3, to $3.50 million in Q4 2026.")
+		p.wantSettled()
+	}
+}
+
+func TestATrackedRoll(t *testing.T) {
+	t.Parallel()
+	p := rollablePack(t)
+	p.ok("approve", p.ok("roll", "report.docx", "--track-changes").Release.ID, "--yes")
+	wantText(t, p.text("report Q4 2026.docx"), "EMEA revenue was $3.96 million in Q4 2026.")
+	file, err := zip.OpenReader(p.path("report Q4 2026.docx"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	body, err := fs.ReadFile(file, "word/document.xml")
+	if err := errors.Join(err, file.Close()); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, string(body), "<w:ins ", "<w:del ")
+	p.wantSettled()
 }

@@ -100,7 +100,12 @@ func (a *app) report(failure *problem.Error) {
 	p := newPrinter(a.stderr)
 	// A failure may list its causes, or its ways out, on indented lines.
 	list := func(label span, text string) {
-		for item := range strings.SplitSeq(text, "\n  ") {
+		const most = 120
+		items := strings.Split(text, "\n  ")
+		if len(items) > most {
+			items = append(items[:most:most], "… and more, which --json lists")
+		}
+		for _, item := range items {
 			p.line(label, plain(item))
 			label = plain("  ")
 		}

@@ -148,6 +148,9 @@ func (a *app) showApproved(done ops.Proposal) {
 	case r == nil:
 		a.out.line(green("Done: "), plain(done.Batch.Summary+"."))
 		a.next("See how the figures stand now", "changes")
+	case done.Restore != nil && r.Purpose == ops.Rolling && r.Editions[0].From != r.Editions[0].To:
+		a.out.line(green("Removed "), plain(say.List(r.Files)+". The "+r.Editions[0].FromPeriod+" edition is live again."))
+		a.next("To undo this", "restore "+done.Restore.ID)
 	case done.Restore != nil:
 		a.out.line(green("Restored "), plain(say.List(r.Files)+", byte for byte, to before "+r.ID+"."))
 		a.next("To undo this", "restore "+done.Restore.ID)

@@ -181,7 +181,7 @@ func (r *reading) waysOut(otherwise string) string {
 			}
 		}
 	}
-	return otherwise
+	return otherwise + "\n  if they are in another workbook: tieout source replace OLD NEW"
 }
 
 // writeEditions makes the body of the release.

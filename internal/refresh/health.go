@@ -128,7 +128,7 @@ func (a ailment) finding(c *cases, updated int) Finding {
 		}
 		f.Message = fmt.Sprintf("%s can no longer be traced to %s, and will keep %s%s: %s",
 			say.Count(n, "figure"), a.file, say.Agree(n, "its old value", "their old values"), others, why)
-		f.Hint = fmt.Sprintf("for a cell that moved: tieout questions; for a new workbook: tieout source replace %s NEW", say.Quote(a.file))
+		f.Hint = fmt.Sprintf("if the workbook has gone on to the next period: tieout roll; for a cell that moved: tieout questions; for a new workbook: tieout source replace %s NEW", say.Quote(a.file))
 	}
 	f.Numbers = numbers
 	return f.resting(slices.Concat([]string{a.file, a.kind}, slices.Sorted(slices.Values(factsOf(numbers))), c.reasons)...)

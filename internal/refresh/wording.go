@@ -301,7 +301,7 @@ func CarryWording(book *ties.Book, changes []Change) (finish func()) {
 				agreed = append(agreed, f)
 			}
 			if turn := turns[f.ID]; turn != nil && f.Tie != nil {
-				f.Tie.Reading = turn.To
+				f.Tie.Reading, book.Held = turn.To, max(book.Held-1, 0) // it was held until now
 			}
 		}
 	}

@@ -124,7 +124,7 @@ func (s *survey) readTitle(d *ties.Current) {
 		}
 	}
 	name := path.Base(d.File)
-	s.phrases = append(texts, strings.TrimSuffix(name, path.Ext(name)))
+	s.phrases = slices.Concat(texts, []string{strings.TrimSuffix(name, path.Ext(name))})
 	for _, text := range s.phrases {
 		spans := period.FindSpans(text)
 		for _, m := range period.Find(text) {

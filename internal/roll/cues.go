@@ -14,7 +14,9 @@ import (
 type word struct {
 	period.Mention
 	// length is set for a count of months, which has no Period.
-	length    *period.Length
+	length *period.Length
+	// firstEnd is set for a heading of two years, and is where the first one ends.
+	firstEnd  int
 	paragraph int
 	text      string
 	// sentence is its range of bytes, and before and after are its text on either side.
@@ -27,6 +29,8 @@ type word struct {
 	why  string
 	// guessed says that the day of the month in the new text may be out.
 	guessed bool
+	// twoYears says that the new text names two years where a heading should name one.
+	twoYears bool
 	// figures are those that it stands over, and reach says how closely.
 	figures []int
 	reach   reach
@@ -45,6 +49,9 @@ func findWords(d *mention.Document) []*word {
 		found := wordsIn(text)
 		if len(found) == 0 {
 			continue
+		}
+		if p.Cell != nil {
+			found = joinYears(text, found)
 		}
 		var sentences [][2]int
 		for start, end := range d.Sentences(i) {

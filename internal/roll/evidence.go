@@ -68,11 +68,18 @@ func lineOf(c *cell) line {
 }
 
 func (l line) String() string {
-	side, lines := "column", l.table.Cols
+	side := "column"
 	if l.isRow {
-		side, lines = "row", l.table.Rows
+		side = "row"
 	}
-	return fmt.Sprintf("the %s %q on sheet %q", side, strings.Join(lines[l.index].Path, " "), l.table.Sheet.Name)
+	return fmt.Sprintf("the %s %q on sheet %q", side, strings.Join(l.headings().Path, " "), l.table.Sheet.Name)
+}
+
+func (l line) headings() *fact.Line {
+	if l.isRow {
+		return &l.table.Rows[l.index]
+	}
+	return &l.table.Cols[l.index]
 }
 
 // fact returns the number where the line meets one of the other side.
@@ -271,6 +278,18 @@ func (e *Edition) refusePlaceholders() {
 // isUnfilled reports whether nearly all of a line is zero or blank where the
 // period before had numbers. Opening balances and the like are there from the start.
 func (e *Edition) isUnfilled(l line, c *cell) bool {
+	if own := l.headings(); own.Period.IsZero() && own.Span == "" {
+		// The period is the whole table's, and no stores closed is a result like any other.
+		filled, zeros := 0, 0
+		for f := range l.table.Facts() {
+			if f.Value == 0 {
+				zeros++
+			} else if f.Meaning().Period == c.now() && f.Meaning().Scenario == c.next.Meaning().Scenario {
+				filled++
+			}
+		}
+		return zeros > 3*filled
+	}
 	before, hasBefore := line{}, false
 	if old := e.pack.Facts.Resolve(c.Key); old.Outcome == fact.Found && old.Fact.Table == l.table {
 		if before = (line{l.table, l.isRow, old.Fact.Col}); l.isRow {

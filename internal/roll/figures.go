@@ -133,6 +133,10 @@ func (e *Edition) findCells(i int) {
 		f.stick("someone edited the words around it, and they may no longer mean %s", e.doc.Figures[i].Tie.Describe())
 		return
 	}
+	if tie, written := e.doc.Figures[i].Tie, e.doc.Text.Mentions[i]; tie.Mismatch && tie.Reading.Sign == match.Same && written.Float()*tie.Cells[0].Value < 0 {
+		f.stick("it never agreed with %s, even in its sign", tie.Describe())
+		return
+	}
 	for n := range f.cells {
 		c := &f.cells[n]
 		if why, unread := e.pack.Files.Unread[c.Key.Ref.File]; unread {
@@ -154,6 +158,9 @@ func (e *Edition) wordFigure(i int) {
 	f, old := &e.figures[i], e.doc.Figures[i].Tie
 	tie := *old
 	tie.Cells, tie.Agreed, tie.Kept, tie.Mismatch = make([]ties.Cell, len(f.cells)), nil, nil, false
+	if f.moves() {
+		tie.Reasons = []string{"it was rolled forward from " + old.Describe()}
+	}
 	values := make([]float64, len(f.cells))
 	for n, c := range f.cells {
 		tie.Cells[n], values[n] = c.Cell, c.next.Value

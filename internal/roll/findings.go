@@ -261,7 +261,7 @@ func (e *Edition) reportWords() {
 		}
 		// Words that still give the old period, or that of a figure which has moved, will mislead.
 		offset, placed := e.Calendar.Offset(w.Period)
-		grave := placed && offset == 0 || w.length != nil ||
+		grave := placed && offset == 0 || w.length != nil || w.left == unsure && e.isOnlyDate(w) ||
 			w.reach == sameSentence && slices.ContainsFunc(e.rolling(w.figures), func(c *cell) bool { return e.names(w, c) && c.was() != c.now() })
 		severity := func(otherwise refresh.Severity) refresh.Severity {
 			if grave {
@@ -282,6 +282,9 @@ func (e *Edition) reportWords() {
 			e.note("words_left", refresh.Check, e.placeOf(w), "in Word, select it and press F9", "%s stays until the table of contents is updated", where)
 		case w.left == unwritable:
 			e.note("words_left", severity(refresh.Check), e.placeOf(w), byHand, "%s cannot be changed: %s", where, w.why)
+		case w.twoYears:
+			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "to give each year its own columns, regroup them in the new edition",
+				"the heading %s will stand over two years, and so becomes %q", where, w.next)
 		case w.next != "" && w.guessed:
 			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "if the year has 52 or 53 weeks, correct the day in the new edition",
 				"%s becomes %q, but the workbook does not say on which day that year ends", where, w.next)
@@ -294,6 +297,14 @@ func (e *Edition) reportWords() {
 			"%s with no figure, written for %s, will now speak of %s, starting with “%s”", say.Count(n, "sentence"), e.Calendar.Now, e.Next(), say.Clip(e.sentenceOf(commentary), 160))
 	}
 	e.reportSpans()
+}
+
+// isOnlyDate reports whether a word that stays is all that dates some figures that move.
+func (e *Edition) isOnlyDate(w *word) bool {
+	return w.reach >= sameLine && slices.ContainsFunc(w.figures, func(i int) bool { return e.figures[i].moves() }) &&
+		!slices.ContainsFunc(e.words, func(other *word) bool {
+			return other.next != "" && other.paragraph == w.paragraph && other.sentence == w.sentence
+		})
 }
 
 // reportSpans warns where the year so far is called a half or a full year, which it will no longer be.

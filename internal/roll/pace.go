@@ -16,13 +16,13 @@ func (e *Edition) setPaces() {
 	}
 	offsets := map[passage][]int{}
 	e.eachCell(func(i int, c *cell) {
-		if offset, ok := cal.Offset(c.was()); ok && c.was().HasPart() && !slices.Contains(offsets[e.passage(i)], offset) {
+		if offset, ok := e.offsetOf(c); ok && c.was().HasPart() && !slices.Contains(offsets[e.passage(i)], offset) {
 			offsets[e.passage(i)] = append(offsets[e.passage(i)], offset)
 		}
 	})
 	e.eachCell(func(i int, c *cell) {
 		m, beside := c.Key.Meaning, offsets[e.passage(i)]
-		offset, _ := cal.Offset(m.Period)
+		offset, _ := e.offsetOf(c)
 		switch {
 		case c.Pace != "":
 		case m.Span == period.YearToDate, m.Span == period.Half && m.Period.Half == 0 && cal.Elapsed == 6 && cal.Step != period.HalfYearly:
@@ -30,8 +30,19 @@ func (e *Edition) setPaces() {
 		case !m.Period.HasPart():
 		case m.Span == period.FullYear, m.Period.Day != 0 && e.isLastYearEnd(offset, beside), e.isWholeYear(beside):
 			c.Pace = ties.Yearly
+		case offset == 12-cal.Elapsed && offset > cal.Step.Months() && !slices.Contains(beside, offset-cal.Step.Months()):
+			c.Pace = ties.Yearly // where the year is expected to end
 		}
 	})
+}
+
+// offsetOf places a cell's period. A forecast that names no year is for this one.
+func (e *Edition) offsetOf(c *cell) (int, bool) {
+	p := c.was()
+	if p.Year == 0 && p.Relative == "" && p.HasPart() && c.Key.Meaning.Scenario == period.Forecast {
+		p.Year, p.Fiscal = e.Calendar.Year, true
+	}
+	return e.Calendar.Offset(p)
 }
 
 // isLastYearEnd reports whether a date is there for being the last year end, and

@@ -32,7 +32,7 @@ type Options struct {
 // Obstacle is something that keeps a document from being rolled.
 type Obstacle struct {
 	anchor.Place
-	// Figure is the id of the figure that it is about, or "" for words.
+	// Figure is the id of the figure that it is about; for words, of one under them.
 	Figure string `json:"figure,omitempty"`
 	Text   string `json:"text"`
 	Reason string `json:"reason"`
@@ -61,7 +61,21 @@ func Plan(p *ties.Pack, d *ties.Current, calendar period.Calendar, options Optio
 	e.words = findWords(d.Text.Document)
 	e.moveFigures()
 	e.moveWords()
-	return e
+	if !options.KeepMissing {
+		return e
+	}
+	// What is still in the way is words that cannot follow their figures. Those figures stay too.
+	keep := slices.Clone(options.Keep)
+	for _, o := range e.Obstacles {
+		if o.Figure != "" && !slices.Contains(keep, o.Figure) {
+			keep = append(keep, o.Figure)
+		}
+	}
+	if len(keep) == len(options.Keep) {
+		return e
+	}
+	options.Keep = keep
+	return Plan(p, d, calendar, options)
 }
 
 // Next is the period that the edition reports on.
@@ -69,6 +83,9 @@ func (e *Edition) Next() period.Period { return e.Calendar.Next(e.Calendar.Now) 
 
 // Moves reports whether any figure goes on to the next period.
 func (e *Edition) Moves() bool { return slices.ContainsFunc(e.figures, figure.moves) }
+
+// Rolls reports whether the document's ith figure takes its value from the next edition's cells.
+func (e *Edition) Rolls(i int) bool { return e.figures[i].course == rolled }
 
 // HasLinks reports whether the document has any linked figure.
 func (e *Edition) HasLinks() bool {
@@ -94,7 +111,11 @@ func (e *Edition) obstruct(figure int, reason string) {
 }
 
 func (e *Edition) obstructWord(w *word, reason string) {
-	e.Obstacles = append(e.Obstacles, Obstacle{Place: e.placeOf(w), Text: w.text, Reason: reason})
+	o := Obstacle{Place: e.placeOf(w), Text: w.text, Reason: reason}
+	if len(w.figures) > 0 {
+		o.Figure = e.doc.Figures[w.figures[0]].ID
+	}
+	e.Obstacles = append(e.Obstacles, o)
 }
 
 func (e *Edition) placeOf(w *word) anchor.Place {

@@ -2,9 +2,11 @@ package roll
 
 import (
 	"testing"
+	"time"
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/period"
+	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -144,10 +146,12 @@ func TestWordsStayOverFiguresThatStay(t *testing.T) {
 }
 
 func TestAYearOverQuarters(t *testing.T) {
-	model := sheet("P&L", "$ thousands|2026||||2027", "|Q1|Q2|Q3|Q4|Q1", "Revenue|3904|4127|4583|4961|5032", "Payroll|1655|1712|1849|1907|1950")
+	model := sheet("P&L", "$ thousands|2026||||2027", "|Q1|Q2|Q3|Q4|Q1|Q2", "Revenue|3904|4127|4583|4961|5032|5118", "Payroll|1655|1712|1849|1907|1950|1983")
 	d := linked(t, "r.docx", report("$ thousands|2026|", "|Q2|Q3", "Revenue|4,127|4,583", "Payroll|1,712|1,849"), model)
 	d.rollsTo(report("$ thousands|2026|", "|Q3|Q4", "Revenue|4,583|4,961", "Payroll|1,849|1,907"))
-	d.refuses("both 2026 and 2027", "2026")
+	d.rollsTo(report("$ thousands|2026 / 2027|", "|Q4|Q1", "Revenue|4,961|5,032", "Payroll|1,907|1,950")).are(t, "words_unsure read_first")
+	d.rollsTo(report("$ thousands|2027|", "|Q1|Q2", "Revenue|5,032|5,118", "Payroll|1,950|1,983")).are(t)
+	linked(t, "r.docx", report("In 2026, revenue was $4,583k in Q3 and $4,961k in Q4."), model).refuses("both 2026 and 2027", "2026")
 
 	linked(t, "r.docx", report("$ thousands|2026|2026", "|Q3|Q4", "Revenue|4,583|4,961", "Payroll|1,849|1,907"), model).
 		rollsTo(report("$ thousands|2026|2027", "|Q4|Q1", "Revenue|4,961|5,032", "Payroll|1,907|1,950")).are(t)
@@ -231,4 +235,59 @@ func TestNames(t *testing.T) {
 			t.Errorf("after %s comes %s, want %s", c.old, got, c.fresh)
 		}
 	}
+}
+
+func TestChartCategories(t *testing.T) {
+	model := sheet("P&L", "$ thousands|Q3 2026|Q4 2026|Q1 2027|Q2 2027", "Revenue|4583|4961|5032|5118", "Payroll|1849|1907|1950|1983")
+	deck := func(title string, groups []string, categories []any, revenue, payroll []any) []byte {
+		return ot.Pptx(ot.Slide{Title: title, Blocks: []ot.Block{ot.Chart{
+			Title: "Results to " + title, AxisTitle: "$ thousands", Groups: groups, Categories: categories,
+			Series: []ot.Series{{Name: "Revenue", Values: revenue}, {Name: "Payroll", Values: payroll}},
+		}}})
+	}
+	d := linked(t, "d.pptx", deck("Q4 2026", []string{"2026", ""}, []any{"Q3", "Q4"}, []any{4583, 4961}, []any{1849, 1907}), model)
+	d.rollsTo(deck("Q1 2027", []string{"2026 / 2027", ""}, []any{"Q4", "Q1"}, []any{4961, 5032}, []any{1907, 1950})).are(t, "words_unsure read_first")
+	d.rollsTo(deck("Q2 2027", []string{"2027", ""}, []any{"Q1", "Q2"}, []any{5032, 5118}, []any{1950, 1983})).are(t)
+
+	month := func(year int, m time.Month) any { return time.Date(year, m, 1, 0, 0, 0, 0, time.UTC) }
+	model = sheet("P&L", "$ thousands|Nov-26|Dec-26|Jan-27", "Revenue|4583|4961|5032", "Payroll|1849|1907|1950")
+	linked(t, "d.pptx", deck("December 2026", nil, []any{month(2026, 11), month(2026, 12)}, []any{4583, 4961}, []any{1849, 1907}), model).
+		rollsTo(deck("January 2027", nil, []any{month(2026, 12), month(2027, 1)}, []any{4961, 5032}, []any{1907, 1950})).are(t)
+
+	model = sheet("P&L", "$ thousands|2024|2025|2026", "Revenue|4583|4961|5032", "Payroll|1849|1907|1950")
+	linked(t, "d.pptx", deck("2025", nil, []any{2024, 2025}, []any{4583, 4961}, []any{1849, 1907}), model).
+		rollsTo(deck("2026", nil, []any{2025, 2026}, []any{4961, 5032}, []any{1907, 1950})).are(t)
+}
+
+func TestAWorkbookThatIsATarget(t *testing.T) {
+	model := sheet("P&L", "$ thousands|2024|2025|2026", "Revenue|4583|4961|5032", "Payroll|1849|1907|1950")
+	linked(t, "return.xlsx", ot.Xlsx(sheet("Return", "Annual return 2025", "$ thousands|2025|2024", "Revenue|4961|4583", "Payroll|1907|1849")), model).
+		rollsTo(ot.Xlsx(sheet("Return", "Annual return 2026", "$ thousands|2026|2025", "Revenue|5032|4961", "Payroll|1950|1907"))).are(t)
+}
+
+func TestYearsOfFiftyTwoWeeks(t *testing.T) {
+	model := sheet("P&L", "$ thousands|28 December 2024|27 December 2025|2 January 2027", "Revenue|4583|4961|5032", "Payroll|1849|1907|1950")
+	linked(t, "r.docx", report("$ thousands|December 27, 2025|December 28, 2024", "Revenue|4,961|4,583", "Payroll|1,907|1,849"), model).
+		rollsTo(report("$ thousands|January 2, 2027|December 27, 2025", "Revenue|5,032|4,961", "Payroll|1,950|1,907")).are(t)
+}
+
+func TestAChangeThatTurnsOverIsReadFirst(t *testing.T) {
+	d := linked(t, "r.docx", report("Revenue grew 11.0% on Q2, to $4,583k in Q3."), toQ3)
+	_, written := d.with(sheet("P&L", "$ thousands|Q2 2026|Q3 2026|Q4 2026", "Revenue|4127|4583|4400", "Payroll|1712|1849|1907", "Marketing|316|342|388")).plan()
+	if f := written.Findings[0]; f.Severity != refresh.ReadFirst || f.Offer == nil || f.Offer.Sentence != "Revenue fell 4.0% on Q3, to $4,400k in Q4." {
+		t.Fatalf("the findings are %s, with the offer %+v", findings(written.Findings), f.Offer)
+	}
+}
+
+func TestOnlyOneZeroIsAResultToReadFirst(t *testing.T) {
+	d := linked(t, "r.docx", report("Marketing was $342k in Q3."), toQ3)
+	d.with(sheet("P&L", "$ thousands|Q2 2026|Q3 2026|Q4 2026", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907", "Marketing|316|342|0")).
+		rollsTo(report("Marketing was $0k in Q4.")).are(t, "source_zero read_first")
+}
+
+func TestWordsThatTheCellsDoNotName(t *testing.T) {
+	model := sheet("P&L", "$ thousands|Q4 FY25|Q1 FY26|Q2 FY26", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907")
+	linked(t, "r.docx", report("# Q1 FY26", "Revenue was $4,583k in the September quarter.", "Payroll was $1,849k after the August pay award."), model).
+		rollsTo(report("# Q2 FY26", "Revenue was $4,961k in the December quarter.", "Payroll was $1,907k after the August pay award.")).
+		are(t, `words_left read_first: "August"`)
 }

@@ -38,6 +38,9 @@ func (e *Edition) moveWords() {
 			e.moveLength(w)
 			continue
 		}
+		if e.moveYearHeading(w) {
+			continue
+		}
 		var next *word
 		if n+1 < len(e.words) {
 			next = e.words[n+1]
@@ -118,7 +121,7 @@ func (e *Edition) decide(w, next *word, known map[period.Period]period.Period) p
 		return e.follow(w, bound)
 	case w.reach == sameSentence && e.namesStillFigure(w):
 		return stay(heldBack)
-	case w.isHistory() && !(e.isRecent(w.Period) && w.reach == sameSentence):
+	case w.isHistory() && (!e.isRecent(w.Period) || w.reach != sameSentence):
 		return stay(historic)
 	case len(bound) > 0 && !isProse(w.before+w.text+w.after) && agree(e.targets(w, bound)):
 		return e.follow(w, bound)
@@ -300,7 +303,8 @@ func (e *Edition) goesWithReport(w, next *word, known map[period.Period]period.P
 	case w.Day != 0 && !isKnown && !w.EndsMonth() && w.Day != 1 && cal.Step != period.Weekly:
 		return false // the day of a meeting
 	case grain != "" && grain.Months() < cal.Step.Months():
-		return !prose && isKnown || placed && offset == 0 && grain == period.Monthly && (!prose || w.follows(3, "end ended ending at to"))
+		return !prose && isKnown || placed && offset == 0 && grain == period.Monthly && (!prose || w.follows(3, "end ended ending at to")) ||
+			w.precedes(1, "quarter qtr half") && (w.reach == sameSentence || offset == 0)
 	case !prose:
 		return isKnown || e.isRecent(w.Period)
 	case w.reach == sameSentence:

@@ -70,7 +70,7 @@ func (e *Edition) Write(o refresh.Original, name string) (*Written, error) {
 	}
 	moved := map[int]*ties.Tie{}
 	for i, f := range e.figures {
-		if f.course == rolled {
+		if e.Rolls(i) {
 			moved[i] = f.tie
 		}
 	}
@@ -140,7 +140,7 @@ func (e *Edition) readBack(after ties.Text) {
 			become[was] = after.Mentions[now]
 		}
 	}
-	dated := e.tablesDatedLikeTheirCells()
+	dated, underTwoYears := e.tablesDatedLikeTheirCells(), e.underTwoYears()
 	for i, f := range e.figures {
 		was := e.doc.Text.Mentions[i]
 		now, survives := become[i]
@@ -154,7 +154,11 @@ func (e *Edition) readBack(after ties.Text) {
 			e.obstruct(i, "written there, "+f.text+" would not read as that number")
 			continue
 		}
-		if c, headed := &f.cells[0], periodInTable(after.Document, now); len(f.cells) == 1 && dated[e.passage(i)] && period.Compare(headed, c.now()) == period.Clash {
+		c, headed := &f.cells[0], periodInTable(after.Document, now)
+		if underTwoYears[i] {
+			headed.Year, headed.FromYear = 0, 0
+		}
+		if len(f.cells) == 1 && dated[e.passage(i)] && period.Compare(headed, c.now()) == period.Clash {
 			e.obstruct(i, fmt.Sprintf("it would be the figure for %s, under headings that say %s", c.now(), headed))
 		}
 	}
