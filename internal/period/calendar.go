@@ -154,8 +154,11 @@ func (c Calendar) NextElapsed() int { return modulo(c.Elapsed+c.Step.Months()-1,
 // Turns reports whether the next edition is in a new year, half, quarter or month.
 func (c Calendar) Turns(grain Step) bool {
 	if c.Step == Weekly {
+		if grain != Yearly || c.Now.Week == 0 && c.Now.Day == 0 {
+			return grain == Weekly
+		}
 		next := c.Next(c.Now)
-		return grain == Weekly || grain == Yearly && (next.Year != c.Now.Year || next.Week == 1)
+		return next.Year != c.Now.Year || next.Week == 1
 	}
 	length := grain.Months()
 	return length <= c.Step.Months() || c.Elapsed%length == 0
