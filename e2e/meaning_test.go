@@ -187,6 +187,21 @@ func TestAProfitThatBecomesALoss(t *testing.T) {
 	wantChanges(t, p.ok("changes").Changes, "update $130k → $175k")
 }
 
+func TestCostsThatAreHeldAsNegatives(t *testing.T) {
+	t.Parallel()
+	book := func(costs int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "P&L", Rows: [][]any{{"$ thousands", "Q2 2026", "Q3 2026"}, {"Revenue", 9100, 9400}, {"Operating costs", -6415, costs}}})
+	}
+	p := newProject(t, map[string][]byte{
+		"model.xlsx": book(-6642), "report.docx": ot.Docx(ot.Para("Operating costs rose to $6,642k in Q3 2026 from $6,415k in Q2 2026.")),
+	})
+	p.ok("link")
+	p.write("model.xlsx", book(-7000))
+	wantKinds(t, p.ok("changes").Findings)
+	p.write("model.xlsx", book(-6300))
+	wantText(t, only(t, p.ok("changes").Findings, "claim_flip").Offer.Sentence, "costs fell to $6,300k")
+}
+
 func TestWordsPutRightByHandAreFollowed(t *testing.T) {
 	t.Parallel()
 	p := claimPack(t, "Growth in Africa fell 5.8% in the quarter.")
@@ -196,6 +211,32 @@ func TestWordsPutRightByHandAreFollowed(t *testing.T) {
 	p.ok("link")
 	p.revise(map[string]any{"Africa Growth": 2.6})
 	wantChanges(t, p.ok("changes").Changes, "update 2.1% → 2.6%")
+}
+
+func TestAWordThatWasTurnedAloneIsNotOfferedBack(t *testing.T) {
+	t.Parallel()
+	p := claimPack(t, "Growth in Africa fell 5.8% in the quarter.")
+	p.revise(map[string]any{"Africa Growth": 2.1})
+	p.ok("approve", p.ok("edit", "report.docx", "--old", "fell", "--new", "rose").Release.ID, "--yes")
+	reach := p.ok("changes")
+	wantChanges(t, reach.Changes, "held 5.8% → ")
+	wantKinds(t, reach.Findings)
+}
+
+func TestTakenWordsAreBoundToABudgetInAnotherWorkbook(t *testing.T) {
+	t.Parallel()
+	book := func(heading string, emea int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Regions", Rows: [][]any{{"Revenue"}, {"$ thousands", heading}, {"Americas", emea + 1777}, {"EMEA", emea}}})
+	}
+	p := newProject(t, map[string][]byte{
+		"model.xlsx": book("Q3 2026", 3642), "targets.xlsx": book("Q3 2026 Budget", 3500),
+		"report.docx": ot.Docx(ot.Para("EMEA revenue was $3.64 million in Q3 2026, above budget.")),
+	})
+	p.ok("link")
+	p.write("targets.xlsx", book("Q3 2026 Budget", 3700))
+	r := p.ok("prepare", "--take", only(t, p.ok("changes").Findings, "claim_flip").ID).Release
+	p.write("targets.xlsx", book("Q3 2026 Budget", 3600))
+	p.refused("source_changed", "approve", r.ID, "--yes")
 }
 
 func TestLesserFindingsOnAChangedSentence(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 )
@@ -56,6 +57,9 @@ func (c *Claim) Stand(memories []Memory, earlier func(fact.Fact) (float64, bool)
 		}
 		return earlier(f)
 	}}
+	if c.turnedAlone(memories) {
+		return s
+	}
 	test := ""
 	if m.Held {
 		test = m.Test
@@ -74,14 +78,27 @@ func (c *Claim) Stand(memories []Memory, earlier func(fact.Fact) (float64, bool)
 	return s
 }
 
+// turnedAlone reports whether someone has changed "rose" to "fell" while the link still
+// expects the old sign. Then the link cannot say whether the new word is right.
+func (c *Claim) turnedAlone(memories []Memory) bool {
+	if c.Kind != Sign || len(c.tests) > 1 {
+		return false
+	}
+	return slices.ContainsFunc(memories, func(m Memory) bool {
+		phrase, isSign := strings.CutSuffix(m.Key, " "+c.about)
+		other := vocabulary()[phrase]
+		return isSign && m.Held && m.Test == c.tests[0].name && (other.direction*c.cue.direction < 0 || phrase == c.cue.opposite)
+	})
+}
+
 // maxMemories bounds what one figure keeps. Old wordings are kept for a while, because a restore brings them back.
 const maxMemories = 24
 
 // Remember returns memories with what is now known of the claim. It does not change its argument.
 func (s Standing) Remember(memories []Memory) []Memory {
 	c := s.Claim
-	if c.Kind == Sign && s.Now.Sure {
-		return memories // the link's own reading says which sign the words stand for
+	if s.Now.Test == "" || c.cue.phrase == "" {
+		return memories // it was not judged, or has no words that could change
 	}
 	present := map[string]float64{}
 	past := map[string]float64{}

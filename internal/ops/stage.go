@@ -138,6 +138,7 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 	body.Plan.Steps = slices.DeleteFunc(steps, func(s release.Step) bool { return s.Path == "" })
 	body.Plan.Requires = r.sourcesBehind(body.files())
 	body.Findings = refresh.Findings(r.Pack, scope, body.Changes)
+	r.requireEvidence(&body)
 	r.noteTracking(&body)
 
 	out.Problems = r.problems
@@ -175,6 +176,18 @@ func (r *reading) sourcesBehind(documents []string) []release.Precondition {
 		}
 	}
 	return requires
+}
+
+// requireEvidence also binds a release to the sources that its findings quote: a budget may be in a workbook that no figure is tied to.
+func (r *reading) requireEvidence(body *releaseBody) {
+	for _, f := range body.Findings {
+		for _, n := range f.Numbers {
+			required := slices.ContainsFunc(body.Plan.Requires, func(p release.Precondition) bool { return p.Path == n.File })
+			if f.Place != nil && body.touches(f.File) && !required {
+				body.Plan.Requires = append(body.Plan.Requires, release.Precondition{Path: n.File, Hash: r.hash(n.File)})
+			}
+		}
+	}
 }
 
 // supersede withdraws the waiting releases that outdated picks.

@@ -101,7 +101,8 @@ func (r *claimReport) add(v review, before, after, when string) {
 	if fails {
 		return // it will be read anyway
 	}
-	if unread := v.unread(); len(unread) > 0 || !slices.ContainsFunc(v.standings, meaning.Standing.Checked) && !v.Bare && v.isProse() {
+	understood := slices.ContainsFunc(v.standings, func(s meaning.Standing) bool { return s.Checked() && s.Claim.Words.Text != "" })
+	if unread := v.unread(); len(unread) > 0 || !understood && !v.Bare && v.isProse() {
 		r.unchecked = append(r.unchecked, Quoted{v.place(v.Start), before, after, append([]string{}, unread...)})
 	}
 }
