@@ -191,7 +191,10 @@ func TestLinksSurviveSavingInLibreOffice(t *testing.T) {
 	saveAgain := func(from *project, name string) {
 		p.write(name, libreOffice.Convert(t, from.path(name), filepath.Ext(name)[1:]))
 	}
-	before := p.ok("link").Figures
+	figuresOf := func(p *project) []shownFigure { // LibreOffice drops a chart's description
+		return slices.DeleteFunc(p.ok("link").Figures, func(f shownFigure) bool { return f.Surface == "description" })
+	}
+	before := figuresOf(p)
 	for _, name := range []string{sample.WorkbookName, sample.ReportName, sample.DeckName} {
 		saveAgain(p, name)
 	}
@@ -202,7 +205,7 @@ func TestLinksSurviveSavingInLibreOffice(t *testing.T) {
 	// With the old values gone from the workbook, only the stored links can find the cells.
 	saveAgain(afresh, sample.WorkbookName)
 	p.publish()
-	after, want := p.ok("link").Figures, afresh.ok("link").Figures
+	after, want := figuresOf(p), figuresOf(afresh)
 	if len(after) != len(before) || len(after) != len(want) {
 		t.Fatalf("%d figures became %d, want %d", len(before), len(after), len(want))
 	}
