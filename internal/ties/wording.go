@@ -140,7 +140,7 @@ func (d *Current) signMark(i int) string {
 		}
 	}
 	word := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
-	if slices.Contains(signWords, strings.ToLower(word)) || len(word) == 1 && strings.Contains("FAU", word) && m.Grid != nil {
+	if slices.Contains(signWords, strings.ToLower(word)) || m.Grid != nil && slices.Contains([]string{"F", "A", "U"}, word) {
 		return word
 	}
 	return ""
