@@ -197,11 +197,11 @@ func (p *crashPack) decisions() int {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	history, err := approval.History(st.Tx, p.id)
-	if err := errors.Join(err, st.Check(), st.Close()); err != nil {
-		p.t.Fatal(err)
+	history, err := approval.Audit(st.Tx, p.id, nil, approval.Witness{})
+	if err := errors.Join(err, st.Check(), st.Close()); err != nil || len(history.Faults) > 0 {
+		p.t.Fatal(err, history.Faults)
 	}
-	return len(history)
+	return len(history.Entries)
 }
 
 // states lets tieout recover, and returns the release's state and whether it,

@@ -10,11 +10,11 @@ import (
 // layers lists the folders of internal from the top down. A package may import
 // only from its own folder and from those after it.
 var layers = strings.Fields(`
-	cli ops
+	cli ops record verifier
 	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact
-	approval project store release blob disk
+	approval owner keyring dsse project store release blob disk
 	source office sheet figure period
 	schedule say problem testenv`)
 

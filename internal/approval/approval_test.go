@@ -72,11 +72,11 @@ func TestADecisionIsBoundAcknowledgedAndUsedOnce(t *testing.T) {
 			t.Fatalf("got %v, want %q", err, step.code)
 		}
 	}
-	history, err := approval.History(f.Tx, "p")
-	if err != nil || len(history) != 1 {
+	history, err := approval.Audit(f.Tx, "p", nil, approval.Witness{})
+	if err != nil || len(history.Entries) != 1 {
 		t.Fatalf("got %+v (%v)", history, err)
 	}
-	s := history[0]
+	s := history.Entries[0].Statement
 	if s.Type != "https://in-toto.io/Statement/v1" || s.Subject[0].Digest["sha256"] != p.Digest ||
 		s.Predicate.By.Assurance != approval.Local || !slices.Equal(s.Predicate.Acknowledged, []string{"n-1"}) {
 		t.Errorf("the statement is %+v", s)
@@ -100,8 +100,8 @@ func TestAnAlteredHistoryIsFound(t *testing.T) {
 			}
 		}
 		f.propose(3)
-		if _, err := approval.History(f.Tx, "p"); err != nil {
-			t.Fatal(err)
+		if h, err := approval.Audit(f.Tx, "p", nil, approval.Witness{}); err != nil || len(h.Faults) > 0 {
+			t.Fatal(h.Faults, err)
 		}
 		db, err := sql.Open("sqlite", filepath.Join(f.home, "state.db"))
 		if err != nil {
@@ -111,8 +111,8 @@ func TestAnAlteredHistoryIsFound(t *testing.T) {
 		if err := errors.Join(err, db.Close()); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := approval.History(f.Tx, "p"); problem.Code(err) != "state_altered" {
-			t.Errorf("after %s: got %v", alteration, err)
+		if h, err := approval.Audit(f.Tx, "p", nil, approval.Witness{}); err != nil || len(h.Faults) == 0 {
+			t.Errorf("after %s: no fault was found (%v)", alteration, err)
 		}
 	}
 }

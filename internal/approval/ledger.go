@@ -2,11 +2,11 @@ package approval
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/dsse"
+	"github.com/tieout/tieout/internal/keyring"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/store"
 )
@@ -23,9 +23,17 @@ const (
 // Assurance says how sure tieout is that the owner made a decision.
 type Assurance string
 
-// Local is a decision typed at this machine. Any program that runs as the
-// same user could have made it.
-const Local Assurance = "local"
+// The assurances, weakest first.
+const (
+	// Local is a decision typed at this machine. Any program that runs as the
+	// same user could have made it, so it counts only while there is no key.
+	Local Assurance = "local"
+	// Relayed comes from a chat or another program. Once there is a key, it
+	// counts only where the owner has signed a delegation.
+	Relayed Assurance = "relayed"
+	// Signed was made with one of the owner's keys.
+	Signed Assurance = "signed"
+)
 
 // Decider is who decides, and through what.
 type Decider struct {
@@ -47,6 +55,16 @@ type Decision struct {
 	// the statement before this one, or "" for the first.
 	Sequence int    `json:"sequence"`
 	Previous string `json:"previous"`
+
+	// Key is the id of the key that signs, or Delegation that of the leave to relay.
+	Key        string `json:"key,omitempty"`
+	Delegation string `json:"delegation,omitempty"`
+	// Reviewed are the ids of the faults in the history that the owner accepts.
+	Reviewed []string `json:"reviewed,omitempty"`
+	// Record is the account of a release, and Keys the chain from the owner's
+	// first key, so that the statement can be checked on its own.
+	Record json.RawMessage `json:"record,omitempty"`
+	Keys   []dsse.Envelope `json:"keys,omitempty"`
 }
 
 // Statement is a decision as an in-toto statement. The ledger stores its exact
@@ -58,15 +76,17 @@ type Statement struct {
 	Predicate     Decision  `json:"predicate"`
 }
 
-// Subject names the proposal that a statement is about.
+// Subject is what a statement is about: first the proposal, then any files that it writes.
 type Subject struct {
 	Name   string            `json:"name"`
 	Digest map[string]string `json:"digest"`
 }
 
+// The types of the envelope's payload, of the statement and of its predicate.
 const (
-	statementType = "https://in-toto.io/Statement/v1"
-	decisionType  = "urn:tieout:decision:1"
+	PayloadType   = "application/vnd.in-toto+json"
+	StatementType = "https://in-toto.io/Statement/v1"
+	DecisionType  = "urn:tieout:decision:1"
 )
 
 // Request is a decision as the owner gives it.
@@ -78,6 +98,40 @@ type Request struct {
 	Acknowledge bool
 	By          Decider
 	At          time.Time
+
+	// Ring is the owner's keys, if there are any, and Signer one that has been unlocked.
+	Ring   *keyring.Ring
+	Signer *dsse.Signer
+
+	// Files, Record and Reviewed go into the statement of an approval.
+	Files    []Subject
+	Record   json.RawMessage
+	Reviewed []string
+}
+
+// NeedsSigner reports whether the request counts only if it is signed.
+func (r Request) NeedsSigner() bool { return r.Ring != nil && r.By.Assurance != Relayed }
+
+// authorise says in d how the request comes to count, or returns why it does not.
+func (r Request) authorise(d *Decision) error {
+	switch {
+	case r.Ring == nil:
+		if d.By.Assurance != Relayed {
+			d.By.Assurance = Local
+		}
+	case r.Signer != nil:
+		d.By.Assurance, d.Key = Signed, r.Signer.KeyID
+	case r.NeedsSigner():
+		return problem.New("needs_key", "a decision must be signed with the owner's key")
+	default:
+		delegation, found := r.Ring.DelegationFor(r.By.Channel, r.By.Name, string(d.Kind))
+		if !found || len(r.Reviewed) > 0 {
+			return problem.New("not_delegated", "the owner has not let %s on %s relay a decision of the kind %q", r.By.Name, r.By.Channel, d.Kind).
+				WithHint("the owner can decide it at the machine, or allow this with: tieout owner delegate")
+		}
+		d.Delegation = delegation.ID
+	}
+	return nil
 }
 
 // Allows returns why the request cannot be granted on p, or nil.
@@ -115,65 +169,27 @@ func Decide(tx store.Tx, p *Proposal, r Request, next State) error {
 		Verdict: r.Verdict, Project: p.Project, Kind: p.Kind, Summary: p.Summary, Acknowledged: []string{},
 		By: r.By, At: r.At.UTC(), Sequence: last.Seq + 1, Previous: last.Hash,
 	}
+	if err := r.authorise(&decision); err != nil {
+		return err
+	}
+	subjects := []Subject{{Name: p.ID, Digest: map[string]string{"sha256": p.Digest}}}
 	if r.Verdict == Approve {
 		decision.Acknowledged = append(decision.Acknowledged, p.ReadFirst...)
+		decision.Record, decision.Reviewed, subjects = r.Record, r.Reviewed, append(subjects, r.Files...)
 	}
-	statement, err := json.Marshal(Statement{
-		Type:          statementType,
-		Subject:       []Subject{{Name: p.ID, Digest: map[string]string{"sha256": p.Digest}}},
-		PredicateType: decisionType,
-		Predicate:     decision,
-	})
+	if decision.Record != nil && r.Ring != nil {
+		decision.Keys = r.Ring.Chain
+	}
+	statement, err := json.Marshal(Statement{Type: StatementType, Subject: subjects, PredicateType: DecisionType, Predicate: decision})
 	if err != nil {
 		return err
 	}
 	entry := store.Entry{Seq: decision.Sequence, Proposal: p.ID, Hash: blob.Hash(statement), Statement: statement}
+	if decision.Key != "" {
+		entry.Signature = dsse.Seal(PayloadType, statement, r.Signer).Signatures[0].Sig
+	}
 	if err := tx.AddEntry(p.Project, entry); err != nil {
 		return err
 	}
 	return Move(tx, p, next, "")
-}
-
-// History returns a project's decisions, oldest first, after checking that
-// each follows the one before it, that each is about a stored proposal, and
-// that no proposal took effect without one.
-func History(tx store.Tx, project string) ([]Statement, error) {
-	entries, err := tx.Ledger(project)
-	if err != nil {
-		return nil, err
-	}
-	proposals, err := List(tx, project)
-	if err != nil {
-		return nil, err
-	}
-	digests := map[string]string{}
-	for _, p := range proposals {
-		digests[p.ID] = p.Digest
-	}
-	statements := make([]Statement, len(entries))
-	verdicts := map[string]Verdict{}
-	previous := ""
-	for i, entry := range entries {
-		s := &statements[i]
-		switch {
-		case blob.Hash(entry.Statement) != entry.Hash || json.Unmarshal(entry.Statement, s) != nil || len(s.Subject) != 1:
-			return nil, altered("decision %d does not match its hash", entry.Seq)
-		case s.Predicate.Sequence != i+1 || s.Predicate.Previous != previous || s.Predicate.Project != project:
-			return nil, altered("decision %d does not follow the one before it", entry.Seq)
-		case s.Subject[0].Name != entry.Proposal || s.Subject[0].Digest["sha256"] != digests[entry.Proposal]:
-			return nil, altered("decision %d is not about the stored proposal %s", entry.Seq, entry.Proposal)
-		}
-		previous, verdicts[entry.Proposal] = entry.Hash, s.Predicate.Verdict
-	}
-	for _, p := range proposals {
-		if slices.Contains([]State{Applied, Publishing, Published, Interrupted, Restored}, p.State) && verdicts[p.ID] != Approve {
-			return nil, altered("%s is %s, but no decision approves it", p.ID, p.State)
-		}
-	}
-	return statements, nil
-}
-
-func altered(format string, args ...any) error {
-	return problem.New("state_altered", "the history of decisions was altered: %s", fmt.Sprintf(format, args...)).
-		WithHint("put tieout's state folder back from a backup")
 }

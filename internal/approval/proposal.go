@@ -13,6 +13,7 @@ package approval
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/tieout/tieout/internal/blob"
@@ -66,6 +67,9 @@ type Proposal struct {
 // Open reports whether the owner may still decide on p.
 func (p Proposal) Open() bool { return p.State == Waiting || p.State == Interrupted }
 
+// idDigits is how much of its digest a proposal's id has, so that typing the id names what was shown.
+const idDigits = 10
+
 // Propose stores a proposal. If the very same thing already waits, that one is
 // returned instead, so asking twice never stacks up work for the owner.
 func Propose(tx store.Tx, c Content) (Proposal, error) {
@@ -83,7 +87,7 @@ func Propose(tx store.Tx, c Content) (Proposal, error) {
 		return Proposal{}, err
 	}
 	digest := blob.Hash(encoded)
-	p := Proposal{Content: c, ID: string(c.Kind[:1]) + "-" + digest[:10], Digest: digest, State: Waiting}
+	p := Proposal{Content: c, ID: string(c.Kind[:1]) + "-" + digest[:idDigits], Digest: digest, State: Waiting}
 	return p, tx.AddProposal(store.Proposal{
 		ID: p.ID, Project: c.Project, Kind: string(c.Kind), State: string(p.State), Digest: digest, Body: encoded,
 	})
@@ -103,6 +107,7 @@ func Get(tx store.Tx, project, id string) (Proposal, error) {
 }
 
 // List returns a project's proposals in the given states, or all of them, newest first.
+// One that no longer matches its digest is left out, and is a fault in [Audit].
 func List(tx store.Tx, project string, states ...State) ([]Proposal, error) {
 	names := make([]string, len(states))
 	for i, state := range states {
@@ -112,10 +117,10 @@ func List(tx store.Tx, project string, states ...State) ([]Proposal, error) {
 	if err != nil {
 		return nil, err
 	}
-	proposals := make([]Proposal, len(rows))
-	for i, row := range rows {
-		if proposals[i], err = decode(row); err != nil {
-			return nil, err
+	var proposals []Proposal
+	for _, row := range rows {
+		if p, err := decode(row); err == nil {
+			proposals = append(proposals, p)
 		}
 	}
 	return proposals, nil
@@ -129,9 +134,10 @@ func Move(tx store.Tx, p *Proposal, to State, note string) error {
 
 func decode(row store.Proposal) (Proposal, error) {
 	p := Proposal{ID: row.ID, Digest: row.Digest, State: State(row.State), Note: row.Note}
-	if blob.Hash(row.Body) != row.Digest || json.Unmarshal(row.Body, &p.Content) != nil || p.Project != row.Project {
+	if blob.Hash(row.Body) != row.Digest || json.Unmarshal(row.Body, &p.Content) != nil || p.Project != row.Project ||
+		len(row.Digest) < idDigits || !strings.HasSuffix(row.ID, row.Digest[:idDigits]) {
 		return Proposal{}, problem.New("state_altered", "the stored proposal %s no longer matches its digest", row.ID).
-			WithHint("put tieout's state folder back from a backup; tieout doctor says where it is")
+			WithHint("see what is wrong with: tieout log")
 	}
 	return p, nil
 }

@@ -31,14 +31,7 @@ func (a *app) doctor() *cobra.Command {
 		Example: "  tieout doctor",
 		Args:    takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
-			health, err := call(c.Context(), a, ops.Doctor, ops.None{})
-			if err == nil {
-				err = emit(a, health, a.showHealth)
-			}
-			if err == nil && !health.OK {
-				return errFound
-			}
-			return err
+			return runCheck(c.Context(), a, ops.Doctor, ops.None{}, a.showHealth, func(h ops.Health) bool { return h.OK })
 		},
 	}
 }

@@ -40,9 +40,13 @@ type app struct {
 	stdout, stderr io.Writer
 	// keyboard is nil if there is nobody to ask.
 	keyboard *bufio.Reader
+	terminal *os.File
 
-	dir       string
-	json, yes bool
+	// home is "" for the usual one.
+	dir, home      string
+	json, yes      bool
+	passphraseFile string
+	secrets        ops.Secrets
 }
 
 // Run runs the program and returns its exit status.
@@ -50,6 +54,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{out: newPrinter(stdout), stdout: stdout, stderr: stderr}
 	if isTerminal(stdin) {
 		a.keyboard = bufio.NewReader(stdin)
+		a.terminal, _ = stdin.(*os.File)
 	}
 	root := a.root()
 	root.SetArgs(keepNegativeValues(args))
@@ -134,7 +139,7 @@ func (a *app) writeJSON(value any) error {
 
 // session is the owner at this machine. Its progress ends with stop.
 func (a *app) session() (s *ops.Session, stop func()) {
-	s = &ops.Session{Dir: a.dir, Role: ops.Owner, Caller: approval.Decider{Name: userName(), Channel: "cli", Assurance: approval.Local}}
+	s = &ops.Session{Home: a.home, Dir: a.dir, Role: ops.Owner, Secrets: a.secrets, Caller: approval.Decider{Name: userName(), Channel: "cli", Assurance: approval.Local}}
 	if a.json {
 		return s, func() {}
 	}
@@ -164,6 +169,18 @@ func run[In, Out any](ctx context.Context, a *app, op ops.Op[In, Out], in In, sh
 		return err
 	}
 	return emit(a, out, show)
+}
+
+// runCheck is run for an operation that may find something, which ends the command with exitFound.
+func runCheck[In, Out any](ctx context.Context, a *app, op ops.Op[In, Out], in In, show func(Out), passes func(Out) bool) error {
+	out, err := call(ctx, a, op, in)
+	if err == nil {
+		err = emit(a, out, show)
+	}
+	if err == nil && !passes(out) {
+		return errFound
+	}
+	return err
 }
 
 func emit[Out any](a *app, out Out, show func(Out)) error {
@@ -229,6 +246,7 @@ reached, and writes only what you approve.`,
 	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
+	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())
 	root.SetHelpCommandGroupID("About tieout")

@@ -16,10 +16,10 @@ import (
 	"github.com/tieout/tieout/internal/refresh"
 )
 
-// ownerCommand gives a command that decides something the flag that skips its question.
+// ownerCommand gives a command that decides something the flags that skip its question and unlock the key.
 func (a *app) ownerCommand(c *cobra.Command) *cobra.Command {
-	c.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
-	return c
+	c.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask; it never replaces the owner's key")
+	return a.keyFlags(c)
 }
 
 // ask prints a question and returns the line that is typed; ok is false at the end of input.
@@ -72,15 +72,30 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 	if err := a.confirm(p, question, "approve "+h.ID+" --yes"); err != nil {
 		return p, err
 	}
+	if err := a.unlockFor(ctx, h); err != nil {
+		return p, err
+	}
 	// Ctrl-C must not stop the process between two files. It still stops the wait for a lock.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	return call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
+	done, err := call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
+	if problem.Code(err) == "needs_key" {
+		err = problem.From(err).WithHint("it waits in the inbox; the owner can run, at a terminal: tieout approve %s", h.ID)
+	}
+	return done, err
+}
+
+// unlockFor is unlock, unless nothing can be decided anyway.
+func (a *app) unlockFor(ctx context.Context, h ops.Header) error {
+	if h.State != approval.Waiting && h.State != approval.Interrupted {
+		return nil
+	}
+	return a.unlock(ctx)
 }
 
 // putToOwner runs an operation that proposes something, and asks about that at
-// once. If the owner says no it is rejected; if there is nobody to ask, it
-// waits in the inbox.
+// once. If the owner says no it is rejected; if there is nobody to ask, or
+// rejecting it would take the passphrase, it waits in the inbox.
 func putToOwner[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in In) (ops.Proposal, error) {
 	p, err := call(ctx, a, op, in)
 	if err != nil || p.Header().ID == "" {
@@ -88,7 +103,7 @@ func putToOwner[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal]
 	}
 	done, err := a.approveShown(ctx, p, false)
 	if problem.Code(err) == "cancelled" {
-		if _, err := call(ctx, a, ops.Reject, ops.Decision{ID: p.Header().ID}); err != nil {
+		if _, err := call(ctx, a, ops.Reject, ops.Decision{ID: p.Header().ID}); err != nil && problem.Code(err) != "needs_key" {
 			return p, err
 		}
 	}

@@ -29,6 +29,11 @@ plays the loop through and exits.`,
 				a.out, a.keyboard = newPrinter(io.Discard), nil
 			}
 			a.yes = a.keyboard == nil
+			if signed, err := a.hasKey(c.Context()); signed || err != nil { // a sample is not worth the passphrase
+				if a.home, err = ops.HomeForSamples(); err != nil {
+					return err
+				}
+			}
 			t := &tour{app: a}
 			for _, step := range []func(context.Context) error{t.start, t.findLinks, t.settle, t.revise, t.publish, t.takeBack, t.rollForward} {
 				if err := step(c.Context()); problem.Code(err) == "cancelled" {

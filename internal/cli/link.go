@@ -112,17 +112,10 @@ documents against each other, and lists what it could not check. It exits with
 status 3 if it finds anything. The folder need not have been linked.`,
 		Example: "  tieout check\n  tieout check report.docx\n  tieout check --out tie-out.xlsx --out tie-out.html",
 		RunE: func(c *cobra.Command, args []string) error {
-			checked, err := call(c.Context(), a, ops.WriteTieOut, ops.TieOutInput{CheckInput: ops.CheckInput{Files: args}, Out: out})
-			if err == nil {
-				err = emit(a, checked, func(out ops.Checked) {
-					a.showChecked(out)
-					a.nextAfterCheck(out)
-				})
-			}
-			if err == nil && !checked.OK {
-				return errFound
-			}
-			return err
+			return runCheck(c.Context(), a, ops.WriteTieOut, ops.TieOutInput{CheckInput: ops.CheckInput{Files: args}, Out: out}, func(out ops.Checked) {
+				a.showChecked(out)
+				a.nextAfterCheck(out)
+			}, func(out ops.Checked) bool { return out.OK })
 		},
 	}
 	c.Flags().StringArrayVar(&out, "out", nil, "also write the tie-out for a reviewer to `FILE` (.xlsx or .html; both if it has neither ending)")
@@ -130,7 +123,6 @@ status 3 if it finds anything. The folder need not have been linked.`,
 }
 
 func (a *app) showChecked(out ops.Checked) {
-	const listed = 20
 	verdict := green("No finding. ")
 	if !out.OK {
 		verdict = red(say.Count(len(out.Findings), "finding") + ". ")
@@ -138,24 +130,7 @@ func (a *app) showChecked(out ops.Checked) {
 	a.out.line(verdict, plain(fmt.Sprintf("%s with %s source; %s could not be checked.",
 		say.Count(out.Agree, "figure")+say.Agree(out.Agree, " agrees", " agree"), say.Agree(out.Agree, "its", "their"), say.Count(len(out.NotChecked), "thing"))))
 	a.showFindings(out.Findings)
-	if len(out.NotChecked) > 0 {
-		// Files and pictures first: a long list of figures must not push them out of sight.
-		gaps := slices.Clone(out.NotChecked)
-		slices.SortStableFunc(gaps, func(x, y refresh.Gap) int { return min(len(x.Figure), 1) - min(len(y.Figure), 1) })
-		var rows [][]span
-		for _, gap := range gaps[:min(listed, len(gaps))] {
-			what := gap.Kind
-			if gap.Figure != "" {
-				what = gap.Text
-			}
-			rows = append(rows, []span{dim(gap.Figure), plain(what), plain(gap.File + ", " + gap.Where + ": " + gap.Reason)})
-		}
-		if more := len(gaps) - listed; more > 0 {
-			rows = append(rows, under(3, dim(fmt.Sprintf("and %d more, which --out and --json list", more))))
-		}
-		a.out.heading(bold("Not checked"))
-		a.out.table(rows)
-	}
+	a.showGaps(out.NotChecked)
 	a.showProblems(out.Problems)
 	if len(out.Written) > 0 {
 		a.out.heading(plain("Wrote " + say.List(out.Written) + "."))
@@ -177,5 +152,27 @@ func (a *app) nextAfterCheck(out ops.Checked) {
 		a.next("Mend them, or put aside one that you accept", "dismiss "+out.Findings[0].ID)
 	case len(out.Written) == 0:
 		a.next("For a reviewer, write out every figure with its cell", "check --out tie-out")
+	}
+}
+
+func (a *app) showGaps(unchecked []refresh.Gap) {
+	const listed = 20
+	if len(unchecked) > 0 {
+		// Files and pictures first: a long list of figures must not push them out of sight.
+		gaps := slices.Clone(unchecked)
+		slices.SortStableFunc(gaps, func(x, y refresh.Gap) int { return min(len(x.Figure), 1) - min(len(y.Figure), 1) })
+		var rows [][]span
+		for _, gap := range gaps[:min(listed, len(gaps))] {
+			what := gap.Kind
+			if gap.Figure != "" {
+				what = gap.Text
+			}
+			rows = append(rows, []span{dim(gap.Figure), plain(what), plain(gap.File + ", " + gap.Where + ": " + gap.Reason)})
+		}
+		if more := len(gaps) - listed; more > 0 {
+			rows = append(rows, under(3, dim(fmt.Sprintf("and %d more, which --out and --json list", more))))
+		}
+		a.out.heading(bold("Not checked"))
+		a.out.table(rows)
 	}
 }

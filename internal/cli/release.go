@@ -145,6 +145,9 @@ func (a *app) showApproved(done ops.Proposal) {
 	case done.Header().ID == "":
 		a.out.line(plain("There is nothing new to decide."))
 		a.showMisses(done.Batch.Misses)
+	case done.Review != nil:
+		a.out.line(green("Reviewed. "), plain("The faults stay on record, and releases can go on."))
+		a.next("See whether the documents are in step", "check")
 	case r == nil:
 		a.out.line(green("Done: "), plain(done.Batch.Summary+"."))
 		a.next("See how the figures stand now", "changes")
@@ -179,6 +182,9 @@ func (a *app) reject() *cobra.Command {
 			}
 			h := shown.Header()
 			if err := a.confirm(shown.Proposal, "Reject it?", "reject "+h.ID+" --yes"); err != nil {
+				return err
+			}
+			if err := a.unlockFor(c.Context(), h); err != nil {
 				return err
 			}
 			return run(c.Context(), a, ops.Reject, ops.Decision{ID: h.ID, Digest: h.Digest}, func(ops.Proposal) {

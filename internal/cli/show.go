@@ -202,7 +202,11 @@ func (a *app) showProposal(p ops.Proposal) {
 		a.showFindings(r.Findings)
 		return
 	}
-	a.showHeader("Proposal", p.Batch.Header)
+	a.showHeader("Proposal", p.Header())
+	if p.Review != nil {
+		a.showFaults(p.Review.Faults)
+		return
+	}
 	byFile(a.out, p.Batch.Rulings, func(r ops.Ruling) string { return r.File }, func(r ops.Ruling) [][]span {
 		rows := [][]span{{dim(r.Figure), bold(r.Text), plain(r.Says)}}
 		if r.Where != "" {

@@ -81,11 +81,34 @@ var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state,
 		note("self-test", detail, err)
 		s.progress("checking the stored state")
 		s.checkState(ctx, note)
+		keys, err := ShowKeys.Call(ctx, s, None{})
+		if keys.Fingerprint != "" {
+			out.Protection = Protection{"owner key", "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
+				"fingerprint, though a program that runs as you can still change your files directly or replace all of tieout's state"}
+		}
+		if keys.Fingerprint != "" || err != nil {
+			note("owner's keys", say.Count(len(keys.Keys), "key")+" in an unbroken chain", err)
+		}
+		detail, err = checkPrivate(out.Home)
+		note("privacy", detail, err)
 		for name, program := range map[string]string{"LibreOffice": "soffice", "git": "git", "bubblewrap": "bwrap", "Hermes": "hermes"} {
 			out.Programs[name], _ = exec.LookPath(program)
 		}
 		return out, nil
 	})
+
+// checkPrivate fails if other users can get into the state. The home itself may be a folder that the user chose.
+func checkPrivate(home string) (string, error) {
+	if runtime.GOOS == "windows" {
+		return "the state has the permissions of the folder that it is in; they were not checked", nil
+	}
+	for _, name := range []string{"state.db", "owner", "projects", "samples"} {
+		if info, err := os.Stat(filepath.Join(home, name)); err == nil && info.Mode().Perm()&0o077 != 0 {
+			return "", fmt.Errorf("other users can read %s; take that right away with chmod go=", filepath.Join(home, name))
+		}
+	}
+	return "only you can read the state", nil
+}
 
 func (s *Session) checkState(ctx context.Context, note func(name, detail string, err error)) {
 	st, projects, err := s.allProjects(ctx)
@@ -110,14 +133,14 @@ func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.P
 	if _, err := (&workspace{Project: p, store: st}).readBook(); err != nil {
 		return "", err
 	}
-	var history []approval.Statement
-	var proposals []approval.Proposal
-	err := st.Update(ctx, func(tx store.Tx) (err error) { // so that no decision lands between the two
-		if history, err = approval.History(tx, p.ID); err == nil {
-			proposals, err = approval.List(tx, p.ID)
-		}
-		return err
-	})
+	history, _, err := s.history(ctx, st, p)
+	if err == nil {
+		err = unreviewed(history)
+	}
+	if err != nil {
+		return "", err
+	}
+	proposals, err := approval.List(st.Tx, p.ID)
 	if err != nil {
 		return "", err
 	}
@@ -142,7 +165,7 @@ func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.P
 			}
 		}
 	}
-	detail := fmt.Sprintf("%s in an unbroken chain, %s intact", say.Count(len(history), "decision"), say.Count(len(sound)-1, "stored file"))
+	detail := fmt.Sprintf("%s verified, %s intact", say.Count(len(history.Entries), "decision"), say.Count(len(sound)-1, "stored file"))
 	if !p.Present() {
 		detail += "; the folder is no longer there"
 	}

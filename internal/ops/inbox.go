@@ -14,7 +14,7 @@ import (
 
 // Item is one thing that waits for the owner.
 type Item struct {
-	// Kind is, most urgent first: problem, interrupted, watch_failed, watch_missed, release, links, held, questions or missing.
+	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, release, links, held, questions or missing.
 	Kind    string          `json:"kind"`
 	Project project.Project `json:"project"`
 	// ID and State are set for a proposal.
@@ -25,7 +25,7 @@ type Item struct {
 	Next string `json:"next"`
 }
 
-var urgency = []string{"problem", string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), Held, "questions", "missing"}
+var urgency = []string{"problem", string(historyKind), string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), Held, "questions", "missing"}
 
 // Items is the inbox.
 type Items struct {
@@ -109,7 +109,17 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 		summary := "this folder has gone, with " + say.Count(len(open), "proposal") + " waiting; if it has moved, run any tieout command there"
 		return append(items, Item{Kind: "missing", Project: p, Summary: summary}), nil
 	}
+	h, _, err := s.history(ctx, st, p)
+	if err != nil {
+		return nil, err
+	}
+	if err := unreviewed(h); err != nil {
+		items = append(items, Item{Kind: string(historyKind), Project: p, Summary: err.Error(), Next: "log review"})
+	}
 	for _, proposal := range open {
+		if proposal.Kind == historyKind {
+			continue // the item above stands for it, for as long as it is needed
+		}
 		h := headerOf(proposal)
 		item := Item{Kind: string(proposal.Kind), Project: p, ID: h.ID, State: h.State, Summary: h.Summary, Next: "approve " + h.ID}
 		if h.State == approval.Interrupted {

@@ -150,18 +150,28 @@ func batchOf(p approval.Proposal) (*Batch, error) {
 	return batch, err
 }
 
-// Proposal is a release or a batch of rulings.
+// Review is a proposal to accept a history as it is.
+type Review struct {
+	Header
+	Faults []approval.Fault `json:"faults"`
+}
+
+// Proposal is a release, a batch of rulings or a review.
 type Proposal struct {
 	Release *Release `json:"release,omitempty"`
 	Batch   *Batch   `json:"proposal,omitempty"`
+	Review  *Review  `json:"review,omitempty"`
 	// Restore is the release that took Release back, when one has just done so.
 	Restore *Release `json:"restore,omitempty"`
 }
 
 // Header returns what the proposal has whatever its kind.
 func (p Proposal) Header() Header {
-	if p.Release != nil {
+	switch {
+	case p.Release != nil:
 		return p.Release.Header
+	case p.Review != nil:
+		return p.Review.Header
 	}
 	return p.Batch.Header
 }
@@ -172,6 +182,10 @@ func proposalOf(p approval.Proposal) (out Proposal, err error) {
 		out.Release, err = releaseOf(p)
 	case linksKind:
 		out.Batch, err = batchOf(p)
+	case historyKind:
+		var body historyBody
+		body, err = bodyOf[historyBody](p)
+		out.Review = &Review{headerOf(p), body.Faults}
 	default:
 		err = problem.New("state_too_new", "%s is a kind of proposal (%s) that this tieout does not know", p.ID, p.Kind).
 			WithHint("install the newer tieout")
@@ -249,68 +263,23 @@ type Shown struct {
 
 // Show reads one proposal.
 var Show = declare("show", Reader, "Show one release or other proposal in full, and anything that keeps it from being approved.",
-	inWorkspace(func(_ context.Context, w *workspace, in OneProposal) (out Shown, err error) {
+	inWorkspace(func(ctx context.Context, w *workspace, in OneProposal) (out Shown, err error) {
 		p, err := approval.Get(w.store.Tx, w.ID, in.ID)
 		if err != nil {
 			return out, err
 		}
 		if p.Open() && p.Kind == releaseKind {
-			if _, err := w.publishable(p); err != nil {
+			h, _, err := w.history(ctx)
+			if err == nil {
+				err = unreviewed(h)
+			}
+			if err == nil {
+				_, err = w.publishable(p)
+			}
+			if err != nil {
 				out.Obstacle = problem.From(err)
 			}
 		}
 		out.Proposal, err = proposalOf(p)
 		return out, err
-	}))
-
-// Decision is the owner's word on a proposal.
-type Decision struct {
-	ID string `json:"id"`
-	// Digest, if given, must be the proposal's: it is what the owner was shown.
-	Digest string `json:"digest,omitempty"`
-	// Acknowledge says that the owner has read the findings marked "read first".
-	Acknowledge bool `json:"acknowledge,omitempty"`
-}
-
-// request is the only source of an approval.Request, so nothing is decided for
-// a lesser role even if an operation were declared with the wrong one.
-func (w *workspace) request(verdict approval.Verdict, in Decision) (approval.Proposal, approval.Request, error) {
-	request := approval.Request{Verdict: verdict, Digest: in.Digest, Acknowledge: in.Acknowledge, By: w.session.Caller, At: now()}
-	if err := w.session.require(Owner, "a decision"); err != nil {
-		return approval.Proposal{}, request, err
-	}
-	p, err := approval.Get(w.store.Tx, w.ID, in.ID)
-	if err == nil {
-		_, err = proposalOf(p)
-	}
-	if err == nil {
-		err = p.Allows(request)
-	}
-	return p, request, err
-}
-
-// Approve carries out a proposal.
-var Approve = declare("approve", Owner, "Approve a proposal, once: publish a release's files, or apply a batch of rulings on links.",
-	inWorkspace(func(ctx context.Context, w *workspace, in Decision) (Proposal, error) {
-		p, request, err := w.request(approval.Approve, in)
-		if err != nil {
-			return Proposal{}, err
-		}
-		if p.Kind == linksKind {
-			return w.applyRulings(ctx, p, request)
-		}
-		return w.publish(ctx, p, request)
-	}))
-
-// Reject turns a proposal down.
-var Reject = declare("reject", Owner, "Turn down a waiting proposal, or close an interrupted release. No file is touched.",
-	inWorkspace(func(ctx context.Context, w *workspace, in Decision) (Proposal, error) {
-		p, request, err := w.request(approval.Reject, in)
-		if err == nil {
-			err = w.store.Update(ctx, func(tx store.Tx) error { return approval.Decide(tx, &p, request, approval.Rejected) })
-		}
-		if err != nil {
-			return Proposal{}, err
-		}
-		return proposalOf(p)
 	}))

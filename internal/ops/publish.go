@@ -63,6 +63,9 @@ func (b releaseBody) explain(err error) error {
 // and both versions of every file are stored before either.
 func (w *workspace) publish(ctx context.Context, p approval.Proposal, request approval.Request) (Proposal, error) {
 	body, err := w.publishable(p)
+	if err == nil {
+		err = w.account(ctx, p, body, &request)
+	}
 	if err != nil {
 		return Proposal{}, err
 	}
@@ -111,6 +114,18 @@ func (w *workspace) recover(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// The journal is only a row, which anyone could set: it takes the decision behind it to write a file.
+		h, _, err := w.history(ctx)
+		if err != nil {
+			return err
+		}
+		if entry, approved := h.Approval(p); !approved || !h.IsLatest(entry) {
+			const note = "it was marked as being published, but no fresh decision approves that, so its files were left as they are"
+			if err := w.store.Update(ctx, func(tx store.Tx) error { return approval.Move(tx, &p, approval.Interrupted, note) }); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := w.conclude(context.WithoutCancel(ctx), &p, body, w.publisher().Recover(p.ID, body.Plan)); err != nil {
 			return err
 		}
@@ -133,12 +148,10 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 		return move(approval.Waiting, fmt.Sprintf("it was approved, but publishing was undone and every file is as it was: %v", outcome.Err))
 	}
 	book, err := w.readBook()
-	if err != nil {
-		return err
+	if err == nil {
+		err = w.moveLinks(book, body)
 	}
-	if body.Records == nil {
-		w.carryLinks(book, body)
-	} else if err := w.changeRecords(book, body); err != nil {
+	if err != nil {
 		return err
 	}
 	return w.saveBook(ctx, book, nil, func(tx store.Tx) error {
@@ -163,6 +176,15 @@ func interruption(outcome release.Outcome) string {
 		note += "; an earlier edit was saved as " + say.List(outcome.Kept)
 	}
 	return note
+}
+
+// moveLinks makes the book what it is once a release is published.
+func (w *workspace) moveLinks(book *ties.Book, body releaseBody) error {
+	if body.Records != nil {
+		return w.changeRecords(book, body)
+	}
+	w.carryLinks(book, body)
+	return nil
 }
 
 // carryLinks tells the book of a published release, so that its changes are not

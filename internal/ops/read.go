@@ -77,7 +77,7 @@ func (w *workspace) list() (project.Settings, []project.File, error) {
 	}
 	home, _ := w.session.home() // without one there is none to pass over
 	listed, err := w.Files(settings, home)
-	return settings, listed, err
+	return settings, w.withStaged(settings, listed), err
 }
 
 func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, error) {
@@ -149,7 +149,7 @@ func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) (
 	if l.why != nil {
 		return l
 	}
-	data, err := disk.Read(w.Path(file.Name))
+	data, err := w.readFile(file.Name)
 	if err == nil {
 		l.SHA256 = blob.Hash(data)
 		l.source = ties.SourceFile{Name: file.Name, Hash: l.SHA256, Modified: file.Modified}
@@ -168,6 +168,13 @@ func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) (
 		l.Role, l.why = string(project.Unusable), problem.From(err)
 	}
 	return l
+}
+
+func (w *workspace) readFile(name string) ([]byte, error) {
+	if hash := w.staged[name]; hash != "" {
+		return w.publisher().Blobs.Get(hash)
+	}
+	return disk.Read(w.Path(name))
 }
 
 func readSource(name string, data []byte, decimalMark rune) (*fact.Source, []string, error) {

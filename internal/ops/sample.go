@@ -12,6 +12,7 @@ import (
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/sample"
+	"github.com/tieout/tieout/internal/store"
 )
 
 // Sample is a sample project.
@@ -32,6 +33,12 @@ func (s *Session) samplesFolder() (string, error) {
 		return "", problem.InFile(folder, disk.Explain(err))
 	}
 	return project.Folder(folder)
+}
+
+// HomeForSamples returns a home of their own for samples, in which no key guards a decision.
+func HomeForSamples() (string, error) {
+	home, err := store.Home()
+	return filepath.Join(home, "samples", "state"), err
 }
 
 // MakeSample makes a sample project.

@@ -20,7 +20,8 @@ type Session struct {
 	Dir  string
 	Role Role
 	// Caller is recorded on proposals and decisions.
-	Caller approval.Decider
+	Caller  approval.Decider
+	Secrets Secrets
 	// Progress, if set, is told what is being done. It may be called from any goroutine.
 	Progress func(doing string)
 

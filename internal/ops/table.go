@@ -30,6 +30,8 @@ func Table() []Operation {
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		AddRecipe, WithdrawRecipe, Recipes,
 		Watch, Receipts, ScheduleLines, EndWatch,
+		Log, ReviewHistory, ReadRecord, ExportRecord, Verify,
+		ShowKeys, InitOwner, ChangePassphrase, AddKey, Delegate, Revoke, ExportKeys, RecoverOwner,
 		MakeSample, ReviseSample, Doctor, Version,
 	}
 }
@@ -89,8 +91,12 @@ func (o Op[In, Out]) Call(ctx context.Context, s *Session, in In) (Out, error) {
 	if err != nil {
 		return none, problem.From(err)
 	}
-	fillLists(reflect.ValueOf(&out))
-	return out, nil
+	return withLists(out), nil
+}
+
+func withLists[T any](value T) T {
+	fillLists(reflect.ValueOf(&value))
+	return value
 }
 
 // CallJSON implements Operation.

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/problem"
 )
@@ -69,11 +68,11 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer w.close()
-		history, err := approval.History(w.store.Tx, w.ID)
+		history, _, err := w.history(ctx)
 		if err != nil {
 			t.Fatal(err)
 		}
-		all := strings.Repeat("decision ", len(history))
+		all := strings.Repeat("decision ", len(history.Entries))
 		for _, name := range made.Files {
 			hash, err := blob.HashFile(w.Path(name))
 			if err != nil {
@@ -100,13 +99,15 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 			input["file"] = made.Files[0]
 		}
 		dir := owner.Dir
+		// These find no record, but only once they have been let in.
+		lacksRecord := info.Name == "record" || info.Name == "verify"
 		if info.Name == "roll" {
 			dir = withNextQuarter
 		}
 		encoded, _ := json.Marshal(input)
 		for _, role := range []Role{Reader, Agent} {
 			_, err := op.CallJSON(ctx, &Session{Home: owner.Home, Dir: dir, Role: role}, encoded)
-			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused {
+			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused && !lacksRecord {
 				t.Errorf("%s as %s: got %v", info.Name, role, err)
 			}
 			if state() != before {

@@ -104,11 +104,15 @@ type Entry struct {
 	Seq            int
 	Proposal, Hash string
 	Statement      []byte
+	// Signature is nil for a decision that was not signed.
+	Signature []byte
 }
 
-const selectEntries = "SELECT seq, proposal, hash, statement FROM ledger WHERE project = ? ORDER BY seq"
+const selectEntries = "SELECT seq, proposal, hash, statement, signature FROM ledger WHERE project = ? ORDER BY seq"
 
-func entryFields(e *Entry) []any { return []any{&e.Seq, &e.Proposal, &e.Hash, &e.Statement} }
+func entryFields(e *Entry) []any {
+	return []any{&e.Seq, &e.Proposal, &e.Hash, &e.Statement, &e.Signature}
+}
 
 // Ledger returns a project's decisions, oldest first.
 func (t Tx) Ledger(project string) ([]Entry, error) {
@@ -126,6 +130,20 @@ func (t Tx) LastEntry(project string) (Entry, error) {
 
 // AddEntry appends a decision.
 func (t Tx) AddEntry(project string, e Entry) error {
-	return t.exec("INSERT INTO ledger (project, seq, proposal, hash, statement) VALUES (?, ?, ?, ?, ?)",
-		project, e.Seq, e.Proposal, e.Hash, e.Statement)
+	return t.exec("INSERT INTO ledger (project, seq, proposal, hash, statement, signature) VALUES (?, ?, ?, ?, ?, ?)",
+		project, e.Seq, e.Proposal, e.Hash, e.Statement, e.Signature)
+}
+
+// KeysHead returns the hash of the last change to the owner's keys, or "" if there has never been a key.
+func (t Tx) KeysHead() (string, error) {
+	heads, err := rows(t, func(head *string) []any { return []any{head} }, "SELECT head FROM owner")
+	if len(heads) == 0 {
+		return "", err
+	}
+	return heads[0], nil
+}
+
+// SetKeysHead notes a change to the owner's keys, which are themselves kept in files.
+func (t Tx) SetKeysHead(head string) error {
+	return t.exec("INSERT OR REPLACE INTO owner (id, head) VALUES (1, ?)", head)
 }

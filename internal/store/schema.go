@@ -55,6 +55,13 @@ var migrations = []string{`
 		body    BLOB NOT NULL
 	) STRICT;
 	CREATE INDEX receipts_by_project ON receipts (project, quiet);
+`, `
+	ALTER TABLE ledger ADD COLUMN signature BLOB;
+
+	CREATE TABLE owner (
+		id   INTEGER PRIMARY KEY CHECK (id = 1),
+		head TEXT NOT NULL
+	) STRICT;
 `}
 
 // Version returns the version of the database's schema.

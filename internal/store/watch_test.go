@@ -18,9 +18,10 @@ func TestStateFromBeforeReceiptsOpensWhole(t *testing.T) {
 	old := &Store{Tx: Tx{db}, db: db, home: home}
 	links := Links{"book", []byte(`{"held":2}`)}
 	proposal := Proposal{"r-1", "a", "release", "published", "a note", "digest", []byte("{}")}
-	entry := Entry{1, "r-1", "hash", []byte("statement")}
+	entry := Entry{1, "r-1", "hash", []byte("statement"), nil}
 	err = errors.Join(old.migrate(t.Context(), migrations[:1]), old.PutProject(Project{"a", "/work"}),
-		old.PutLinks("a", links), old.AddProposal(proposal), old.AddEntry("a", entry), old.Close())
+		old.PutLinks("a", links), old.AddProposal(proposal),
+		old.exec("INSERT INTO ledger VALUES ('a', ?, ?, ?, ?)", entry.Seq, entry.Proposal, entry.Hash, entry.Statement), old.Close())
 	if err != nil {
 		t.Fatal(err)
 	}

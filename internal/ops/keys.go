@@ -1,0 +1,379 @@
+package ops
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/dsse"
+	"github.com/tieout/tieout/internal/keyring"
+	"github.com/tieout/tieout/internal/owner"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/release"
+	"github.com/tieout/tieout/internal/store"
+)
+
+// Secrets open the owner's key. They belong to a session and never to an
+// operation's input, so that nothing which logs or relays a call can see them.
+type Secrets struct {
+	Passphrase string
+	// KeyFile names a spare key, to be used in place of those in tieout's home.
+	KeyFile string
+	// NewPassphrase locks a key that is being made, or locked anew.
+	NewPassphrase string
+}
+
+func (s *Session) keysFolder() (owner.Folder, error) {
+	home, err := s.home()
+	return owner.In(home), err
+}
+
+// ring returns the owner's keys, or nil if there have never been any. The
+// database notes how far their chain went, so that deleting or swapping the
+// files does not bring back unsigned decisions.
+func (s *Session) ring(tx store.Tx) (*keyring.Ring, error) {
+	folder, err := s.keysFolder()
+	if err != nil {
+		return nil, err
+	}
+	head, err := tx.KeysHead()
+	if err != nil {
+		return nil, err
+	}
+	ring, err := folder.Ring()
+	if err == nil && head != "" && (ring == nil || !ring.Passes(head)) {
+		return nil, owner.Altered("%s does not hold the keys that it did", folder)
+	}
+	return ring, err
+}
+
+// unlock opens a key other than passOver, and says which file holds it.
+func (s *Session) unlock(ring *keyring.Ring, passOver string) (*dsse.Signer, string, error) {
+	if s.Secrets.Passphrase == "" {
+		return nil, "", problem.New("needs_key", "this must be signed with the owner's key, and no passphrase was given").
+			WithHint("if you are the owner: run it at a terminal, or add --passphrase-file FILE")
+	}
+	folder, err := s.keysFolder()
+	if err != nil {
+		return nil, "", err
+	}
+	s.progress("unlocking the key")
+	spare := s.Secrets.KeyFile
+	if spare != "" {
+		spare = s.path(spare)
+	}
+	return folder.Unlock(ring, s.Secrets.Passphrase, spare, passOver)
+}
+
+// Keys is the owner's keys and delegations. It holds no secret.
+type Keys struct {
+	// Fingerprint is "" if there is no key.
+	Fingerprint string           `json:"fingerprint"`
+	Keys        []KeyInfo        `json:"keys"`
+	Delegations []DelegationInfo `json:"delegations"`
+}
+
+// KeyInfo is one key.
+type KeyInfo struct {
+	keyring.Key
+	Revoked bool `json:"revoked"`
+	// Here says that its locked file is in tieout's home.
+	Here bool `json:"here"`
+}
+
+// DelegationInfo is one delegation.
+type DelegationInfo struct {
+	keyring.Delegation
+	Revoked bool `json:"revoked"`
+}
+
+// keeper is the owner's keys, open and locked for a change.
+type keeper struct {
+	*Session
+	store  *store.Store
+	folder owner.Folder
+	keys   *keyring.Ring
+}
+
+// keeping makes an operation of a function that may change the keys. It gives the keys as they then are.
+func keeping[In any](change func(context.Context, *keeper, In) error) func(context.Context, *Session, In) (Keys, error) {
+	return func(ctx context.Context, s *Session, in In) (out Keys, err error) {
+		k := &keeper{Session: s}
+		if k.store, err = s.openStore(ctx); err != nil {
+			return out, err
+		}
+		defer func() { _ = k.store.Close() }()
+		if k.folder, err = s.keysFolder(); err != nil {
+			return out, err
+		}
+		unlock, err := release.Lock(ctx, string(k.folder)+".lock")
+		if err != nil {
+			return out, err
+		}
+		defer unlock()
+		if err := change(ctx, k, in); err != nil {
+			return out, err
+		}
+		return k.describe(), nil
+	}
+}
+
+func (k *keeper) describe() Keys {
+	out := Keys{Fingerprint: k.keys.Fingerprint()}
+	if k.keys == nil {
+		return out
+	}
+	for _, key := range k.keys.Keys {
+		_, err := os.Stat(k.folder.KeyFile(key.ID))
+		out.Keys = append(out.Keys, KeyInfo{key, k.keys.IsRevoked(key.ID), err == nil})
+	}
+	for _, d := range k.keys.Delegations {
+		out.Delegations = append(out.Delegations, DelegationInfo{d, k.keys.IsRevoked(d.ID)})
+	}
+	return out
+}
+
+func (k *keeper) load() (err error) {
+	k.keys, err = k.ring(k.store.Tx)
+	return err
+}
+
+// open loads the keys, of which there must be one, and unlocks one other than passOver.
+func (k *keeper) open(passOver string) (*dsse.Signer, string, error) {
+	if err := k.load(); err != nil {
+		return nil, "", err
+	}
+	if k.keys == nil {
+		return nil, "", errNoKey()
+	}
+	return k.unlock(k.keys, passOver)
+}
+
+func errNoKey() error {
+	return problem.New("no_key", "the owner has no key yet").WithHint("make one with: tieout owner init")
+}
+
+// sign adds an event to the chain. The files come first: a chain that is ahead of the database's note still passes it.
+func (k *keeper) sign(e keyring.Event, signer *dsse.Signer) (err error) {
+	e.At = now()
+	if k.keys, err = k.keys.Append(e, signer); err != nil {
+		return err
+	}
+	if err := k.folder.Save(k.keys); err != nil {
+		return err
+	}
+	return k.store.SetKeysHead(k.keys.Head())
+}
+
+// histories audits every project under the present keys.
+func (k *keeper) histories() (map[project.Project]approval.History, error) {
+	rows, err := k.store.Projects()
+	histories := map[project.Project]approval.History{}
+	for _, row := range rows {
+		p := project.Project{ID: row.ID, Root: row.Path}
+		if histories[p], err = k.audit(k.store.Tx, p, k.keys); err != nil {
+			break
+		}
+	}
+	return histories, err
+}
+
+// start makes the first key of a new chain. That vouches for each project's history so far.
+func (k *keeper) start(setAside bool) (map[project.Project]approval.History, error) {
+	if k.Secrets.NewPassphrase == "" {
+		return nil, errNoNewPassphrase()
+	}
+	histories, err := k.histories()
+	if err != nil {
+		return nil, err
+	}
+	key, signer := owner.Generate("first")
+	first := keyring.Event{Action: keyring.First, Key: &key}
+	for _, h := range histories {
+		if h.Witness.Hash != "" {
+			first.Stand = append(first.Stand, h.Witness.Hash)
+		}
+	}
+	slices.Sort(first.Stand)
+	if setAside {
+		if err := k.folder.SetAside("before-" + key.ID); err != nil {
+			return nil, err
+		}
+	}
+	k.progress("locking the key")
+	if err := owner.Lock(k.folder.KeyFile(key.ID), signer, k.Secrets.NewPassphrase); err != nil {
+		return nil, err
+	}
+	return histories, k.sign(first, signer)
+}
+
+func errNoNewPassphrase() error {
+	return problem.New("bad_passphrase", "no new passphrase was given").WithHint("run it at a terminal, or name a file that holds one; see --help")
+}
+
+// ShowKeys lists the keys.
+var ShowKeys = declare("owner_show", Reader, "Show the owner's fingerprint, keys and delegations.",
+	keeping(func(_ context.Context, k *keeper, _ None) error { return k.load() }))
+
+// InitOwner makes the first key.
+var InitOwner = declare("owner_init", Owner, "Make the owner's key, locked by a passphrase. From then on every decision must be signed.",
+	keeping(func(_ context.Context, k *keeper, _ None) error {
+		if err := k.load(); err != nil {
+			return err
+		}
+		if k.keys != nil {
+			return problem.New("has_key", "the owner already has a key, with the fingerprint %s", k.keys.Fingerprint()).
+				WithHint("see it with: tieout owner show")
+		}
+		histories, err := k.start(false)
+		for p, h := range histories {
+			if err == nil && len(h.Faults) == 0 {
+				k.witness(k.store.Tx, p, k.keys)
+			}
+		}
+		return err
+	}))
+
+// RecoverOwner starts again after a key is lost. It can need no secret, so an agent
+// could call it too: that is why the fingerprint changes, and each project stops for review.
+var RecoverOwner = declare("owner_recover", Owner, "Start again with a new key and a new fingerprint, when every key or passphrase is lost.",
+	keeping(func(_ context.Context, k *keeper, _ None) error {
+		if err := k.load(); err == nil && k.keys == nil {
+			return errNoKey()
+		}
+		k.keys = nil
+		_, err := k.start(true)
+		return err
+	}))
+
+// ChangePassphrase locks a key anew.
+var ChangePassphrase = declare("owner_passphrase", Owner, "Change the passphrase of one of the owner's keys.",
+	keeping(func(_ context.Context, k *keeper, _ None) error {
+		signer, file, err := k.open("")
+		if err != nil {
+			return err
+		}
+		return owner.Lock(file, signer, k.Secrets.NewPassphrase)
+	}))
+
+// NewKey describes a key to add.
+type NewKey struct {
+	Name string `json:"name"`
+	// Out, if given, is where the locked key is written, in place of tieout's home.
+	Out string `json:"out,omitempty"`
+}
+
+// AddKey adds a key.
+var AddKey = declare("owner_add_key", Owner, "Add a key with a passphrase of its own, under the same fingerprint.",
+	keeping(func(_ context.Context, k *keeper, in NewKey) error {
+		signer, _, err := k.open("")
+		if err != nil {
+			return err
+		}
+		key, added := owner.Generate(in.Name)
+		file := k.folder.KeyFile(key.ID)
+		if in.Out != "" {
+			file = k.path(in.Out)
+			if err := checkPlace(file, nil); err != nil {
+				return err
+			}
+		}
+		if err := owner.Lock(file, added, k.Secrets.NewPassphrase); err != nil {
+			return err
+		}
+		return k.sign(keyring.Event{Action: keyring.Add, Key: &key}, signer)
+	}))
+
+// NewDelegation says who may relay what.
+type NewDelegation struct {
+	Channel string `json:"channel"`
+	User    string `json:"user,omitempty"`
+	Kind    string `json:"kind"`
+}
+
+// delegable are the kinds of decision that may be relayed. A review of the history never may.
+var delegable = []string{string(releaseKind), string(linksKind)}
+
+// Delegate signs a delegation.
+var Delegate = declare("owner_delegate", Owner, "Let one channel relay one kind of decision. Such a decision never verifies as the owner's own.",
+	keeping(func(_ context.Context, k *keeper, in NewDelegation) error {
+		if in.Channel == "" || !slices.Contains(delegable, in.Kind) {
+			return problem.New("usage", "a delegation needs a channel, and a kind: %s", strings.Join(delegable, " or "))
+		}
+		signer, _, err := k.open("")
+		if err != nil {
+			return err
+		}
+		return k.sign(keyring.Event{Action: keyring.Delegate, Delegation: &keyring.Delegation{Channel: in.Channel, User: in.User, Kind: in.Kind}}, signer)
+	}))
+
+// Revocation names a key or a delegation to end.
+type Revocation struct {
+	ID string `json:"id"`
+	// Stolen disowns the decisions that were made with it, too.
+	Stolen bool `json:"stolen,omitempty"`
+}
+
+// Revoke ends a key or a delegation.
+var Revoke = declare("owner_revoke", Owner, "Revoke a key, with another key, or a delegation.",
+	keeping(func(_ context.Context, k *keeper, in Revocation) error {
+		if err := k.load(); err != nil {
+			return err
+		}
+		if err := k.checkRevocable(in.ID); err != nil {
+			return err
+		}
+		signer, _, err := k.open(in.ID)
+		if err != nil {
+			return err
+		}
+		histories, err := k.histories()
+		if err != nil {
+			return err
+		}
+		revocation := keyring.Event{Action: keyring.Revoke, Revokes: in.ID}
+		for _, h := range histories {
+			for _, e := range h.Entries {
+				if d := e.Statement.Predicate; !in.Stolen && e.Doubt == "" && (d.Key == in.ID || d.Delegation == in.ID) {
+					revocation.Stand = append(revocation.Stand, e.Hash)
+				}
+			}
+		}
+		slices.Sort(revocation.Stand)
+		return k.sign(revocation, signer)
+	}))
+
+func (k *keeper) checkRevocable(id string) error {
+	all := k.describe()
+	standing := slices.DeleteFunc(all.Keys, func(key KeyInfo) bool { return key.Revoked })
+	switch {
+	case slices.ContainsFunc(all.Delegations, func(d DelegationInfo) bool { return d.ID == id && !d.Revoked }):
+	case !slices.ContainsFunc(standing, func(key KeyInfo) bool { return key.ID == id }):
+		return problem.New("not_found", "no key or delegation in force has the id %q", id).WithHint("see them with: tieout owner show")
+	case len(standing) == 1:
+		return problem.New("last_key", "%s is the only key, and a key is revoked with another", id).WithHint("first run: tieout owner add-key NAME")
+	}
+	return nil
+}
+
+// ExportKeys writes the public chain.
+var ExportKeys = declare("owner_export", Owner, "Write the owner's public keys and revocations to a file, for those who verify records.",
+	keeping(func(_ context.Context, k *keeper, in OneFile) error {
+		if err := k.load(); err != nil {
+			return err
+		}
+		if k.keys == nil {
+			return errNoKey()
+		}
+		data, err := owner.EncodeRing(k.keys)
+		if err != nil {
+			return err
+		}
+		return writeReport(k.path(in.File), data, func(existing []byte) bool {
+			earlier, err := owner.DecodeRing(existing)
+			return err == nil && k.keys.Passes(earlier.Head())
+		})
+	}))
