@@ -157,7 +157,13 @@ func newCrashPack(t *testing.T, action string) *crashPack {
 	return p
 }
 
-func (p *crashPack) files() image      { return imageOf(p.t, p.dir) }
+// files leaves out tieout's note of the end of the history, which may lag behind a crash.
+func (p *crashPack) files() image {
+	files := imageOf(p.t, p.dir)
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(name, ".tieout/history-") })
+	return files
+}
+
 func (p *crashPack) image() image      { return imageOf(p.t, filepath.Dir(p.dir)) }
 func (p *crashPack) reset(state image) { state.writeTo(p.t, filepath.Dir(p.dir)) }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/tieout/tieout/internal/approval"
@@ -14,6 +15,7 @@ import (
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
+	"github.com/tieout/tieout/internal/ties"
 )
 
 // historyKind accepts the faults in a project's history. Its body is a historyBody.
@@ -78,6 +80,34 @@ func unreviewed(h approval.History) error {
 	}
 	return problem.New("state_altered", "the history of decisions was altered: %s%s", h.Faults[0].Message, more).
 		WithHint("nothing is released until the owner has reviewed it: tieout log review")
+}
+
+// dropUnsignedDismissals keeps, once there is a key, only the dismissals that a
+// decision stands behind. One that was merely written into the stored links
+// would keep a finding from the owner's eyes.
+func (w *workspace) dropUnsignedDismissals(ctx context.Context, book *ties.Book) error {
+	if w.store == nil || len(book.Dismissed) == 0 {
+		return nil
+	}
+	h, ring, err := w.history(ctx)
+	if err != nil || ring == nil {
+		return err
+	}
+	applied, err := approval.List(w.store.Tx, w.ID, approval.Applied)
+	if err != nil {
+		return err
+	}
+	rulings := slices.Clone(w.deciding)
+	for _, p := range applied {
+		if _, approved := h.Approval(p); approved && p.Kind == linksKind {
+			body, _ := bodyOf[linksBody](p) // one that cannot be read dismisses nothing
+			rulings = append(rulings, body.Rulings...)
+		}
+	}
+	book.Dismissed = slices.DeleteFunc(book.Dismissed, func(id string) bool {
+		return !slices.ContainsFunc(rulings, func(r ties.Ruling) bool { return r.Action == ties.Dismiss && r.Finding == id })
+	})
+	return nil
 }
 
 // Logged is one decision.

@@ -86,6 +86,9 @@ func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, er
 		return nil, err
 	}
 	w.followIssued(book, listed)
+	if err := w.dropUnsignedDismissals(ctx, book); err != nil {
+		return nil, err
+	}
 	loaded := make([]loadedFile, len(listed))
 	group := parallel()
 	for i, file := range listed {

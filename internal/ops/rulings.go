@@ -59,6 +59,7 @@ func (w *workspace) applyRulings(ctx context.Context, p approval.Proposal, reque
 	if err := book.Apply(body.Rulings); err != nil {
 		return Proposal{}, err
 	}
+	w.deciding = body.Rulings
 	r, err := w.readWith(ctx, book)
 	if err != nil {
 		return Proposal{}, err

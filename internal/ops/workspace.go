@@ -28,6 +28,8 @@ type workspace struct {
 	store *store.Store
 	// stored is the book as it was read, by row, so that only what differs is written back.
 	stored map[string][]byte
+	// deciding are the rulings that are being applied, and so are not in the ledger yet.
+	deciding []ties.Ruling
 	// staged, if set, has the blobs to read in place of some files; "" removes one.
 	staged map[string]string
 	unlock func()

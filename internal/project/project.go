@@ -19,8 +19,7 @@ import (
 	"github.com/tieout/tieout/internal/store"
 )
 
-// marker is the file, relative to the root, that holds a project's id. It is
-// all that tieout keeps in the folder.
+// marker is the file, relative to the root, that holds a project's id.
 var marker = filepath.Join(".tieout", "project")
 
 // Project is a registered folder.

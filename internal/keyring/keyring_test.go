@@ -1,0 +1,49 @@
+package keyring_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tieout/tieout/internal/dsse"
+	"github.com/tieout/tieout/internal/keyring"
+	"github.com/tieout/tieout/internal/owner"
+)
+
+func TestOnlyAKeyInForceExtendsTheChain(t *testing.T) {
+	first, byFirst := owner.Generate("first")
+	second, bySecond := owner.Generate("second")
+	strangers, byStranger := owner.Generate("stranger")
+	var ring *keyring.Ring
+	for i, step := range []struct {
+		event  keyring.Event
+		signer *dsse.Signer
+		holds  bool
+	}{
+		{keyring.Event{Action: keyring.Add, Key: &first}, byFirst, false},
+		{keyring.Event{Action: keyring.First, Key: &first}, byStranger, false},
+		{keyring.Event{Action: keyring.First, Key: &first}, byFirst, true},
+		{keyring.Event{Action: keyring.First, Key: &strangers}, byStranger, false},
+		{keyring.Event{Action: keyring.Add, Key: &strangers}, byStranger, false},
+		{keyring.Event{Action: keyring.Add, Key: &strangers}, &dsse.Signer{KeyID: first.ID, Private: byStranger.Private}, false},
+		{keyring.Event{Action: keyring.Add, Key: &keyring.Key{ID: second.ID, Type: keyring.Ed25519, Public: strangers.Public}}, byFirst, false},
+		{keyring.Event{Action: keyring.Revoke, Revokes: first.ID}, byFirst, false},
+		{keyring.Event{Action: keyring.Add, Key: &second}, byFirst, true},
+		{keyring.Event{Action: keyring.Revoke, Revokes: first.ID, Stand: []string{"old"}}, bySecond, true},
+		{keyring.Event{Action: keyring.Add, Key: &strangers}, byFirst, false},
+		{keyring.Event{Action: keyring.Add, Key: &first}, bySecond, false},
+	} {
+		longer, err := ring.Append(step.event, step.signer)
+		if (err == nil) != step.holds {
+			t.Fatalf("step %d: got %v", i, err)
+		}
+		if step.holds {
+			ring = longer
+		}
+	}
+	if ring.Fingerprint() != first.ID || !ring.Stands(first.ID, "old") || ring.Stands(first.ID, "new") || !ring.Stands(second.ID, "new") {
+		t.Errorf("the ring is %+v", ring.Events)
+	}
+	if _, err := keyring.Read(slices.Delete(slices.Clone(ring.Chain), 1, 2)); err == nil {
+		t.Error("a chain with a link taken out holds")
+	}
+}

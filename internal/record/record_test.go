@@ -1,0 +1,50 @@
+package record_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/dsse"
+	ot "github.com/tieout/tieout/internal/office/officetest"
+	"github.com/tieout/tieout/internal/record"
+)
+
+// FuzzVerify holds that nothing verifies without the owner's key, and that no record can crash the reader.
+func FuzzVerify(f *testing.F) {
+	f.Add([]byte(`{"_type":"https://in-toto.io/Statement/v1","predicateType":"urn:tieout:decision:1","predicate":{"verdict":"approve",
+		"record":{"files":[{"file":"r.docx","sha256":"0"}],"figures":[{"file":"r.docx","text":"12","passage":"","nth":-1}]}}}`))
+	document := ot.Docx(ot.Para("Revenue was 12."))
+	f.Fuzz(func(t *testing.T, payload []byte) {
+		wrapped, _ := record.Encode(dsse.Seal(approval.PayloadType, payload, nil))
+		for _, data := range [][]byte{payload, wrapped} {
+			for _, carrier := range [][]byte{nil, document} {
+				v, _ := record.Verify(data, record.Against{Owner: "0", Carrier: carrier, Read: func(string) []byte { return document }})
+				if v.OK || v.Signer == record.OK || len(v.Problems) == 0 {
+					t.Errorf("got %+v", v)
+				}
+			}
+		}
+	})
+}
+
+func TestEmbeddingIsUndoneExactly(t *testing.T) {
+	embedded := []byte(`{"a record": "<&>"}`)
+	for name, file := range map[string][]byte{"docx": ot.Docx(ot.Para("12")), "pptx": ot.Pptx(ot.Slide{Title: "12"}), "xlsx": ot.Xlsx(ot.Sheet{Name: "S"})} {
+		sent, err := record.Embed(file, embedded)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		found, _ := record.Extract(sent)
+		want, _ := record.PartsDigest(file, nil)
+		if got, err := record.PartsDigest(sent, embedded); err != nil || got != want || !bytes.Equal(found, embedded) {
+			t.Errorf("%s: the copy has %q, and the digest %s for %s (%v)", name, found, got, want, err)
+		}
+		if _, err := record.PartsDigest(sent, []byte("another")); err == nil {
+			t.Errorf("%s: another record passes for the embedded one", name)
+		}
+		if _, err := record.Embed(sent, embedded); err == nil {
+			t.Errorf("%s took a second record", name)
+		}
+	}
+}
