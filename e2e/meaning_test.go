@@ -403,3 +403,32 @@ func TestADashBecomesANumberAndBack(t *testing.T) {
 		wantKinds(t, p.ok("check").Findings)
 	}
 }
+
+func TestASentenceThatWouldBeHalfUpdatedIsReadFirst(t *testing.T) {
+	t.Parallel()
+	p := claimPack(t, "APAC revenue rose by $144 thousand to $2,019 thousand in Q3 2026.")
+	p.revise(map[string]any{"APAC Q3": 2200})
+	r := p.ok("prepare").Release
+	if f := only(t, r.Findings, "half_updated"); !strings.Contains(f.After, "$144 thousand to $2,200 thousand") || !strings.Contains(f.Message, "$325 thousand") {
+		t.Fatalf("got %+v", f)
+	}
+	p.refused("not_acknowledged", "approve", r.ID, "--yes")
+	p.ok("accept", "--all", "--yes")
+	wantKinds(t, graver(p.ok("prepare").Release.Findings))
+	only(t, p.ok("prepare", "--leave-out", r.Changes[1].Figure).Release.Findings, "half_updated")
+}
+
+func TestAFigureThatNoAnswerWouldFitIsReadFirst(t *testing.T) {
+	t.Parallel()
+	model := func(revenue, north, south int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Results", Rows: [][]any{{"", "Q3 2026"}, {"Revenue", revenue}, {"Staff, north", north}, {"Staff, south", south}}})
+	}
+	p := newProject(t, map[string][]byte{"model.xlsx": model(12096, 412, 412), "report.docx": ot.Docx(ot.Para("Revenue was 12,096 in Q3 2026, with 412 staff."))})
+	if figures := p.ok("link").Figures; figures[0].Status != "linked" || figures[1].Status != "question" {
+		t.Fatalf("got %+v", figures)
+	}
+	p.write("model.xlsx", model(12500, 430, 412))
+	wantKinds(t, graver(p.ok("changes").Findings), "untied_figure", "question_overtaken")
+	p.write("model.xlsx", model(12500, 430, 440))
+	wantKinds(t, graver(p.ok("changes").Findings), "half_updated", "question_overtaken")
+}

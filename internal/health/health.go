@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/sheet"
 )
 
 // Symptom is what is odd about a change. The zero Symptom is none.
@@ -23,6 +24,8 @@ const (
 	Hundredfold Symptom = iota + 1
 	Zeroed
 	SignChanged
+	// TypedAsText is a number that is stored as text, and so is left out of Excel's sums.
+	TypedAsText
 )
 
 // slip is the least factor that counts as a hundredfold. It leaves room for a
@@ -30,7 +33,7 @@ const (
 const slip = 80
 
 // smallCount is the most that a count of things can be and still go to nil unremarked.
-const smallCount = 9
+const smallCount = 3
 
 // Diagnose judges a cell that was once another value. Earlier gives the former
 // value of the cells round it, where that is known, so that one accident across
@@ -47,10 +50,31 @@ func Diagnose(f fact.Fact, was float64, earlier func(fact.Fact) (float64, bool))
 	case now*was < 0:
 		symptom = SignChanged
 	}
-	if symptom == 0 || isOrdinary(symptom, f, was, otherPeriods(f, earlier)) {
-		return 0
+	switch {
+	case symptom != 0 && !isOrdinary(symptom, f, was, otherPeriods(f, earlier)):
+		return symptom
+	case now != was && isTextAmongNumbers(f):
+		return TypedAsText
 	}
-	return symptom
+	return 0
+}
+
+// isTextAmongNumbers reports whether f is stored as text, unlike the figures next to it.
+// A dash is no slip, and nor is a figure that carries a mark, such as "12.5 (p)".
+func isTextAmongNumbers(f fact.Fact) bool {
+	if f.Nil || f.Cell().Kind != sheet.Text || strings.ContainsFunc(f.Table.Sheet.Text(f.Cell()), func(c rune) bool { return unicode.IsLetter(c) || c == '*' }) {
+		return false
+	}
+	numbers := false
+	for _, step := range [][2]int{{-1, 0}, {1, 0}, {0, -1}, {0, 1}} {
+		if other, ok := f.Table.Fact(f.Row+step[0], f.Col+step[1]); ok && !other.Nil {
+			if other.Cell().Kind == sheet.Text {
+				return false
+			}
+			numbers = true
+		}
+	}
+	return numbers
 }
 
 func isOrdinary(symptom Symptom, f fact.Fact, was float64, others []float64) bool {

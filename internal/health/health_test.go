@@ -20,6 +20,9 @@ func TestDiagnose(t *testing.T) {
 		{"Tax", -12, 14, -9, -23},
 		{"Gain (loss) on sale", 5, 6, -7, -13},
 		{"Rent", 0, 0, 0, 0},
+		{"Fees", 1100, 1150, "1,200", 50},
+		{"Levies", 60, 61, 62, 1},
+		{"Grants", "1,100", "1,150", "1,200", 50},
 	}}), source.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -37,14 +40,17 @@ func TestDiagnose(t *testing.T) {
 		{"a steady line at zero", "D3", 430, health.Zeroed},
 		{"a whole row at zero", "D9", 430, health.Zeroed},
 		{"a line that comes and goes", "D4", 80, 0},
-		{"a small count at nil", "D5", 4, 0},
-		{"a large count at nil", "D5", 40, health.Zeroed},
+		{"a small count at nil", "D5", 3, 0},
+		{"a larger count at nil", "D5", 8, health.Zeroed},
 		{"a lost minus", "D6", 32, health.SignChanged},
 		{"a line that swings", "D7", 9, 0},
 		{"a line named for both signs", "D8", 7, 0},
 		{"a variance that changes sign", "E2", -20, 0},
 		{"a variance that leaves zero", "E2", 0.2, 0},
 		{"a variance that nears zero", "E5", 60, 0},
+		{"a number typed as text", "D10", 1190, health.TypedAsText},
+		{"one that has not changed", "D10", 1200, 0},
+		{"a row that is all text", "D12", 1190, 0},
 		{"a variance far beyond the others", "E6", 9, health.Hundredfold},
 	} {
 		f, _ := facts.At(fact.Ref{File: "model.xlsx", Sheet: "Results", Cell: c.cell})

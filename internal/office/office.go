@@ -75,7 +75,7 @@ func readAs(data []byte, mayBeWorkbook bool) (*opc.Package, *flow.Text, error) {
 		text, err = readWorkbook(pkg)
 	case is("spreadsheetml", "ms-excel"):
 		err = problem.New("not_office", "this is an Excel workbook, not a Word or PowerPoint file").
-			WithHint("a workbook's name must end in .xlsx; see what is in one with: tieout cells FILE")
+			WithHint("see what is in a workbook with: tieout cells FILE.xlsx")
 	default:
 		err = problem.New("not_office", "this is not a Word or PowerPoint file: its main part has the type %.100q", contentType).
 			WithHint("open it in the program that made it, and use Save As to make a .docx or .pptx file")

@@ -19,12 +19,15 @@ import (
 func claimFindings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 	var report claimReport
 	updates := updatesOf(changes)
+	if len(updates) > 0 {
+		report.stragglers = stragglers(p, changes)
+	}
 	for _, v := range newReviewer(p).all(scope) {
 		if f, fails := v.failure(); fails && slices.ContainsFunc(changes, func(c Change) bool { return c.Finding == f.ID && c.Action == Update }) {
 			f.Kind, f.Severity, f.Message = "wording_taken", Info, "reworded as you asked, because "+f.Message
 			f.Before, f.After, f.Offer = v.written(), f.Offer.Sentence, nil
 			report.findings = append(report.findings, f.resting(f.Kind))
-			report.addUntied(v, f.Before, f.After)
+			report.addLeftBehind(v, f.Before, f.After)
 			continue
 		}
 		report.add(v, v.written(), v.rewritten(updates, nil), "")
@@ -68,8 +71,9 @@ func verifyClaims(p *ties.Pack, scope Scope) (findings []Finding, gaps []Gap) {
 
 // claimReport gathers the findings on a pack's sentences.
 type claimReport struct {
-	findings  []Finding
-	unchecked []Quoted
+	findings   []Finding
+	unchecked  []Quoted
+	stragglers map[string]straggler
 }
 
 // add reports on one sentence, which goes from before to after. When is put in front of the way to take its offer.
@@ -97,25 +101,13 @@ func (r *claimReport) add(v review, before, after, when string) {
 	if !changed {
 		return
 	}
-	r.addUntied(v, before, after)
+	r.addLeftBehind(v, before, after)
 	if fails {
 		return // it will be read anyway
 	}
 	understood := slices.ContainsFunc(v.standings, func(s meaning.Standing) bool { return s.Checked() && s.Claim.Words.Text != "" })
 	if unread := v.unread(); len(unread) > 0 || !understood && !v.Bare && v.isProse() {
 		r.unchecked = append(r.unchecked, Quoted{v.place(v.Start), before, after, append([]string{}, unread...)})
-	}
-}
-
-// addUntied flags the figures of a changed sentence that nothing updates.
-func (r *claimReport) addUntied(v review, before, after string) {
-	for i := v.First; i < v.Last; i++ {
-		s := ties.Spot{Document: v.document, Index: i}
-		if f := s.Figure(); f.Tie == nil && f.Ruling == "" && !slices.Contains(v.Names, i) {
-			finding := found("untied_figure", Check, "%s is in a sentence that changes, and nothing updates it", f.Text).resting(after).on(s)
-			finding.Before, finding.After = before, after
-			r.findings = append(r.findings, finding.withHint("to link it: tieout tie %s CELL; if it has no source: tieout unlink %s", f.ID, f.ID))
-		}
 	}
 }
 

@@ -80,7 +80,9 @@ func (sick ailments) findings(updated map[string]int) []Finding {
 	return findings
 }
 
-var symptoms = map[health.Symptom]string{health.Hundredfold: "source_hundredfold", health.Zeroed: "source_zero", health.SignChanged: "source_sign"}
+var symptoms = map[health.Symptom]string{
+	health.Hundredfold: "source_hundredfold", health.Zeroed: "source_zero", health.SignChanged: "source_sign", health.TypedAsText: "source_text",
+}
 
 // lostCell returns the first of a blocked figure's cells that cannot be found, and the kind of finding that it calls for.
 func lostCell(p *ties.Pack, s ties.Spot) (ties.Cell, string) {
@@ -117,6 +119,8 @@ func (a ailment) finding(c *cases, updated int) Finding {
 		f.Message = fmt.Sprintf("%s %s dropped to zero, as after a paste over the wrong range or a lookup that finds nothing", cells, have)
 	case "source_sign":
 		f.Message = fmt.Sprintf("%s %s changed sign", cells, have)
+	case "source_text":
+		f.Message = fmt.Sprintf("%s %s a number that is stored as text, which Excel leaves out of totals", cells, have)
 	case "source_error":
 		f.Message = fmt.Sprintf("%s %s an error in place of a number, so %s: %s", cells, have, keep, why)
 	case "source_type":

@@ -50,7 +50,7 @@ func TrackingFindings(p *ties.Pack, changes []Change, tracked bool) []Finding {
 			}
 			var paragraph *doc.Paragraph
 			if c.Surface == "text" && c.Position != nil {
-				paragraph = paragraphs[paragraphID{c.Part, c.Paragraph}]
+				paragraph = paragraphs[positionOf(c)]
 			}
 			if paragraph == nil {
 				untracked = append(untracked, c.Where)
@@ -73,16 +73,11 @@ func TrackingFindings(p *ties.Pack, changes []Change, tracked bool) []Finding {
 	return findings
 }
 
-type paragraphID struct {
-	part  string
-	index int
-}
-
-func trackable(d *ties.Current) map[paragraphID]*doc.Paragraph {
-	paragraphs := map[paragraphID]*doc.Paragraph{}
+func trackable(d *ties.Current) map[position]*doc.Paragraph {
+	paragraphs := map[position]*doc.Paragraph{}
 	for i := range d.Text.Paragraphs {
 		if p := &d.Text.Paragraphs[i]; p.Trackable {
-			paragraphs[paragraphID{p.Part, p.Index}] = p
+			paragraphs[position{p.Part, p.Index}] = p
 		}
 	}
 	return paragraphs

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/match"
 	"github.com/tieout/tieout/internal/problem"
@@ -183,6 +184,27 @@ func (p *Pack) Overtaken(q Question) bool {
 		}
 	}
 	return false
+}
+
+// Outrun reports whether q's nth figure is out of date whichever cell is chosen for it:
+// all that are offered have changed since q was asked, and it states none of them.
+func (p *Pack) Outrun(q Question, n int, written figure.Figure) bool {
+	offered := false
+	for _, option := range q.Options {
+		if n >= len(option.Ties) || option.Ties[n] == nil {
+			continue
+		}
+		t := option.Ties[n]
+		j := p.Resolve(t)
+		if j.Facts == nil || slices.Equal(j.Values(), t.remembered()) {
+			return false
+		}
+		if value, ok := t.Result(j.Values()); ok && match.Agrees(written, value, t.Reading) {
+			return false
+		}
+		offered = true
+	}
+	return offered
 }
 
 // A doubt is a link that cannot be followed without the owner.
