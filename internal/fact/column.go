@@ -35,7 +35,7 @@ func (g *grid) columnLines(b *block, columns layout) []Line {
 	starts := map[int]bool{} // the columns at which a group of an upper level begins or ends
 	for depth, level := range levels {
 		if depth < len(levels)-1 {
-			spread(level, starts, lines)
+			spread(level, levels[len(levels)-1], starts, lines)
 		}
 		for n, h := range level {
 			if n+1 < len(level) {
@@ -110,7 +110,7 @@ func (g *grid) hasDates(b *block) bool {
 }
 
 // spread widens the unmerged headings of an upper level over the blank cells to their right.
-func spread(level []heading, starts map[int]bool, lines []Line) {
+func spread(level, innermost []heading, starts map[int]bool, lines []Line) {
 	if slices.ContainsFunc(level, func(h heading) bool { return h.merged }) {
 		return // the author merges what spans
 	}
@@ -131,7 +131,20 @@ func spread(level []heading, starts map[int]bool, lines []Line) {
 			if col > h.right && (starts[col] || next > start+1 && col > h.right+1 && lines[next-2].Index == h.right-1) {
 				break
 			}
+			if h.isChange() && !headsPeriod(innermost, h.left) && headsPeriod(innermost, col) {
+				break // "Change" stands between 2026 and 2025, and not over the second
+			}
 			h.right = max(h.right, col)
 		}
 	}
+}
+
+func (h *heading) isChange() bool {
+	return len(h.text) < 40 && slices.Contains(wordsOf(h.text), "change")
+}
+
+// headsPeriod reports whether a level's heading for a column is a period and nothing else.
+func headsPeriod(level []heading, col int) bool {
+	i, found := slices.BinarySearchFunc(level, col, func(h heading, col int) int { return h.left - col })
+	return found && level[i].traits&onlyPeriod != 0
 }

@@ -39,8 +39,9 @@ type LineKey struct {
 	// Above marks the labels from the top of the table down to this row.
 	Above mark  `json:"above,omitzero"`
 	Twin  *twin `json:"twin,omitempty"`
-	// Beside and Compares are set for a line that takes its meaning from others.
+	// Beside, Among and Compares are set for a line that takes its meaning from others.
 	Beside   *window           `json:"beside,omitempty"`
+	Among    *interval         `json:"among,omitempty"`
 	Compares []period.Scenario `json:"compares,omitempty"`
 }
 
@@ -62,6 +63,9 @@ func (a *axis) key(line, cross int) LineKey {
 		Path: l.Path, Measure: l.Measure, Code: l.Code, Unnamed: !l.named,
 		Before: a.nameAt(a.before[line]), After: a.nameAt(a.after[line]),
 		Beside: a.windowAt(line, &a.table.axis(a.side.other()).lines[cross]), Compares: a.comparedAt(line),
+	}
+	if k.Beside != nil {
+		k.Among = a.intervalAt(line)
 	}
 	if a.isUnique(line) {
 		k.Above = a.above(line)

@@ -116,7 +116,7 @@ func (h *hunt) tablesToTry(source *Source) [3][]*Table {
 	for _, t := range source.series(h.key) {
 		switch {
 		case t == own || !h.own.sketch.resembles(t):
-		case source.indexed().identities[t] == id && slices.Equal(t.banner, h.key.Banner) && (h.want == h.key.Meaning.Period || t.states(h.key.Meaning.Period)):
+		case source.indexed().identities[t] == id && slices.Equal(t.banner, h.key.Banner) && (h.want == h.key.Meaning.Period || t.States(h.key.Meaning.Period)):
 			// A twin that covers the same period is about something else.
 		case own != nil && t.Period != own.Period && t.Period == h.Edition(own.Period):
 			tables[0] = append(tables[0], t)
@@ -127,8 +127,8 @@ func (h *hunt) tablesToTry(source *Source) [3][]*Table {
 	return tables
 }
 
-// states reports whether a row or column of t is for p.
-func (t *Table) states(p period.Period) bool {
+// States reports whether a row or column of t is for p.
+func (t *Table) States(p period.Period) bool {
 	has := func(l Line) bool {
 		return period.Compare(l.Period, p) == period.Same || period.Merge(t.Period, l.Period) == p
 	}
@@ -140,9 +140,16 @@ func (h *hunt) in(t *Table) []Fact {
 	s := newSearch(h.key, t, h.own.sketch.rowsAre(t))
 	var lines [2][]int
 	for i, l := range s {
+		side := &h.sides[i]
+		keepsHeadings := h.Move(side.Period) == side.Period && side.name == undatedName(l.key.Path, l.key.Measure, l.key.Code, nil)
+		nowRepeats := l.key.Among != nil && l.key.Twin == nil && len(l.axis.sorted.with(l.name)) > 1
 		switch {
-		case h.sides[i].timed:
-			lines[i] = l.axis.undated()[h.sides[i].name]
+		case keepsHeadings && (l.key.repeatsByPeriod() || nowRepeats):
+			lines[i] = l.axis.inInterval(l.key, h.Move)
+		case keepsHeadings && l.key.Twin != nil && l.line >= 0 && side.Period.Year == 0:
+			lines[i] = []int{l.line}
+		case side.timed:
+			lines[i] = l.axis.undated()[side.name]
 		case l.line >= 0:
 			lines[i] = []int{l.line}
 		case t == h.own.table:
@@ -160,12 +167,24 @@ func (h *hunt) in(t *Table) []Fact {
 		}
 	}
 	// Lines with the same headings, as under one merged year, keep their order.
+	// Nth counts only those that no other line parts.
 	for i, l := range s {
-		if twin := l.key.Twin; h.sides[i].timed && twin != nil && len(found) > 1 && len(found) == twin.Of && twin.Nth >= 0 && twin.Nth < twin.Of {
+		twin := l.key.Twin
+		if !h.sides[i].timed || twin == nil || len(found) < 2 || len(found) != twin.Of || twin.Nth < 0 || twin.Nth >= twin.Of {
+			continue
+		}
+		if l.axis.before[l.axis.lineOf(found[0])] == l.axis.before[l.axis.lineOf(found[len(found)-1])] {
 			return found[twin.Nth : twin.Nth+1]
 		}
 	}
 	return found
+}
+
+func (a *axis) lineOf(f Fact) int {
+	if a.side == rowSide {
+		return f.Row
+	}
+	return f.Col
 }
 
 // at returns the fact where two lines cross, if it will do. Old has the key's own lines.
@@ -190,8 +209,9 @@ func (h *hunt) at(s, old search) (Fact, bool) {
 	}
 	was := h.key.Meaning.Scenario
 	if scenarioRank(was, stated.Scenario) == 0 {
-		if stated.Scenario == period.Forecast && was != period.Budget {
-			h.nearMiss = fmt.Sprintf("%s has only a forecast for %s, and the figure states an actual", describeTable(h.key), cmp.Or(h.want.String(), "it"))
+		isPlan := stated.Scenario == period.Forecast || stated.Scenario == period.Budget && h.nearMiss == ""
+		if isPlan && (was == "" || was == period.Actual) {
+			h.nearMiss = fmt.Sprintf("%s has only a %s for %s, and the figure states an actual", describeTable(h.key), stated.Scenario, cmp.Or(h.want.String(), "it"))
 		}
 		return Fact{}, false
 	}
@@ -315,6 +335,7 @@ func (h *hunt) best(found []Fact) []Fact {
 			stated.Period == h.want,
 			stated.Span == h.key.Meaning.Span,
 			slices.Equal(words, undatedWords(slices.Concat(h.key.Row.Path, h.key.Col.Path), h.Move)),
+			slices.Equal(t.Rows[f.Row].Path, h.key.Row.Path) || slices.Equal(t.Cols[f.Col].Path, h.key.Col.Path),
 		} {
 			if score *= 2; same {
 				score++

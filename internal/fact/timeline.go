@@ -22,6 +22,8 @@ type timeline struct {
 	// steps gives the line at which one period without a year follows another.
 	steps     map[[2]period.Period]int
 	scenarios map[period.Period][]period.Scenario
+	// withYear are the lines, in order, whose period has a year.
+	withYear []int
 }
 
 func partOfYear(p period.Period) period.Period {
@@ -53,7 +55,9 @@ func (a *axis) timeline() *timeline {
 			a.time.noteScenario(l)
 			// A year alone in a longer heading is more often part of a name.
 			if !l.floats() && (l.traits&onlyPeriod != 0 || hasPart(l.Period) || l.Period.Fiscal || l.Scenario != "" || len(a.lines) <= 6) {
-				dated = append(dated, i)
+				if dated = append(dated, i); l.Period.Year != 0 {
+					a.time.withYear = append(a.time.withYear, i)
+				}
 				if hasPart(l.Period) {
 					parts++
 				}

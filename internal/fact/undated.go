@@ -18,6 +18,9 @@ func undatedWords(texts []string, move func(period.Period) period.Period) []stri
 		}
 		text = text[:min(len(text), maxPhrase)]
 		p, rest := readPhrase(text), []byte(text)
+		if p.isUnitLine() { // it is often typed over only some of its columns
+			continue
+		}
 		erase := func(start, end int) { copy(rest[start:end], strings.Repeat(" ", end-start)) }
 		mentions := period.Find(text)
 		for _, m := range mentions {
