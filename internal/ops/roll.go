@@ -251,6 +251,10 @@ func (r *reading) editionName(d *ties.Current, e *roll.Edition, in RollInput, of
 			name = to
 		}
 	}
+	if name == d.File && in.To == "" {
+		return "", problem.New("file_exists", "%s is already named for %s, though it still reports on %s", d.File, e.Next(), e.Calendar.Now).
+			WithHint("if it is a copy to work on: tieout roll %s --in-place", say.Quote(d.File))
+	}
 	_, err := os.Lstat(r.Path(name))
 	if !errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(taken, func(other string) bool { return project.SameName(other, name) }) {
 		return "", problem.New("file_exists", "%s: the name for the next edition of %s is taken", name, d.File).

@@ -46,8 +46,37 @@ func Calendars(p *ties.Pack, documents []*ties.Current, step period.Step) ([]per
 				WithHint(`put the period in its title or its name, as in "Q3 2026", or head the workbook's columns with their periods`)
 		}
 		calendars[i] = period.NewCalendar(own, now, firstMonth(own, now, s, surveys))
+		if step == "" && own != period.Yearly && skipsAYear(p, documents[i], calendars[i]) {
+			calendars[i] = period.NewCalendar(period.Yearly, now, firstMonth(period.Yearly, now, s, surveys))
+		}
 	}
 	return calendars, nil
+}
+
+// skipsAYear reports whether the workbook goes from a document's period straight
+// to the same one a year later, as one of first halves or of year ends does.
+func skipsAYear(p *ties.Pack, d *ties.Current, cal period.Calendar) bool {
+	aYearOn := func(p period.Period) period.Period { return p.AddYears(1) }
+	skips := false
+	for _, f := range d.Figures {
+		if f.Tie == nil {
+			continue
+		}
+		key := f.Tie.Cells[0].Key
+		was := key.Meaning.Period
+		if offset, ok := cal.Offset(was); !ok || offset != 0 || was.Year == 0 || !was.HasPart() {
+			continue
+		}
+		if p.Facts.Shifted(key, fact.Shift{Move: cal.Next, Edition: cal.Next}).Outcome == fact.Found {
+			return false
+		}
+		later := p.Facts.Shifted(key, fact.Shift{Move: aYearOn, Edition: aYearOn})
+		if later.Outcome == fact.Found && later.Fact.Table.States(cal.Next(was)) {
+			return false // the next period is there, though it may not be filled in
+		}
+		skips = skips || later.Outcome == fact.Found
+	}
+	return skips
 }
 
 // survey is what one document shows of time.
@@ -238,7 +267,16 @@ func (s *survey) latest(step period.Step) period.Period {
 		return period.Period{}
 	}
 	most := slices.Max(slices.Collect(maps.Values(counts)))
-	common := slices.DeleteFunc(slices.Collect(maps.Keys(counts)), func(p period.Period) bool { return 2*counts[p] < most })
+	busiestYear := 0
+	for p, n := range counts {
+		if n == most {
+			busiestYear = max(busiestYear, p.Year)
+		}
+	}
+	// Years far ahead of the busiest are those of a schedule of payments.
+	common := slices.DeleteFunc(slices.Collect(maps.Keys(counts)), func(p period.Period) bool {
+		return 2*counts[p] < most || busiestYear != 0 && p.Year > busiestYear+1
+	})
 	return slices.MaxFunc(common, func(a, b period.Period) int {
 		return cmp.Or(a.Year-b.Year, a.Half-b.Half, a.Quarter-b.Quarter, a.Week-b.Week, a.Month-b.Month, a.Day-b.Day, strings.Compare(a.String(), b.String()))
 	})

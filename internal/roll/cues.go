@@ -1,6 +1,7 @@
 package roll
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,7 +39,7 @@ type word struct {
 
 // findWords lists a document's period words in reading order. Comments are
 // other people's words, and are left alone.
-func findWords(d *mention.Document) []*word {
+func findWords(d *mention.Document, year int) []*word {
 	var words []*word
 	for i := range d.Paragraphs {
 		p := &d.Paragraphs[i]
@@ -62,6 +63,9 @@ func findWords(d *mention.Document) []*word {
 		}
 		from, to := d.InParagraph(i)
 		for _, w := range found {
+			if !slices.ContainsFunc(d.Mentions[from:to], func(m mention.Mention) bool { return w.End < m.Start && m.Start <= w.End+2 }) {
+				w.takeShortYear(text, year)
+			}
 			isFigure := slices.ContainsFunc(d.Mentions[from:to], func(m mention.Mention) bool { return m.Start < w.End && w.Start < m.End })
 			isCounter := slices.ContainsFunc(p.Marks, func(m doc.Mark) bool { return m.Kind == doc.Counter && m.Start < w.End && w.Start < m.End })
 			if isFigure || isCounter {
@@ -81,13 +85,18 @@ func findWords(d *mention.Document) []*word {
 func wordsIn(text string) []*word {
 	var words []*word
 	for _, m := range period.Find(text) {
-		words = append(words, &word{Mention: m})
+		for _, end := range endsOf(text, m) {
+			words = append(words, &word{Mention: end})
+		}
 	}
 	// "May revenue was" is not read as a month, since "May increase" is none. A figure for May will show it.
 	for at := 0; strings.Contains(text[at:], "May "); {
 		at += strings.Index(text[at:], "May ")
 		if !slices.ContainsFunc(words, func(w *word) bool { return w.Start <= at && at < w.End }) {
-			words = append(words, &word{Mention: period.Mention{Start: at, End: at + len("May"), Period: period.Period{Month: 5}}, left: doubtful})
+			w := &word{Mention: period.Mention{Start: at, End: at + len("May"), Period: period.Period{Month: 5}}, after: text[at+len("May"):]}
+			if words = append(words, w); !w.namesMay() {
+				w.left = doubtful
+			}
 		}
 		at += len("May ")
 	}
@@ -98,12 +107,55 @@ func wordsIn(text string) []*word {
 	return words
 }
 
+// endsOf makes two mentions of "2022-23 to 2025-26", which has more years in it than a range holds.
+func endsOf(text string, m period.Mention) []period.Mention {
+	from, _, isJoined := strings.Cut(text[m.Start:m.End], " to ")
+	if !m.Range || !isJoined {
+		return []period.Mention{m}
+	}
+	var ends []period.Mention
+	for _, half := range [...][2]int{{m.Start, m.Start + len(from)}, {m.Start + len(from+" to "), m.End}} {
+		found := period.Find(text[half[0]:half[1]])
+		if len(found) != 1 || found[0].FromYear == 0 {
+			return []period.Mention{m}
+		}
+		ends = append(ends, period.Mention{Start: half[0] + found[0].Start, End: half[0] + found[0].End, Period: found[0].Period})
+	}
+	return ends
+}
+
+// takeShortYear adds to "Dec" or "Q4" the year of "Dec 26 results". Before a
+// word two digits may be a count, so it takes the report's own year to tell.
+func (w *word) takeShortYear(text string, year int) {
+	digits := shortYear.FindStringSubmatch(text[w.End:])
+	if digits == nil || year == 0 || w.Year != 0 || w.Relative != "" || w.Day != 0 || !w.HasPart() || w.Week != 0 {
+		return
+	}
+	longer := period.Find(text[w.Start:w.End] + " " + digits[1])
+	if len(longer) == 1 && year-2 <= longer[0].Year && longer[0].Year <= year+1 {
+		w.End, w.Period, w.left = w.End+len(digits[0]), longer[0].Period, settled
+	}
+}
+
+var shortYear = regexp.MustCompile(`^[ \x{a0}](\d\d)\b`)
+
+// namesMay reports whether a doubtful "May" is followed by what only the month could be.
+func (w *word) namesMay() bool {
+	return w.precedes(1, "results update report pack deck highlights performance trading summary board management accounts "+
+		"actuals figures numbers overview financials commentary revenue sales was saw had at vs month")
+}
+
 func terms(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func hasAny(terms []string, list string) bool {
 	return slices.ContainsFunc(terms, func(term string) bool { return strings.Contains(" "+list+" ", " "+term+" ") })
+}
+
+func hasPhrase(text string, phrases ...string) bool {
+	words := " " + strings.Join(terms(text), " ") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
 }
 
 // follows reports whether one of a list is among the n words before w.

@@ -17,7 +17,7 @@ import (
 func (e *Edition) floats(c *cell) bool {
 	m, next := c.Key.Meaning, c.next.Key()
 	switch {
-	case c.fixed, c.Pace == ties.Yearly:
+	case c.fixed, c.Pace == ties.Yearly, isAmongOtherPeriods(c.Key, next):
 		return false
 	case m.Period.HasPart():
 		return m.Period == c.now() && m.Period.Year == 0 && e.Calendar.Turns(m.Period.Grain())
@@ -29,6 +29,10 @@ func (e *Edition) floats(c *cell) bool {
 		return false // "Q3 vs Q2" has become "Q4 vs Q3"
 	}
 	return m.Period.Year == 0 || c.Key.Row.Beside != nil || c.Key.Col.Beside != nil || m.Span != "" && m.Span != period.FullYear
+}
+
+func isAmongOtherPeriods(was, now fact.Key) bool {
+	return now.Row.IsOtherPeriodOf(&was.Row) || now.Col.IsOtherPeriodOf(&was.Col)
 }
 
 func namesOtherPeriods(a, b fact.Key) bool {
@@ -158,16 +162,12 @@ func (e *Edition) judgeFloating() {
 	for i := range e.figures {
 		f := &e.figures[i]
 		isDated := func(c cell) bool {
-			return c.floats || !c.was().IsZero() || c.next.Value != c.Value || e.hasSpanOrPeriods(&c)
+			return c.moves() || !c.was().IsZero() || c.next.Value != c.Value || c.Key.Meaning.Span != ""
 		}
 		if f.course == rolled && !slices.ContainsFunc(f.cells, isDated) && e.doc.Judgements[i].Verdict == ties.InStep {
 			f.course = undated
 		}
 	}
-}
-
-func (e *Edition) hasSpanOrPeriods(c *cell) bool {
-	return c.Key.Meaning.Span != "" || namesOtherPeriods(c.Key, c.next.Key())
 }
 
 func (e *Edition) count(t *tally, l line, c *cell) {
@@ -254,7 +254,7 @@ func sumOfYear(values map[int]float64, end, length, elapsed int) (float64, bool)
 func isClose(a, b float64) bool { return math.Abs(a-b) <= 1e-9*math.Max(math.Abs(a), math.Abs(b)) }
 
 // refusePlaceholders stops at a period that is in the workbook but has not been
-// filled in. One zero among other numbers is a result; a line of them is not.
+// filled in: a line of zeros, or one where a steady series would go on.
 func (e *Edition) refusePlaceholders() {
 	if e.options.Zeros {
 		return
@@ -271,8 +271,30 @@ func (e *Edition) refusePlaceholders() {
 		}
 		if empty[l] {
 			e.figures[i].stick("%s holds little but zeros, so it looks like a placeholder", l)
+		} else if e.breaksSteadyRun(i, l, c) {
+			e.figures[i].stick("%s is 0 after a run of steady numbers, so it looks like a placeholder", c.next.Ref())
 		}
 	})
+}
+
+// breaksSteadyRun reports whether a 0 follows periods that were all much alike.
+// A dash is meant, and so may a 0 be in a yearly table, where a loan gets repaid.
+func (e *Edition) breaksSteadyRun(figure int, l line, c *cell) bool {
+	if c.floats || c.next.Key().Format.Nil || c.Value == 0 || e.Calendar.Step == period.Yearly && e.passage(figure).table >= 0 {
+		return false
+	}
+	steady := 0
+	for _, f := range l.across(c.next) {
+		m := f.Meaning()
+		if offset, ok := e.Calendar.Offset(m.Period); !ok || offset > 0 || m.Span != c.next.Meaning().Span || m.Period.Grain() != c.now().Grain() {
+			continue
+		}
+		if ratio := f.Value / c.Value; ratio < 0.25 || ratio > 4 {
+			return false
+		}
+		steady++
+	}
+	return steady >= 2
 }
 
 // isUnfilled reports whether nearly all of a line is zero or blank where the

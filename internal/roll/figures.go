@@ -55,14 +55,24 @@ type cell struct {
 	fixed bool
 	// floats says that its headings do not show which period it is for: "YTD", "Change".
 	floats bool
+	// mayBeYearEnd says that it moves by the step, but may be there for being the last year end.
+	mayBeYearEnd bool
 }
 
 func (c *cell) was() period.Period { return c.Key.Meaning.Period }
 
 func (c *cell) now() period.Period { return c.next.Meaning().Period }
 
+func (c *cell) moves() bool {
+	if c.floats || c.was() != c.now() {
+		return true
+	}
+	next := c.next.Key()
+	return isAmongOtherPeriods(c.Key, next) || namesOtherPeriods(c.Key, next)
+}
+
 func (f figure) moves() bool {
-	return f.course == rolled && slices.ContainsFunc(f.cells, func(c cell) bool { return c.floats || c.was() != c.now() })
+	return f.course == rolled && slices.ContainsFunc(f.cells, func(c cell) bool { return c.moves() })
 }
 
 func (f figure) facts() []fact.Fact {

@@ -166,6 +166,14 @@ func (e *Edition) reportFiguresMoved(claims []refresh.Finding) {
 			e.noteOn(i, "words_untrue", refresh.ReadFirst, mend, "%s, which was %s, %s", f.text, old.Text, f.caution)
 		}
 		for _, c := range f.cells {
+			if offset, _ := e.offsetOf(&c); offset == 0 && e.Calendar.Elapsed == 12 && e.Calendar.Step != period.Yearly && c.was().HasPart() &&
+				c.Pace != ties.Yearly && len(f.cells) == 1 && speaksOfYearEnd(old.Words) && !e.namesLastYearEnd(i) {
+				e.noteOn(i, "words_untrue", refresh.ReadFirst, mend, "%s will be for %s, and its words still speak of the year end", f.text, c.now())
+			}
+			if c.mayBeYearEnd && e.isFirstOfLine(i, &c) {
+				e.noteOn(i, "comparative", refresh.Check, "if it should stay at the year end: tieout roll --keep "+old.ID,
+					"%s is for %s, the last year end; it is taken for an ordinary comparative, and moves to %s", old.Text, c.was(), c.now())
+			}
 			if c.Key.Meaning.Scenario == period.Forecast && c.next.Meaning().Scenario != period.Forecast && e.isFirstOfLine(i, &c) {
 				e.noteOn(i, "now_actual", refresh.ReadFirst, mend, "%s was a forecast, and now comes from %s (%s), which is not", old.Text, c.next.Ref(), c.next.Label())
 			}
@@ -175,6 +183,13 @@ func (e *Edition) reportFiguresMoved(claims []refresh.Finding) {
 		e.noteOn(unaccepted[0], "not_accepted", refresh.ReadFirst, "see and accept the calculations: tieout accept --all",
 			"%s %s by calculations that you have not accepted", e.list(unaccepted), say.Agree(len(unaccepted), "moves", "move"))
 	}
+}
+
+// namesLastYearEnd reports whether a figure's sentence or table has another that stays at the year end.
+func (e *Edition) namesLastYearEnd(figure int) bool {
+	found := false
+	e.eachCell(func(i int, c *cell) { found = found || c.Pace == ties.Yearly && e.passage(i) == e.passage(figure) })
+	return found
 }
 
 // isFirstOfLine reports whether no earlier figure of the same passage draws on the same period of the same table.
@@ -288,6 +303,9 @@ func (e *Edition) reportWords() {
 		case w.next != "" && w.guessed:
 			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "if the year has 52 or 53 weeks, correct the day in the new edition",
 				"%s becomes %q, but the workbook does not say on which day that year ends", where, w.next)
+		case w.next != "" && e.isNoLongerRestated(w):
+			e.note("words_untrue", refresh.ReadFirst, e.placeOf(w), "mend the heading in the new edition",
+				"%s becomes %q, which the workbook does not call restated", where, w.next)
 		case w.next != "" && w.reach < sameLine && isProse(w.before+w.text+w.after):
 			commentary, sentences[[2]int{w.paragraph, w.sentence[0]}] = cmp.Or(commentary, w), true
 		}
@@ -297,6 +315,16 @@ func (e *Edition) reportWords() {
 			"%s with no figure, written for %s, will now speak of %s, starting with “%s”", say.Count(n, "sentence"), e.Calendar.Now, e.Next(), say.Clip(e.sentenceOf(commentary), 160))
 	}
 	e.reportSpans()
+}
+
+// isNoLongerRestated reports whether a heading will call a period restated that its source does not.
+func (e *Edition) isNoLongerRestated(w *word) bool {
+	ref, cells := e.doc.Text.Paragraphs[w.paragraph].Cell, e.rolling(w.figures)
+	if w.reach != sameLine || len(cells) == 0 {
+		return false
+	}
+	isRestated := func(text string) bool { return strings.Contains(strings.ToLower(text), "restated") }
+	return isRestated(e.layout.cellText(&e.doc.Text.Tables[ref.Table].Cells[ref.Cell])) && !isRestated(cells[0].next.Label())
 }
 
 // isOnlyDate reports whether a word that stays is all that dates some figures that move.

@@ -2,6 +2,7 @@ package roll
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/ties"
@@ -25,13 +26,18 @@ func (e *Edition) setPaces() {
 		offset, _ := e.offsetOf(c)
 		switch {
 		case c.Pace != "":
+		case offset == -cal.Elapsed && m.Period.HasPart() && speaksOfYearEnd(e.doc.Figures[i].Words):
+			c.Pace = ties.Yearly
 		case m.Span == period.YearToDate, m.Span == period.Half && m.Period.Half == 0 && cal.Elapsed == 6 && cal.Step != period.HalfYearly:
 			c.Pace = ties.Cumulative
 		case !m.Period.HasPart():
-		case m.Span == period.FullYear, m.Period.Day != 0 && e.isLastYearEnd(offset, beside), e.isWholeYear(beside):
+		case m.Span == period.FullYear, e.isLastYearEnd(i, c, offset, beside), e.isWholeYear(beside):
 			c.Pace = ties.Yearly
 		case offset == 12-cal.Elapsed && offset > cal.Step.Months() && !slices.Contains(beside, offset-cal.Step.Months()):
 			c.Pace = ties.Yearly // where the year is expected to end
+		case m.Period.Month != 0 && len(beside) <= 3 && (offset == -cal.Step.Months() || offset == -12):
+			c.Pace = ties.Stepped
+			c.mayBeYearEnd = offset == -cal.Elapsed && m.Period.Day != 0 && m.Span == "" && !slices.Contains(beside, offset-cal.Step.Months())
 		}
 	})
 }
@@ -46,10 +52,28 @@ func (e *Edition) offsetOf(c *cell) (int, bool) {
 }
 
 // isLastYearEnd reports whether a date is there for being the last year end, and
-// not as one of a run. After one step, or after twelve months, that cannot be told.
-func (e *Edition) isLastYearEnd(offset int, beside []int) bool {
+// not as one of a run. After one step, or after twelve months, it could be an
+// ordinary comparative, and only a balance sheet's is taken for the year end.
+func (e *Edition) isLastYearEnd(figure int, c *cell, offset int, beside []int) bool {
 	elapsed, step := e.Calendar.Elapsed, e.Calendar.Step.Months()
-	return offset == -elapsed && elapsed != step && elapsed != 12 && !slices.Contains(beside, offset+step)
+	if offset != -elapsed || c.was().Month == 0 {
+		return false
+	}
+	isBalance := len(beside) <= 3 && e.isOnBalanceSheet(figure, c)
+	if elapsed == step || elapsed == 12 {
+		return isBalance && !slices.Contains(beside, offset-step)
+	}
+	return (isBalance || c.was().Day != 0) && !slices.Contains(beside, offset+step)
+}
+
+func (e *Edition) isOnBalanceSheet(figure int, c *cell) bool {
+	f := e.doc.Figures[figure]
+	return strings.EqualFold(c.Key.Ref.Sheet, "BS") ||
+		hasPhrase(strings.Join([]string{f.Heading, f.Outer, c.Key.Title, c.Key.Ref.Sheet}, " / "), "balance sheet", "balance sheets", "financial position")
+}
+
+func speaksOfYearEnd(text string) bool {
+	return hasPhrase(text, "year end", "yearend", "start of the year", "beginning of the year", "end of last year", "end of the year", "end of the prior year")
 }
 
 // isWholeYear reports whether a table sets out this year from start to end,
@@ -70,7 +94,7 @@ func (e *Edition) fixHistory() {
 			continue
 		}
 		figures, reach := e.layout.under(w, func(i int) bool { return e.figures[i].course == rolled })
-		for n := 0; reach == sameSentence && n < len(figures); n++ {
+		for n := 0; (reach == sameSentence || reach == sameLine && w.isName()) && n < len(figures); n++ {
 			for k := range e.figures[figures[n]].cells {
 				if c := &e.figures[figures[n]].cells[k]; e.names(w, c) {
 					c.fixed = true

@@ -58,24 +58,28 @@ type Edition struct {
 // Plan works out the next edition of a document.
 func Plan(p *ties.Pack, d *ties.Current, calendar period.Calendar, options Options) *Edition {
 	e := &Edition{Calendar: calendar, pack: p, doc: d, options: options, layout: newLayout(d.Text.Document)}
-	e.words = findWords(d.Text.Document)
+	e.words = findWords(d.Text.Document, calendar.Year)
 	e.moveFigures()
 	e.moveWords()
-	if !options.KeepMissing {
-		return e
-	}
-	// What is still in the way is words that cannot follow their figures. Those figures stay too.
-	keep := slices.Clone(options.Keep)
+	e.planRoundObstacles()
+	return e
+}
+
+// planRoundObstacles plans again with the figures that are in the way kept, if
+// the owner has asked for that. It reports whether it did.
+func (e *Edition) planRoundObstacles() bool {
+	options := e.options
+	options.Keep = slices.Clone(options.Keep)
 	for _, o := range e.Obstacles {
-		if o.Figure != "" && !slices.Contains(keep, o.Figure) {
-			keep = append(keep, o.Figure)
+		if options.KeepMissing && o.Figure != "" && !slices.Contains(options.Keep, o.Figure) {
+			options.Keep = append(options.Keep, o.Figure)
 		}
 	}
-	if len(keep) == len(options.Keep) {
-		return e
+	if len(options.Keep) == len(e.options.Keep) {
+		return false
 	}
-	options.Keep = keep
-	return Plan(p, d, calendar, options)
+	*e = *Plan(e.pack, e.doc, e.Calendar, options)
+	return true
 }
 
 // Next is the period that the edition reports on.

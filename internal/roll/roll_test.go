@@ -228,6 +228,9 @@ func TestNames(t *testing.T) {
 		{q3, "Board pack 2026.docx", "Board pack 2026 Q4.docx"},
 		{q3, "Vision 2030.docx", "Vision 2030 Q4 2026.docx"},
 		{year, "Annual report 2024-25.docx", "Annual report 2025-26.docx"},
+		{year, "AR2024-25.docx", "AR2025-26.docx"},
+		{q3, "BoardQ3.docx", "BoardQ4.docx"},
+		{q3, "Board pack Q4 2026.docx", "Board pack Q4 2026.docx"},
 		{year, "Annual report.docx", "Annual report 2025-2026.docx"},
 	} {
 		e := &Edition{Calendar: c.calendar, doc: &ties.Current{Document: &ties.Document{File: c.old}}}
@@ -279,10 +282,13 @@ func TestAChangeThatTurnsOverIsReadFirst(t *testing.T) {
 	}
 }
 
-func TestOnlyOneZeroIsAResultToReadFirst(t *testing.T) {
+func TestOneZeroIsAPlaceholderOnlyAfterASteadyRun(t *testing.T) {
 	d := linked(t, "r.docx", report("Marketing was $342k in Q3."), toQ3)
-	d.with(sheet("P&L", "$ thousands|Q2 2026|Q3 2026|Q4 2026", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907", "Marketing|316|342|0")).
-		rollsTo(report("Marketing was $0k in Q4.")).are(t, "source_zero read_first")
+	model := func(marketing string) ot.Sheet {
+		return sheet("P&L", "$ thousands|Q2 2026|Q3 2026|Q4 2026", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907", "Marketing|"+marketing)
+	}
+	d.with(model("316|342|0")).refuses("looks like a placeholder", "$342k")
+	d.with(model("40|342|0")).rollsTo(report("Marketing was $0k in Q4.")).are(t, "source_zero read_first")
 }
 
 func TestWordsThatTheCellsDoNotName(t *testing.T) {

@@ -3,6 +3,8 @@ package roll
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office/doc"
@@ -31,7 +33,7 @@ const (
 func (e *Edition) moveWords() {
 	known := e.movedPeriods()
 	for _, w := range e.words {
-		w.figures, w.reach = e.layout.under(w, func(i int) bool { return e.figures[i].course != ignored })
+		w.figures, w.reach = e.layout.under(w, func(i int) bool { return e.figures[i].course != ignored && !e.isNoteMark(i, w) })
 	}
 	for n, w := range e.words {
 		if w.length != nil {
@@ -52,13 +54,53 @@ func (e *Edition) moveWords() {
 		text, ok := period.Rewrite(e.doc.Text.Paragraphs[w.paragraph].Text, w.Mention, to)
 		switch {
 		case ok && !e.isMisplaced(w):
-			w.next, w.left = text, settled
+			w.next, w.left = e.inStyleOfMonths(w, text, to), settled
 		case w.reach >= sameLine:
 			e.obstructWord(w, fmt.Sprintf("its figures move on, and tieout cannot tell how to write %s in this style", e.Calendar.Next(w.Resolve(e.Calendar.Now))))
 		default:
 			w.left = unsure
 		}
 	}
+}
+
+// isNoteMark reports whether a figure is only the 1 of a heading such as "(Restated)1 2025".
+func (e *Edition) isNoteMark(figure int, w *word) bool {
+	m := e.doc.Text.Mentions[figure]
+	return e.figures[figure].course == unlinked && len(m.Text) == 1 && m.Paragraph == w.paragraph && e.doc.Text.Paragraphs[w.paragraph].Cell != nil
+}
+
+// inStyleOfMonths shortens the month that takes the place of "May", which shows
+// no style of its own, if the nearest month that is used in the same way is short.
+func (e *Edition) inStyleOfMonths(w *word, text string, to period.Period) string {
+	if w.Month != 5 || to.Month == 5 {
+		return text
+	}
+	paragraphs := e.doc.Text.Paragraphs
+	distance := func(other *word) int {
+		const apart = 1 << 20
+		gap, a, b := max(other.paragraph-w.paragraph, w.paragraph-other.paragraph), paragraphs[w.paragraph].Cell, paragraphs[other.paragraph].Cell
+		if (a == nil) != (b == nil) || a != nil && a.Table != b.Table {
+			gap += apart
+		}
+		return gap
+	}
+	var nearest *word
+	for _, other := range e.words {
+		isAlike := other.Month != 0 && other.Month != 5 && (other.Day == 0) == (w.Day == 0) && (other.Year == 0) == (w.Year == 0)
+		if isAlike && (nearest == nil || distance(other) < distance(nearest)) {
+			nearest = other
+		}
+	}
+	long := time.Month(to.Month).String()
+	at := strings.Index(strings.ToLower(text), strings.ToLower(long))
+	if nearest == nil || at < 0 || isProse(w.before+w.text+w.after) && paragraphs[nearest.paragraph].Cell != nil {
+		return text
+	}
+	name := strings.ToLower(time.Month(nearest.Month).String())
+	if written := strings.ToLower(nearest.text); strings.Contains(written, name) || !strings.Contains(written, name[:3]) {
+		return text
+	}
+	return text[:at+3] + text[at+len(long):]
 }
 
 // isMisplaced reports whether "Q4 last year" would need other words for its year when it moves.
@@ -97,10 +139,13 @@ func (e *Edition) decide(w, next *word, known map[period.Period]period.Period) p
 	cal, cells := e.Calendar, e.rolling(w.figures)
 	bound := slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return !e.names(w, c) })
 	if w.left == doubtful && (len(bound) == 0 || w.reach < sameLine) {
+		if offset, ok := cal.Offset(w.Period); ok && offset == 0 && cal.Step == period.Monthly && !w.precedes(1, "i we you it be not") {
+			w.left = unsure
+		}
 		return w.Period
 	}
 	free := cal.Next(w.Period)
-	startsYear := w.opensRange(next) && e.startsYear(w, cells)
+	startsYear := w.opensRange(next) && e.startsYear(w, next, cells)
 	if startsYear || w.endsYear() && cal.Step != period.Yearly && !e.isRollingYear(w, cells) {
 		free, bound = cal.NextYearly(w.Period), nil
 	} else if exact, ok := known[w.Period]; ok && w.Day != 0 {
@@ -268,11 +313,14 @@ func (e *Edition) isTitle(w *word) bool {
 }
 
 // startsYear reports whether the word that opens a range is the start of the year so far.
-func (e *Edition) startsYear(w *word, cells []*cell) bool {
+func (e *Edition) startsYear(w, end *word, cells []*cell) bool {
 	cal := e.Calendar
 	isStart := w.Quarter == 1 || w.Month == cal.FirstMonth() && w.Day <= 1
 	if len(cells) == 0 {
-		return isStart && cal.Elapsed > cal.Step.Months()
+		// The range is this year so far, or last year's to the same point.
+		from, _ := cal.Offset(w.Period)
+		to, _ := cal.Offset(end.Period)
+		return isStart && cal.Elapsed > cal.Step.Months() && (w.Year == 0 || to-from < 12)
 	}
 	return isStart && slices.ContainsFunc(cells, func(c *cell) bool { return c.Pace == ties.Cumulative })
 }
@@ -298,7 +346,7 @@ func (e *Edition) goesWithReport(w, next *word, known map[period.Period]period.P
 		return false
 	case w.endsYear():
 		return placed && -24 < offset && offset <= 12 && (!prose || offset > -12 || w.compares() || w.reach == sameSentence)
-	case w.opensRange(next) && !next.IsZero() && e.isRecent(next.Period) && placed && offset > -24:
+	case w.opensRange(next) && !next.IsZero() && e.isRecent(next.Period) && placed && (offset > -24 || isKnown && !prose):
 		return true
 	case w.Day != 0 && !isKnown && !w.EndsMonth() && w.Day != 1 && cal.Step != period.Weekly:
 		return false // the day of a meeting

@@ -37,6 +37,15 @@ type edit struct {
 // would be. What does not come out as it was meant is added to Obstacles, and
 // then nothing is returned.
 func (e *Edition) Write(o refresh.Original, name string) (*Written, error) {
+	for {
+		written, err := e.attempt(o, name)
+		if written != nil || err != nil || !e.planRoundObstacles() || len(e.Obstacles) > 0 {
+			return written, err
+		}
+	}
+}
+
+func (e *Edition) attempt(o refresh.Original, name string) (*Written, error) {
 	var data []byte
 	var edits []edit
 	// Each round either succeeds, fails, or gives up at least one word.
@@ -158,10 +167,16 @@ func (e *Edition) readBack(after ties.Text) {
 		if underTwoYears[i] {
 			headed.Year, headed.FromYear = 0, 0
 		}
-		if len(f.cells) == 1 && dated[e.passage(i)] && period.Compare(headed, c.now()) == period.Clash {
+		if len(f.cells) == 1 && dated[e.passage(i)] && clashes(headed, c.now()) {
 			e.obstruct(i, fmt.Sprintf("it would be the figure for %s, under headings that say %s", c.now(), headed))
 		}
 	}
+}
+
+// clashes allows for a year of 52 weeks that ends in the first days of the next.
+func clashes(headed, cell period.Period) bool {
+	endsLate := headed.Month == 1 && headed.Day != 0 && headed.Day <= 7 && !cell.HasPart() && headed.Year == cell.Year+1
+	return !endsLate && period.Compare(headed, cell) == period.Clash
 }
 
 // tablesDatedLikeTheirCells marks the tables whose headings name periods as the

@@ -16,6 +16,9 @@ const (
 	Cumulative Pace = "cumulative"
 	// Yearly keeps its place in the year, as the last year end does on a balance sheet.
 	Yearly Pace = "yearly"
+	// Stepped is a comparative that has moved by the report's step, and so goes
+	// on doing that when it happens to fall on a year end.
+	Stepped Pace = "stepped"
 )
 
 // EditedByHand reports whether someone has changed a tied figure's number, or
@@ -43,6 +46,9 @@ func (b *Book) NextEdition(d *Current, after Text, ties map[int]*Tie) *Document 
 			switch moved := ties[was]; {
 			case moved != nil:
 				f.Anchor, f.Tie = a, moved
+			case f.Tie != nil && f.Tie.Agreed == nil && f.Tie.isTimeless():
+				// A tax rate is the same cell whichever period the words now name.
+				f.Anchor, f.Tie = a, f.Tie.clone()
 			case f.Tie != nil:
 				f.Tie = f.Tie.clone()
 				f.carry(a)
@@ -56,6 +62,13 @@ func (b *Book) NextEdition(d *Current, after Text, ties map[int]*Tie) *Document 
 		next.Figures[now] = f
 	}
 	return next
+}
+
+// isTimeless reports whether none of the tie's cells says anything of time.
+func (t *Tie) isTimeless() bool {
+	return len(t.periods()) == 0 && !slices.ContainsFunc(t.Cells, func(c Cell) bool {
+		return !c.Key.Meaning.Period.IsZero() || c.Key.Meaning.Span != "" || c.Key.Row.Beside != nil || c.Key.Col.Beside != nil
+	})
 }
 
 // SetDocument replaces the record of a file, or removes it if d is nil. A record
