@@ -90,7 +90,7 @@ type DelegationInfo struct {
 	Revoked bool `json:"revoked"`
 }
 
-// keeper is the owner's keys, open and locked for a change.
+// keeper is the owner's keys, with the database that notes them.
 type keeper struct {
 	*Session
 	store  *store.Store
@@ -98,27 +98,31 @@ type keeper struct {
 	keys   *keyring.Ring
 }
 
-// keeping makes an operation of a function that may change the keys. It gives the keys as they then are.
-func keeping[In any](change func(context.Context, *keeper, In) error) func(context.Context, *Session, In) (Keys, error) {
+// withKeys makes an operation of a function that works on the keys. It gives the keys as they then are.
+func withKeys[In any](work func(context.Context, *keeper, In) error) func(context.Context, *Session, In) (Keys, error) {
 	return func(ctx context.Context, s *Session, in In) (out Keys, err error) {
 		k := &keeper{Session: s}
 		if k.store, err = s.openStore(ctx); err != nil {
 			return out, err
 		}
 		defer func() { _ = k.store.Close() }()
-		if k.folder, err = s.keysFolder(); err != nil {
-			return out, err
+		if k.folder, err = s.keysFolder(); err == nil {
+			err = work(ctx, k, in)
 		}
+		return k.describe(), err
+	}
+}
+
+// changingKeys is withKeys, under a lock.
+func changingKeys[In any](change func(*keeper, In) error) func(context.Context, *Session, In) (Keys, error) {
+	return withKeys(func(ctx context.Context, k *keeper, in In) error {
 		unlock, err := release.Lock(ctx, string(k.folder)+".lock")
 		if err != nil {
-			return out, err
+			return err
 		}
 		defer unlock()
-		if err := change(ctx, k, in); err != nil {
-			return out, err
-		}
-		return k.describe(), nil
-	}
+		return change(k, in)
+	})
 }
 
 func (k *keeper) describe() Keys {
@@ -216,11 +220,11 @@ func errNoNewPassphrase() error {
 
 // ShowKeys lists the keys.
 var ShowKeys = declare("owner_show", Reader, "Show the owner's fingerprint, keys and delegations.",
-	keeping(func(_ context.Context, k *keeper, _ None) error { return k.load() }))
+	withKeys(func(_ context.Context, k *keeper, _ None) error { return k.load() }))
 
 // InitOwner makes the first key.
 var InitOwner = declare("owner_init", Owner, "Make the owner's key, locked by a passphrase. From then on every decision must be signed.",
-	keeping(func(_ context.Context, k *keeper, _ None) error {
+	changingKeys(func(k *keeper, _ None) error {
 		if err := k.load(); err != nil {
 			return err
 		}
@@ -240,7 +244,7 @@ var InitOwner = declare("owner_init", Owner, "Make the owner's key, locked by a 
 // RecoverOwner starts again after a key is lost. It can need no secret, so an agent
 // could call it too: that is why the fingerprint changes, and each project stops for review.
 var RecoverOwner = declare("owner_recover", Owner, "Start again with a new key and a new fingerprint, when every key or passphrase is lost.",
-	keeping(func(_ context.Context, k *keeper, _ None) error {
+	changingKeys(func(k *keeper, _ None) error {
 		if err := k.load(); err == nil && k.keys == nil {
 			return errNoKey()
 		}
@@ -251,7 +255,7 @@ var RecoverOwner = declare("owner_recover", Owner, "Start again with a new key a
 
 // ChangePassphrase locks a key anew.
 var ChangePassphrase = declare("owner_passphrase", Owner, "Change the passphrase of one of the owner's keys.",
-	keeping(func(_ context.Context, k *keeper, _ None) error {
+	changingKeys(func(k *keeper, _ None) error {
 		signer, file, err := k.open("")
 		if err != nil {
 			return err
@@ -268,7 +272,7 @@ type NewKey struct {
 
 // AddKey adds a key.
 var AddKey = declare("owner_add_key", Owner, "Add a key with a passphrase of its own, under the same fingerprint.",
-	keeping(func(_ context.Context, k *keeper, in NewKey) error {
+	changingKeys(func(k *keeper, in NewKey) error {
 		signer, _, err := k.open("")
 		if err != nil {
 			return err
@@ -299,7 +303,7 @@ var delegable = []string{string(releaseKind), string(linksKind)}
 
 // Delegate signs a delegation.
 var Delegate = declare("owner_delegate", Owner, "Let one channel relay one kind of decision. Such a decision never verifies as the owner's own.",
-	keeping(func(_ context.Context, k *keeper, in NewDelegation) error {
+	changingKeys(func(k *keeper, in NewDelegation) error {
 		if in.Channel == "" || !slices.Contains(delegable, in.Kind) {
 			return problem.New("usage", "a delegation needs a channel, and a kind: %s", strings.Join(delegable, " or "))
 		}
@@ -319,7 +323,7 @@ type Revocation struct {
 
 // Revoke ends a key or a delegation.
 var Revoke = declare("owner_revoke", Owner, "Revoke a key, with another key, or a delegation.",
-	keeping(func(_ context.Context, k *keeper, in Revocation) error {
+	changingKeys(func(k *keeper, in Revocation) error {
 		if err := k.load(); err != nil {
 			return err
 		}
@@ -361,7 +365,7 @@ func (k *keeper) checkRevocable(id string) error {
 
 // ExportKeys writes the public chain.
 var ExportKeys = declare("owner_export", Owner, "Write the owner's public keys and revocations to a file, for those who verify records.",
-	keeping(func(_ context.Context, k *keeper, in OneFile) error {
+	withKeys(func(_ context.Context, k *keeper, in OneFile) error {
 		if err := k.load(); err != nil {
 			return err
 		}
