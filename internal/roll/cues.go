@@ -28,8 +28,8 @@ type word struct {
 	next string
 	left reason
 	why  string
-	// guessed says that the day of the month in the new text may be out.
-	guessed bool
+	// doubt says why the new text may be wrong.
+	doubt string
 	// twoYears says that the new text names two years where a heading should name one.
 	twoYears bool
 	// figures are those that it stands over, and reach says how closely.
@@ -190,12 +190,13 @@ func (w *word) isHistory() bool {
 // tellsOfEvent reports whether w's sentence is about something that happens once.
 func (w *word) tellsOfEvent() bool {
 	return hasAny(terms(w.before+" "+w.after), "founded established incorporated acquired acquisition merged launched opened signed joined "+
-		"appointed retired resigned adopted disposed divested relocated refinanced expires expire matures mature")
+		"appointed retired resigned adopted disposed divested relocated refinanced expires expire matures mature open launch acquire retire")
 }
 
 // compares reports whether w is what something is compared with.
 func (w *word) compares() bool {
-	return w.follows(5, "compared comparative comparatives than versus vs v against") || w.follows(2, "on from over")
+	return w.follows(5, "compared comparative comparatives than versus vs v against") || w.follows(2, "on from over above below behind") ||
+		hasPhrase(w.before, "in line with", "ahead of", "similar to", "same as", "relative to")
 }
 
 // endsYear reports whether w is the date of "year ended 30 June".

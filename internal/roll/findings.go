@@ -300,9 +300,8 @@ func (e *Edition) reportWords() {
 		case w.twoYears:
 			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "to give each year its own columns, regroup them in the new edition",
 				"the heading %s will stand over two years, and so becomes %q", where, w.next)
-		case w.next != "" && w.guessed:
-			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "if the year has 52 or 53 weeks, correct the day in the new edition",
-				"%s becomes %q, but the workbook does not say on which day that year ends", where, w.next)
+		case w.next != "" && w.doubt != "":
+			e.note("words_unsure", refresh.ReadFirst, e.placeOf(w), "if that is wrong, correct it in the new edition", "%s becomes %q, but %s", where, w.next, w.doubt)
 		case w.next != "" && e.isNoLongerRestated(w):
 			e.note("words_untrue", refresh.ReadFirst, e.placeOf(w), "mend the heading in the new edition",
 				"%s becomes %q, which the workbook does not call restated", where, w.next)

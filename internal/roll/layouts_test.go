@@ -127,3 +127,21 @@ func TestKeepMissingCoversWhatOnlyWritingShows(t *testing.T) {
 	d.options.KeepMissing = true
 	d.rollsTo(edition("2026", "4,961"))
 }
+
+func TestADateInDigitsIsReadByItsCell(t *testing.T) {
+	model := sheet("Weeks", "$ thousands|30 March 2026|6 April 2026|13 April 2026", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907")
+	for old, next := range map[string]string{"06/04/2026": "13/04/2026", "4/6/2026": "4/13/2026"} {
+		linked(t, "r.docx", report("# Week of "+old, "$ thousands|"+old, "Revenue|4,583", "Payroll|1,849"), model).
+			thenRollsTo(report("# Week of "+next, "$ thousands|"+next, "Revenue|4,961", "Payroll|1,907"))
+	}
+}
+
+func TestWordsThatMayNotHaveMovedRightlyAreReadFirst(t *testing.T) {
+	linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026, helped by the price rise of Q2 2026.", "Payroll was $1,849k in Q3 2026, in line with Q2 2026."), toQ4).
+		rollsTo(report("Revenue was $4,961k in Q4 2026, helped by the price rise of Q3 2026.", "Payroll was $1,907k in Q4 2026, in line with Q3 2026.")).
+		are(t, `words_unsure read_first: "Q2 2026" in “Revenue`)
+	model := sheet("P&L", "$ thousands|Q4 2026|Q1 2027", "Revenue|4583|4961", "Payroll|1849|1907")
+	linked(t, "r.docx", report("Revenue was $4,583k in Q4 2026.", "Last four quarters: Q1 2026 to Q4 2026", "Covers Q1 2026 to Q4 2026"), model).
+		rollsTo(report("Revenue was $4,961k in Q1 2027.", "Last four quarters: Q2 2026 to Q1 2027", "Covers Q1 2027 to Q1 2027")).
+		are(t, `words_unsure read_first: "Q1 2026" in “Covers`)
+}

@@ -59,6 +59,7 @@ type Edition struct {
 func Plan(p *ties.Pack, d *ties.Current, calendar period.Calendar, options Options) *Edition {
 	e := &Edition{Calendar: calendar, pack: p, doc: d, options: options, layout: newLayout(d.Text.Document)}
 	e.words = findWords(d.Text.Document, calendar.Year)
+	e.readDates()
 	e.moveFigures()
 	e.moveWords()
 	e.planRoundObstacles()

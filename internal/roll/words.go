@@ -228,7 +228,7 @@ func (e *Edition) yearEndNear(w *word, guess period.Period) period.Period {
 			return guess
 		}
 	}
-	w.guessed = true
+	w.doubt = "the workbook does not say on which day that year ends"
 	return guess
 }
 
@@ -320,7 +320,11 @@ func (e *Edition) startsYear(w, end *word, cells []*cell) bool {
 		// The range is this year so far, or last year's to the same point.
 		from, _ := cal.Offset(w.Period)
 		to, _ := cal.Offset(end.Period)
-		return isStart && cal.Elapsed > cal.Step.Months() && (w.Year == 0 || to-from < 12)
+		isWindow := hasAny(terms(w.before), "last past trailing rolling") || w.Year != 0 && to-from >= 12
+		if isStart && !isWindow && cal.Elapsed == 12 && cal.Step != period.Yearly {
+			w.doubt = "the range may be the last twelve months, and not the year so far"
+		}
+		return isStart && !isWindow && cal.Elapsed > cal.Step.Months()
 	}
 	return isStart && slices.ContainsFunc(cells, func(c *cell) bool { return c.Pace == ties.Cumulative })
 }
@@ -356,7 +360,10 @@ func (e *Edition) goesWithReport(w, next *word, known map[period.Period]period.P
 	case !prose:
 		return isKnown || e.isRecent(w.Period)
 	case w.reach == sameSentence:
-		return e.isRecent(w.Period) && (offset >= 0 || w.compares() || !w.tellsOfEvent())
+		if offset < 0 && !w.compares() {
+			w.doubt = "no figure beside it is for that period, so it may date something that happened once"
+		}
+		return e.isRecent(w.Period)
 	}
 	// Commentary on an earlier period is true as it stands, unless it is a comparison.
 	return e.isRecent(w.Period) && (offset >= 0 || w.compares() || cal.Step != period.Yearly && w.Grain() == cal.Step)
