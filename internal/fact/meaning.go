@@ -1,6 +1,8 @@
 package fact
 
 import (
+	"strings"
+
 	"cmp"
 
 	"github.com/tieout/tieout/internal/figure"
@@ -110,7 +112,7 @@ type Format struct {
 	Currency string      `json:"currency,omitempty"`
 	// Thousands is how many times the number is divided by 1,000 for show.
 	Thousands int `json:"thousands,omitempty"`
-	// Nil says that the cell is a typed dash, whose format may never have been set.
+	// Nil says that the cell shows a dash, so its format may never have been set.
 	Nil bool `json:"nil,omitempty"`
 }
 
@@ -122,6 +124,10 @@ func (f Fact) format() Format {
 	}
 	style := g.style(f.cell)
 	format := Format{Unit: unitOfFormat(style), Thousands: style.Thousands, Nil: f.Nil}
+	if c := &g.sheet.Cells[f.cell]; f.Value == 0 && !f.Nil && format.Unit == figure.None {
+		// A zero that is shown as a dash has no more of a format than a typed dash.
+		format.Nil = !strings.ContainsRune(g.sheet.Text(*c), '0')
+	}
 	if format.Unit == figure.Money {
 		format.Currency = currencyOf(style.Currency)
 	}

@@ -280,7 +280,7 @@ func (e *Edition) refusePlaceholders() {
 // breaksSteadyRun reports whether a 0 follows periods that were all much alike.
 // A dash is meant, and so may a 0 be in a yearly table, where a loan gets repaid.
 func (e *Edition) breaksSteadyRun(figure int, l line, c *cell) bool {
-	if c.floats || c.next.Key().Format.Nil || c.Value == 0 || e.Calendar.Step == period.Yearly && e.passage(figure).table >= 0 {
+	if c.floats || c.next.Nil || c.Value == 0 || e.Calendar.Step == period.Yearly && e.passage(figure).table >= 0 {
 		return false
 	}
 	steady := 0

@@ -168,6 +168,7 @@ func (e *Edition) wordFigure(i int) {
 	f, old := &e.figures[i], e.doc.Figures[i].Tie
 	tie := *old
 	tie.Cells, tie.Agreed, tie.Kept, tie.Mismatch = make([]ties.Cell, len(f.cells)), nil, nil, false
+	tie.Reading = old.ReadingFor(f.facts())
 	if f.moves() {
 		tie.Reasons = []string{"it was rolled forward from " + old.Describe()}
 	}

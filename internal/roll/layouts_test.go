@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
+	"github.com/tieout/tieout/internal/refresh"
 )
 
 func TestColumnsThatTakeTheirYearFromTheOneBeside(t *testing.T) {
@@ -144,4 +145,27 @@ func TestWordsThatMayNotHaveMovedRightlyAreReadFirst(t *testing.T) {
 	linked(t, "r.docx", report("Revenue was $4,583k in Q4 2026.", "Last four quarters: Q1 2026 to Q4 2026", "Covers Q1 2026 to Q4 2026"), model).
 		rollsTo(report("Revenue was $4,961k in Q1 2027.", "Last four quarters: Q2 2026 to Q1 2027", "Covers Q1 2027 to Q1 2027")).
 		are(t, `words_unsure read_first: "Q1 2026" in “Covers`)
+}
+
+func TestADashBecomesAPercentage(t *testing.T) {
+	percent := func(value float64) ot.Cell { return ot.Cell{Value: value, Format: "0%"} }
+	model := func(interest any) ot.Sheet {
+		return ot.Sheet{Name: "Shares", Rows: [][]any{
+			{"Share of revenue", "FY2025", "FY2026"},
+			{"Payroll", percent(0.43), percent(0.47)},
+			{"Marketing", percent(0.21), percent(0.19)},
+			{"Interest", interest, percent(0.02)},
+		}}
+	}
+	for _, zero := range []any{"-", ot.Cell{Value: 0.0, Format: `#,##0;(#,##0);"–"`}} {
+		for _, dash := range []string{"—%", "—"} {
+			edition := report("Share of revenue|FY2025", "Payroll|43%", "Marketing|21%", "Interest|"+dash)
+			linked(t, "r.docx", edition, model(zero)).rollsTo(report("Share of revenue|FY2026", "Payroll|47%", "Marketing|19%", "Interest|2%"))
+
+			filled := linked(t, "r.docx", edition, model(zero)).with(model(percent(0.03)))
+			if changes := refresh.Changes(filled.open(), refresh.Scope{}); len(changes) != 1 || changes[0].New != "3%" {
+				t.Errorf("a refresh of %s from %v gives %+v", dash, zero, changes)
+			}
+		}
+	}
 }

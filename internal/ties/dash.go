@@ -3,7 +3,9 @@ package ties
 import (
 	"slices"
 
+	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/match"
 	"github.com/tieout/tieout/internal/mention"
 )
 
@@ -28,6 +30,16 @@ func (d *Document) noteDash(text Text) {
 
 func isTypedZero(m mention.Mention) bool {
 	return m.Grid != nil && !m.Nil && !m.Stored && m.Value.IsZero()
+}
+
+// ReadingFor returns how the tie's figure is got from these cells. A dash with no
+// format does not show that the number which takes its place will be a percentage.
+func (t *Tie) ReadingFor(facts []fact.Fact) match.Reading {
+	reading := t.Reading
+	if was := t.Cells[0].Key.Format; t.Operation == "" && was.Nil && was.Unit != figure.Percent && facts[0].Fraction() && reading.Shift < 2 {
+		reading.Shift = 2
+	}
+	return reading
 }
 
 // habit returns how the document writes its numbers.

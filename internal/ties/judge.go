@@ -90,6 +90,7 @@ func (p *Pack) judge(d *Current, i int) {
 	}
 	j := p.Resolve(f.Tie)
 	if j.Verdict != Blocked {
+		f.Tie.Reading = f.Tie.ReadingFor(j.Facts)
 		j = d.Compare(i, j.Facts)
 	}
 	d.Judgements[i] = j
@@ -183,7 +184,7 @@ func (d *Current) Worded(i int, value float64, reading match.Reading) (string, e
 	if mark := d.signMark(i); mark != "" && d.Figures[i].Tie.Reading.Reverses(written, value) {
 		return "", fmt.Errorf("the value has changed sign, so the %q beside it no longer holds", mark)
 	}
-	if model, found := d.modelForDash(i); found {
+	if model, found := d.modelForDash(i, reading.Shift); found {
 		written = written.Like(d.Text.Mentions[model].Figure)
 	}
 	return match.Expected(written, value, reading, d.habit())
@@ -191,7 +192,7 @@ func (d *Current) Worded(i int, value float64, reading match.Reading) (string, e
 
 // modelForDash finds the number whose style a dash in a table should take: the
 // nearest in its column, else in its row, that is read from its cell at the same scale.
-func (d *Current) modelForDash(dash int) (int, bool) {
+func (d *Current) modelForDash(dash, shift int) (int, bool) {
 	const farthest = 200
 	at := d.Text.Mentions[dash].Grid
 	if at == nil || !d.Text.Mentions[dash].Nil {
@@ -205,7 +206,7 @@ func (d *Current) modelForDash(dash int) (int, bool) {
 				}
 				m, tie := d.Text.Mentions[i], d.Figures[i].Tie
 				inLine := m.Grid != nil && m.Grid.Table == at.Table && (byColumn && m.Grid.Col == at.Col || !byColumn && m.Grid.Row == at.Row)
-				if inLine && !m.Nil && tie != nil && tie.Reading.Shift == d.Figures[dash].Tie.Reading.Shift {
+				if inLine && !m.Nil && tie != nil && tie.Reading.Shift == shift {
 					return i, true
 				}
 			}
