@@ -174,6 +174,17 @@ func TestACopyRollsWithWhatItInherited(t *testing.T) {
 	}
 }
 
+func TestACopyNamedForTheNextPeriodIsRolledToIt(t *testing.T) {
+	t.Parallel()
+	p := withRecipe(t)
+	p.ok("mark", "issued", "first.docx", "--yes")
+	p.write("model.xlsx", modelWithQ4(3950))
+	p.write("Report Q4 2026.docx", modelEdition())
+	p.refused("file_exists", "roll")
+	p.ok("approve", p.ok("roll", "--in-place").Release.ID, "--yes", "--acknowledge")
+	wantText(t, p.text("Report Q4 2026.docx"), "Board report, Q4 2026", "$2,210 thousand")
+}
+
 func TestACopyForAnotherPeriodIsNotTiedToTheOldOne(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

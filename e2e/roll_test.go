@@ -208,6 +208,16 @@ func TestOneRestoreTakesARollBackAndAnotherBringsItAgain(t *testing.T) {
 	wantChanges(t, p.ok("changes").Changes, "update $4.0m → $4.1m", "update $3.96 million → $4.10 million", "update 3,958 → 4,100", "update 11,901 → 12,043")
 }
 
+func TestRollsAreTakenBackLatestFirst(t *testing.T) {
+	t.Parallel()
+	p := rollablePack(t)
+	first := p.ok("approve", p.ok("roll").Release.ID, "--yes").Release
+	p.ok("mark", "issued", "report Q4 2026.docx", "--yes")
+	rolled := p.watch(first.Files...)
+	p.refused("issued", "restore", first.ID, "--yes")
+	rolled()
+}
+
 func TestARollInPlace(t *testing.T) {
 	t.Parallel()
 	p := rollablePack(t)

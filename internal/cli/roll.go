@@ -34,7 +34,7 @@ period, or only a forecast or a placeholder where the document states an actual.
 	c.Flags().StringVar((*string)(&in.By), "by", "", "the `STEP`: week, month, quarter, half or year; worked out if not given")
 	c.Flags().StringSliceVar(&in.Keep, "keep", nil, "leave `FIGURE`, with its sentence or table, at this period")
 	c.Flags().BoolVar(&in.KeepMissing, "keep-missing", false, "do so for every figure that has no next value")
-	c.Flags().BoolVar(&in.Zeros, "zeros", false, "take a period that holds only zeros for real")
+	c.Flags().BoolVar(&in.Zeros, "zeros", false, "take zeros that look like placeholders for real")
 	trackFlag(c, &in.Tracking)
 	c.MarkFlagsMutuallyExclusive("to", "in-place")
 	var steps []string

@@ -177,6 +177,10 @@ func (w *workspace) reverseRecords(published []recordChange) ([]recordChange, er
 		if change.Standings != nil {
 			reversed[i].Standings = &[2]ties.Standing{change.Standings[1], change.Standings[0]}
 		} else if d := book.Document(change.File); d != nil && change.New != "" {
+			if d.Standing == ties.Issued {
+				return nil, problem.New("issued", "%s has been issued since, so tieout never changes or removes it", d.File).
+					WithHint("if a later roll issued it, restore that first; otherwise: tieout mark live %s", say.Quote(d.File))
+			}
 			if reversed[i].Old, err = w.storeRecord(d); err != nil {
 				return nil, err
 			}

@@ -37,7 +37,7 @@ type RollInput struct {
 	Keep []string `json:"keep,omitempty"`
 	// KeepMissing keeps every figure that has no next value.
 	KeepMissing bool `json:"keep_missing,omitempty"`
-	// Zeros takes a period that holds only zeros for real.
+	// Zeros takes zeros that look like placeholders for real.
 	Zeros bool `json:"zeros,omitempty"`
 	Tracking
 }

@@ -90,6 +90,8 @@ type survey struct {
 	tables  []*fact.Table
 	// yearEnd is a date that heads figures whose cells name only a year.
 	yearEnd period.Period
+	// isCopy says that it was copied from a model, and so may be named for a period that it has yet to reach.
+	isCopy bool
 }
 
 // dated is a period with the step that it suggests, which for a date may be none.
@@ -99,7 +101,7 @@ type dated struct {
 }
 
 func surveyOf(p *ties.Pack, d *ties.Current, steps lineSteps) *survey {
-	s := &survey{statements: map[period.Step]map[period.Period]int{}}
+	s := &survey{statements: map[period.Step]map[period.Period]int{}, isCopy: d.Inherited != nil}
 	s.readTitle(d)
 	type statement struct {
 		passage
@@ -291,7 +293,7 @@ func (s *survey) now(step period.Step) period.Period {
 		case t.step != step:
 		case t.Year == 0 && period.Compare(t.Period, latest) != period.Clash && !latest.IsZero():
 			return latest
-		case isStated || step != period.Yearly && step != period.Monthly:
+		case isStated || step != period.Yearly && step != period.Monthly && !s.isCopy:
 			return t.Period
 		}
 	}

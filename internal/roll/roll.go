@@ -25,7 +25,7 @@ type Options struct {
 	Keep []string
 	// KeepMissing does the same for every figure that has no next value.
 	KeepMissing bool
-	// Zeros takes a period that holds only zeros for what really happened.
+	// Zeros takes zeros that look like placeholders for what really happened.
 	Zeros bool
 }
 
