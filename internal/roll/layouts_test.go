@@ -141,6 +141,8 @@ func TestWordsThatMayNotHaveMovedRightlyAreReadFirst(t *testing.T) {
 	linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026, helped by the price rise of Q2 2026.", "Payroll was $1,849k in Q3 2026, in line with Q2 2026."), toQ4).
 		rollsTo(report("Revenue was $4,961k in Q4 2026, helped by the price rise of Q3 2026.", "Payroll was $1,907k in Q4 2026, in line with Q3 2026.")).
 		are(t, `words_unsure read_first: "Q2 2026" in “Revenue`)
+	linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026, and we opened in Leeds in Q2 2026."), toQ4).
+		rollsTo(report("Revenue was $4,961k in Q4 2026, and we opened in Leeds in Q2 2026.")).are(t, "words_left check")
 	model := sheet("P&L", "$ thousands|Q4 2026|Q1 2027", "Revenue|4583|4961", "Payroll|1849|1907")
 	linked(t, "r.docx", report("Revenue was $4,583k in Q4 2026.", "Last four quarters: Q1 2026 to Q4 2026", "Covers Q1 2026 to Q4 2026"), model).
 		rollsTo(report("Revenue was $4,961k in Q1 2027.", "Last four quarters: Q2 2026 to Q1 2027", "Covers Q1 2027 to Q1 2027")).

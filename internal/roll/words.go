@@ -362,6 +362,7 @@ func (e *Edition) goesWithReport(w, next *word, known map[period.Period]period.P
 	case w.reach == sameSentence:
 		if offset < 0 && !w.compares() {
 			w.doubt = "no figure beside it is for that period, so it may date something that happened once"
+			return e.isRecent(w.Period) && !w.tellsOfEvent()
 		}
 		return e.isRecent(w.Period)
 	}
