@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
+	"github.com/tieout/tieout/internal/refresh"
 )
 
 func TestColumnsThatTakeTheirYearFromTheOneBeside(t *testing.T) {
@@ -126,4 +127,47 @@ func TestKeepMissingCoversWhatOnlyWritingShows(t *testing.T) {
 	d.refuses("under headings that say 2025", "1,849")
 	d.options.KeepMissing = true
 	d.rollsTo(edition("2026", "4,961"))
+}
+
+func TestADateInDigitsIsReadByItsCell(t *testing.T) {
+	model := sheet("Weeks", "$ thousands|30 March 2026|6 April 2026|13 April 2026", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907")
+	for old, next := range map[string]string{"06/04/2026": "13/04/2026", "4/6/2026": "4/13/2026"} {
+		linked(t, "r.docx", report("# Week of "+old, "$ thousands|"+old, "Revenue|4,583", "Payroll|1,849"), model).
+			thenRollsTo(report("# Week of "+next, "$ thousands|"+next, "Revenue|4,961", "Payroll|1,907"))
+	}
+}
+
+func TestWordsThatMayNotHaveMovedRightlyAreReadFirst(t *testing.T) {
+	linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026, helped by the price rise of Q2 2026.", "Payroll was $1,849k in Q3 2026, in line with Q2 2026."), toQ4).
+		rollsTo(report("Revenue was $4,961k in Q4 2026, helped by the price rise of Q3 2026.", "Payroll was $1,907k in Q4 2026, in line with Q3 2026.")).
+		are(t, `words_unsure read_first: "Q2 2026" in “Revenue`)
+	linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026, and we opened in Leeds in Q2 2026."), toQ4).
+		rollsTo(report("Revenue was $4,961k in Q4 2026, and we opened in Leeds in Q2 2026.")).are(t, "words_left check")
+	model := sheet("P&L", "$ thousands|Q4 2026|Q1 2027", "Revenue|4583|4961", "Payroll|1849|1907")
+	linked(t, "r.docx", report("Revenue was $4,583k in Q4 2026.", "Last four quarters: Q1 2026 to Q4 2026", "Covers Q1 2026 to Q4 2026"), model).
+		rollsTo(report("Revenue was $4,961k in Q1 2027.", "Last four quarters: Q2 2026 to Q1 2027", "Covers Q1 2027 to Q1 2027")).
+		are(t, `words_unsure read_first: "Q1 2026" in “Covers`)
+}
+
+func TestADashBecomesAPercentage(t *testing.T) {
+	percent := func(value float64) ot.Cell { return ot.Cell{Value: value, Format: "0%"} }
+	model := func(interest any) ot.Sheet {
+		return ot.Sheet{Name: "Shares", Rows: [][]any{
+			{"Share of revenue", "FY2025", "FY2026"},
+			{"Payroll", percent(0.43), percent(0.47)},
+			{"Marketing", percent(0.21), percent(0.19)},
+			{"Interest", interest, percent(0.02)},
+		}}
+	}
+	for _, zero := range []any{"-", ot.Cell{Value: 0.0, Format: `#,##0;(#,##0);"–"`}} {
+		for _, dash := range []string{"—%", "—"} {
+			edition := report("Share of revenue|FY2025", "Payroll|43%", "Marketing|21%", "Interest|"+dash)
+			linked(t, "r.docx", edition, model(zero)).rollsTo(report("Share of revenue|FY2026", "Payroll|47%", "Marketing|19%", "Interest|2%"))
+
+			filled := linked(t, "r.docx", edition, model(zero)).with(model(percent(0.03)))
+			if changes := refresh.Changes(filled.open(), refresh.Scope{}); len(changes) != 1 || changes[0].New != "3%" {
+				t.Errorf("a refresh of %s from %v gives %+v", dash, zero, changes)
+			}
+		}
+	}
 }

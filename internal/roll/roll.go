@@ -25,7 +25,7 @@ type Options struct {
 	Keep []string
 	// KeepMissing does the same for every figure that has no next value.
 	KeepMissing bool
-	// Zeros takes a period that holds only zeros for what really happened.
+	// Zeros takes zeros that look like placeholders for what really happened.
 	Zeros bool
 }
 
@@ -59,6 +59,7 @@ type Edition struct {
 func Plan(p *ties.Pack, d *ties.Current, calendar period.Calendar, options Options) *Edition {
 	e := &Edition{Calendar: calendar, pack: p, doc: d, options: options, layout: newLayout(d.Text.Document)}
 	e.words = findWords(d.Text.Document, calendar.Year)
+	e.readDates()
 	e.moveFigures()
 	e.moveWords()
 	e.planRoundObstacles()
