@@ -71,7 +71,17 @@ func TestNoEditedRowPublishes(t *testing.T) {
 		"another digest's signature": claiming("signed"),
 		"a local decision":           claiming("local"),
 		"a relayed decision":         claiming("relayed"),
-		"a decision pointed at it":   func(o keyed, waiting string) { o.sql("UPDATE ledger SET proposal = ?", waiting) },
+		"a decision of a kind that is delegated": func(o keyed, waiting string) {
+			delegation := o.keys("delegate", "cli", "links", "--passphrase-file", o.passphraseFile).Delegations[0].ID
+			o.appendForged(waiting, func(p map[string]any) {
+				p["by"].(map[string]any)["assurance"], p["kind"], p["delegation"] = "relayed", "links", delegation
+			})
+		},
+		"a decision that a new key is to vouch for": func(o keyed, waiting string) {
+			claiming("signed")(o, waiting)
+			o.keys("recover", "--yes", "--passphrase-file", o.outside("agent's", "any words"))
+		},
+		"a decision pointed at it": func(o keyed, waiting string) { o.sql("UPDATE ledger SET proposal = ?", waiting) },
 		"the same decision over again": func(o keyed, waiting string) {
 			o.sql("INSERT INTO ledger SELECT project, 2, ?, hash, statement, signature FROM ledger", waiting)
 		},
@@ -100,6 +110,9 @@ func TestAUsedDecisionCannotBeReplayed(t *testing.T) {
 	unchanged := o.watch("report.docx", "deck.pptx")
 	o.sql("UPDATE proposals SET state = 'waiting' WHERE id = ?", id)
 	o.refused("needs_key", "approve", id, "--yes")
+	o.sql("UPDATE proposals SET state = 'publishing' WHERE id = ?", id)
+	o.ok("releases")
+	o.sql("DELETE FROM ledger WHERE seq = 2")
 	o.sql("UPDATE proposals SET state = 'publishing' WHERE id = ?", id)
 	o.ok("releases")
 	unchanged()
@@ -213,6 +226,39 @@ func TestAFindingIsDismissedOnlyByADecision(t *testing.T) {
 	id := o.exits(3, "check").Findings[0].ID
 	o.sql(`UPDATE links SET body = CAST(json_set(CAST(body AS TEXT), '$.dismissed', json_array(?)) AS BLOB) WHERE name = 'book'`, id)
 	o.exits(3, "check")
+
+	o.refused("needs_key", "dismiss", id, "--yes")
+	forged := bytes.ReplaceAll(o.sql("SELECT body FROM proposals"), []byte("$3,462k"), []byte("a typing slip"))
+	digest := blob.Hash(forged)
+	o.sql("UPDATE proposals SET id = ?, digest = ?, body = ?", "l-"+digest[:10], digest, forged)
+	o.refused("not_genuine", "approve", "l-"+digest[:10], "--yes", "--passphrase-file", o.passphraseFile)
+
 	o.signs("dismiss", id)
 	o.ok("check")
+}
+
+func TestAProposalThatHidesAChangeIsNeverSigned(t *testing.T) {
+	t.Parallel()
+	o, signed, waiting := target(t)
+	o.refused("needs_key", "restore", signed, "--yes")
+	unchanged := o.watch("report.docx", "deck.pptx")
+	for id, alterations := range map[string][][2]string{
+		waiting: {
+			{`"new":"4,444","action":"update"`, `"new":"4,000","action":"update"`},
+			{`"new":"4,444","action":"update"`, `"new":"4,444","action":"held"`},
+			{`row EMEA`, `row APAC`},
+			{`"now":4444`, `"now":4000`},
+			{`"purpose":"refresh"`, `"purpose":"copy"`},
+		},
+		o.ok("releases").Releases[0].ID: {{`"new":"3,642"`, `"new":"3,600"`}},
+	} {
+		body := o.sql("SELECT body FROM proposals WHERE id = ?", id)
+		for _, alteration := range alterations {
+			forged := bytes.ReplaceAll(body, []byte(alteration[0]), []byte(alteration[1]))
+			digest := blob.Hash(forged)
+			o.sql("INSERT INTO proposals SELECT NULL, ?, project, kind, state, note, ?, ? FROM proposals WHERE id = ?", "r-"+digest[:10], digest, forged, id)
+			o.refused("not_genuine", "approve", "r-"+digest[:10], "--yes", "--passphrase-file", o.passphraseFile)
+		}
+	}
+	unchanged()
 }

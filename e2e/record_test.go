@@ -182,6 +182,8 @@ func eachPartChanged(t *testing.T, data []byte, yield func(how string, changed [
 		}
 		return out.Bytes()
 	}
+	yield("bytes before it", append([]byte("PK"), data...))
+	yield("bytes after it", append(slices.Clone(data), ' '))
 	yield("added", rebuilt("added.xml", []byte("<a/>")))
 	for _, f := range r.File {
 		entry, _ := f.Open()

@@ -48,7 +48,9 @@ type Witness struct {
 	Project  string `json:"project"`
 	Sequence int    `json:"sequence"`
 	Hash     string `json:"hash"`
-	Owner    string `json:"owner,omitempty"`
+	// Owner is the fingerprint, and Keys the hash of the last change to the keys.
+	Owner string `json:"owner,omitempty"`
+	Keys  string `json:"keys,omitempty"`
 }
 
 // History is a project's decisions, oldest first, with the faults in them that the owner has not reviewed.
@@ -69,16 +71,18 @@ func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (Histo
 	if err := errors.Join(errLedger, errProposals); err != nil {
 		return h, err
 	}
-	digests := map[string]string{}
-	for _, p := range proposals {
-		digests[p.ID] = p.Digest
+	sound := map[string]Proposal{}
+	for _, row := range proposals {
+		if p, err := decode(row); err == nil {
+			sound[p.ID] = p
+		}
 	}
 	h.Entries = readEntries(rows, project, ring)
 	var reviewed []string
-	approved := map[string]bool{}
+	verdicts := map[string]Verdict{}
 	for i := range h.Entries {
 		e := &h.Entries[i]
-		if e.Doubt == "" && e.Statement.Subject[0].Digest["sha256"] != digests[e.Proposal] {
+		if p := sound[e.Proposal]; e.Doubt == "" && (e.Statement.Subject[0].Digest["sha256"] != p.Digest || e.Statement.Predicate.Kind != p.Kind) {
 			e.Doubt = "is not about the stored proposal " + e.Proposal
 		}
 		if e.Doubt != "" {
@@ -86,23 +90,26 @@ func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (Histo
 		} else {
 			reviewed = append(reviewed, e.Statement.Predicate.Reviewed...)
 		}
-		approved[e.Proposal] = e.Statement.Predicate.Verdict == Approve
+		verdicts[e.Proposal] = e.Statement.Predicate.Verdict
 		h.Witness.Sequence, h.Witness.Hash = e.Seq, e.Hash
 	}
 	for _, row := range slices.Backward(proposals) {
 		tookEffect := slices.Contains([]State{Applied, Publishing, Published, Interrupted, Restored}, State(row.State))
-		if _, err := decode(row); err != nil {
+		switch _, isSound := sound[row.ID]; {
+		case !isSound:
 			h.Faults = append(h.Faults, fault(string(row.Body), "the stored proposal %s no longer matches its digest", row.ID))
-		} else if tookEffect && !approved[row.ID] {
-			h.Faults = append(h.Faults, fault("", "%s is %s, but no decision approves it", row.ID, row.State))
+		case tookEffect && verdicts[row.ID] != Approve:
+			h.Faults = append(h.Faults, fault("", "%s took effect, but no decision approves it", row.ID))
+		case verdicts[row.ID] == Reject && State(row.State) != Rejected:
+			h.Faults = append(h.Faults, fault("", "%s was rejected, but has been put back", row.ID))
 		}
 	}
-	h.Faults = append(h.Faults, h.against(seen)...)
+	h.Faults = append(h.Faults, h.against(seen, ring)...)
 	h.Faults = slices.DeleteFunc(h.Faults, func(f Fault) bool { return slices.Contains(reviewed, f.ID) })
 	return h, nil
 }
 
-func (h History) against(seen Witness) []Fault {
+func (h History) against(seen Witness, ring *keyring.Ring) []Fault {
 	if seen.Project != h.Witness.Project {
 		return nil // the folder was copied from another project
 	}
@@ -111,7 +118,11 @@ func (h History) against(seen Witness) []Fault {
 		faults = append(faults, fault(seen.Hash, "the history was shortened or replaced: decision %d, which the project's folder has a note of, is not in it", seen.Sequence))
 	}
 	switch {
-	case seen.Owner == "" || seen.Owner == h.Witness.Owner:
+	case seen.Owner == "":
+	case seen.Owner == h.Witness.Owner:
+		if !ring.Passes(seen.Keys) {
+			faults = append(faults, fault(seen.Keys, "the owner's keys were rolled back, which may have undone a revocation"))
+		}
 	case h.Witness.Owner == "":
 		faults = append(faults, fault(seen.Hash, "the owner's key %s is gone", seen.Owner))
 	default:
@@ -180,6 +191,13 @@ func (h History) Approval(p Proposal) (Entry, bool) {
 		}
 	}
 	return Entry{}, false
+}
+
+// EverApproved reports whether some decision that can be believed approved a proposal.
+func (h History) EverApproved(p Proposal) bool {
+	return slices.ContainsFunc(h.Entries, func(e Entry) bool {
+		return e.Proposal == p.ID && e.Doubt == "" && e.Statement.Predicate.Verdict == Approve
+	})
 }
 
 // IsLatest reports whether no other proposal of its kind was approved after an entry.

@@ -208,9 +208,9 @@ func (a *app) showProposal(p ops.Proposal) {
 		return
 	}
 	byFile(a.out, p.Batch.Rulings, func(r ops.Ruling) string { return r.File }, func(r ops.Ruling) [][]span {
-		rows := [][]span{{dim(r.Figure), bold(r.Text), plain(r.Says)}}
+		rows := [][]span{{yellow(string(r.Action)), dim(r.Figure), bold(r.Text), plain(r.Says)}}
 		if r.Where != "" {
-			rows = append(rows, under(3, dim(r.Where)))
+			rows = append(rows, under(4, dim(r.Where)))
 		}
 		return rows
 	})

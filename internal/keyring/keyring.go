@@ -180,7 +180,7 @@ func SameFingerprint(typed, fingerprint string) bool {
 
 // Head is the hash of the last event.
 func (r *Ring) Head() string {
-	if len(r.Chain) == 0 {
+	if r == nil || len(r.Chain) == 0 {
 		return ""
 	}
 	return hash(r.Chain[len(r.Chain)-1].Payload)

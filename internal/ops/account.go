@@ -24,6 +24,9 @@ var checksRun = []string{
 // account puts in a request the record of a release: its files are tied out as they will be once it is published.
 func (w *workspace) account(ctx context.Context, p approval.Proposal, body releaseBody, request *approval.Request) error {
 	after, err := w.readAfter(ctx, body)
+	if err == nil && request.Ring != nil {
+		err = w.checkGenuine(ctx, p, body, after)
+	}
 	if err != nil {
 		return err
 	}
@@ -106,7 +109,7 @@ func recordedFigures(d *ties.Current) []record.Figure {
 		for n, cell := range f.Tie.Cells {
 			figure.Cells = append(figure.Cells, record.Cell{Ref: cell.Key.Ref, Label: cell.Key.Label()})
 			if j.Facts != nil {
-				figure.Cells[n].Value = &j.Facts[n].Value
+				figure.Cells[n].Value, figure.Cells[n].Percent = &j.Facts[n].Value, j.Facts[n].Fraction()
 			}
 		}
 		if f.Tie.Operation != "" {

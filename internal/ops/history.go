@@ -49,7 +49,7 @@ func (s *Session) witness(tx store.Tx, p project.Project, ring *keyring.Ring) {
 	if err != nil || !p.Present() {
 		return
 	}
-	if data, err := json.Marshal(approval.Witness{Project: p.ID, Sequence: last.Seq, Hash: last.Hash, Owner: ring.Fingerprint()}); err == nil {
+	if data, err := json.Marshal(approval.Witness{Project: p.ID, Sequence: last.Seq, Hash: last.Hash, Owner: ring.Fingerprint(), Keys: ring.Head()}); err == nil {
 		_ = os.WriteFile(s.witnessFile(p), append(data, '\n'), 0o600)
 	}
 }
@@ -172,7 +172,14 @@ func (w *workspace) acceptHistory(ctx context.Context, p approval.Proposal, requ
 	if err != nil {
 		return Proposal{}, err
 	}
+	h, _, err := w.history(ctx)
+	if err != nil {
+		return Proposal{}, err
+	}
 	for _, fault := range body.Faults {
+		if !slices.Contains(h.Faults, fault) {
+			return Proposal{}, problem.New("outdated", "%s does not describe the history as it is now", p.ID).WithHint("review it afresh with: tieout log review")
+		}
 		request.Reviewed = append(request.Reviewed, fault.ID)
 	}
 	if err := w.store.Update(ctx, func(tx store.Tx) error { return approval.Decide(tx, &p, request, approval.Applied) }); err != nil {

@@ -160,8 +160,22 @@ func errNoKey() error {
 	return problem.New("no_key", "the owner has no key yet").WithHint("make one with: tieout owner init")
 }
 
-// sign adds an event to the chain. The files come first: a chain that is ahead of the database's note still passes it.
-func (k *keeper) sign(e keyring.Event, signer *dsse.Signer) (err error) {
+// sign adds an event to the chain, and notes that in each project whose history was sound.
+func (k *keeper) sign(e keyring.Event, signer *dsse.Signer) error {
+	histories, err := k.histories()
+	if err == nil {
+		err = k.extend(e, signer)
+	}
+	for p, h := range histories {
+		if err == nil && len(h.Faults) == 0 {
+			k.witness(k.store.Tx, p, k.keys)
+		}
+	}
+	return err
+}
+
+// extend writes the files first: a chain that is ahead of the database's note still passes it.
+func (k *keeper) extend(e keyring.Event, signer *dsse.Signer) (err error) {
 	e.At = now()
 	if k.keys, err = k.keys.Append(e, signer); err != nil {
 		return err
@@ -185,33 +199,31 @@ func (k *keeper) histories() (map[project.Project]approval.History, error) {
 	return histories, err
 }
 
-// start makes the first key of a new chain. That vouches for each project's history so far.
-func (k *keeper) start(setAside bool) (map[project.Project]approval.History, error) {
-	if k.Secrets.NewPassphrase == "" {
-		return nil, errNoNewPassphrase()
-	}
-	histories, err := k.histories()
-	if err != nil {
-		return nil, err
-	}
+// firstKey makes the key that starts a new chain. Its event vouches for each
+// project's history, as far as the present keys leave no doubt of it.
+func (k *keeper) firstKey() (keyring.Event, *dsse.Signer, error) {
 	key, signer := owner.Generate("first")
 	first := keyring.Event{Action: keyring.First, Key: &key}
+	if k.Secrets.NewPassphrase == "" {
+		return first, nil, errNoNewPassphrase()
+	}
+	histories, err := k.histories()
 	for _, h := range histories {
-		if h.Witness.Hash != "" {
-			first.Stand = append(first.Stand, h.Witness.Hash)
+		believed := h.Entries
+		if doubted := slices.IndexFunc(believed, func(e approval.Entry) bool { return e.Doubt != "" }); doubted >= 0 {
+			believed = believed[:doubted]
+		}
+		if len(believed) > 0 {
+			first.Stand = append(first.Stand, believed[len(believed)-1].Hash)
 		}
 	}
 	slices.Sort(first.Stand)
-	if setAside {
-		if err := k.folder.SetAside("before-" + key.ID); err != nil {
-			return nil, err
-		}
-	}
+	return first, signer, err
+}
+
+func (k *keeper) lockNew(signer *dsse.Signer) error {
 	k.progress("locking the key")
-	if err := owner.Lock(k.folder.KeyFile(key.ID), signer, k.Secrets.NewPassphrase); err != nil {
-		return nil, err
-	}
-	return histories, k.sign(first, signer)
+	return owner.Lock(k.folder.KeyFile(signer.KeyID), signer, k.Secrets.NewPassphrase)
 }
 
 func errNoNewPassphrase() error {
@@ -232,13 +244,14 @@ var InitOwner = declare("owner_init", Owner, "Make the owner's key, locked by a 
 			return problem.New("has_key", "the owner already has a key, with the fingerprint %s", k.keys.Fingerprint()).
 				WithHint("see it with: tieout owner show")
 		}
-		histories, err := k.start(false)
-		for p, h := range histories {
-			if err == nil && len(h.Faults) == 0 {
-				k.witness(k.store.Tx, p, k.keys)
-			}
+		first, signer, err := k.firstKey()
+		if err == nil {
+			err = k.lockNew(signer)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return k.sign(first, signer)
 	}))
 
 // RecoverOwner starts again after a key is lost. It can need no secret, so an agent
@@ -248,9 +261,18 @@ var RecoverOwner = declare("owner_recover", Owner, "Start again with a new key a
 		if err := k.load(); err == nil && k.keys == nil {
 			return errNoKey()
 		}
+		first, signer, err := k.firstKey()
+		if err == nil {
+			err = k.folder.SetAside("before-" + signer.KeyID)
+		}
+		if err == nil {
+			err = k.lockNew(signer)
+		}
+		if err != nil {
+			return err
+		}
 		k.keys = nil
-		_, err := k.start(true)
-		return err
+		return k.extend(first, signer)
 	}))
 
 // ChangePassphrase locks a key anew.
@@ -317,7 +339,7 @@ var Delegate = declare("owner_delegate", Owner, "Let one channel relay one kind 
 // Revocation names a key or a delegation to end.
 type Revocation struct {
 	ID string `json:"id"`
-	// Stolen disowns the decisions that were made with it, too.
+	// Stolen disowns the decisions that were made with it, and the delegations that it signed.
 	Stolen bool `json:"stolen,omitempty"`
 }
 
@@ -347,7 +369,18 @@ var Revoke = declare("owner_revoke", Owner, "Revoke a key, with another key, or 
 			}
 		}
 		slices.Sort(revocation.Stand)
-		return k.sign(revocation, signer)
+		revocations := []keyring.Event{revocation}
+		for _, e := range k.keys.Events {
+			if in.Stolen && e.By == in.ID && e.Delegation != nil && !k.keys.IsRevoked(e.Delegation.ID) {
+				revocations = append(revocations, keyring.Event{Action: keyring.Revoke, Revokes: e.Delegation.ID})
+			}
+		}
+		for _, e := range revocations {
+			if err := k.sign(e, signer); err != nil {
+				return err
+			}
+		}
+		return nil
 	}))
 
 func (k *keeper) checkRevocable(id string) error {

@@ -45,6 +45,8 @@ type releaseBody struct {
 	Restores string `json:"restores,omitempty"`
 	// Tracked says that Word files are written as tracked changes.
 	Tracked bool `json:"tracked,omitempty"`
+	// TrackedAt is the date that they carry.
+	TrackedAt time.Time `json:"tracked_at,omitzero"`
 	// Editions are set for a roll, and Records for a roll and for the restoring of one.
 	Editions []Edition      `json:"editions,omitempty"`
 	Records  []recordChange `json:"records,omitempty"`

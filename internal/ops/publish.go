@@ -115,12 +115,12 @@ func (w *workspace) recover(ctx context.Context) error {
 			return err
 		}
 		// The journal is only a row, which anyone could set: it takes the decision behind it to write a file.
-		h, _, err := w.history(ctx)
+		h, ring, err := w.history(ctx)
 		if err != nil {
 			return err
 		}
-		if entry, approved := h.Approval(p); !approved || !h.IsLatest(entry) {
-			const note = "it was marked as being published, but no fresh decision approves that, so its files were left as they are"
+		if entry, approved := h.Approval(p); !approved || !h.IsLatest(entry) || len(h.Faults) > 0 {
+			const note = "it was marked as being published, but the history does not bear that out, so its files were left as they are"
 			if err := w.store.Update(ctx, func(tx store.Tx) error { return approval.Move(tx, &p, approval.Interrupted, note) }); err != nil {
 				return err
 			}
@@ -129,6 +129,7 @@ func (w *workspace) recover(ctx context.Context) error {
 		if err := w.conclude(context.WithoutCancel(ctx), &p, body, w.publisher().Recover(p.ID, body.Plan)); err != nil {
 			return err
 		}
+		w.session.witness(w.store.Tx, w.Project, ring)
 	}
 	return nil
 }
@@ -259,7 +260,7 @@ var Restore = declare("restore", Owner, "Stage a release that gives a published 
 		body := releaseBody{Purpose: Restoring, Plan: published.Plan.Inverse(), Changes: refresh.Reverse(published.Changes), Restores: p.ID}
 		summary := fmt.Sprintf("take back %s in %s", p.ID, say.List(published.files()))
 		if in.Copy {
-			folder := path.Join(project.CopiesFolder, "before "+p.ID)
+			folder := copiesFolder(p.ID)
 			body = releaseBody{Purpose: Copying, Plan: w.publisher().WithFolders(copiesOf(published.Plan, folder))}
 			if len(body.Plan.Steps) == 0 {
 				return out, problem.New("nothing_to_copy", "%s only made new files, so there are no earlier ones to copy", p.ID).

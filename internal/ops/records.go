@@ -89,7 +89,7 @@ type RecordExport struct {
 
 // Disclosure is what must be said before a record is embedded.
 const Disclosure = "Whoever gets the copy can read the whole record: the names of files and sheets, cell headings and unrounded values, " +
-	"the old and new text of each change and the findings, for every document of the release; and the approver's name."
+	"the old and new text of each change and the findings, for every document of the release; and the approver's name, keys and delegations."
 
 // ExportRecord writes a record.
 var ExportRecord = declare("export_record", Owner, "Write a release's record to a file, or into a copy of one of its documents. "+Disclosure,
@@ -176,17 +176,12 @@ var Verify = declare("verify", Reader, "Check a record's signature, its files an
 		return out, nil
 	})
 
-// readRecorded reads a file that a record names: from its own place below the
-// session's folder or, as files arrive by mail without their folders, from that
-// folder itself. A record is a stranger's, so no name may lead outside.
+// readRecorded reads a file that a record names. A record is a stranger's, so no name may lead out of the session's folder.
 func (s *Session) readRecorded(file string) []byte {
 	name := filepath.FromSlash(file)
 	if !filepath.IsLocal(name) {
 		return nil
 	}
-	data, err := disk.Read(s.path(name))
-	if problem.Code(err) == "not_found" {
-		data, _ = disk.Read(s.path(filepath.Base(name)))
-	}
+	data, _ := disk.Read(s.path(name)) // one that cannot be read is not here
 	return data
 }

@@ -56,6 +56,11 @@ func (w *workspace) applyRulings(ctx context.Context, p approval.Proposal, reque
 	if err := w.confirmModels(body.Rulings, p, request); err != nil {
 		return Proposal{}, err
 	}
+	if request.Ring != nil {
+		if err := w.checkRulings(ctx, p, body.Rulings); err != nil {
+			return Proposal{}, err
+		}
+	}
 	if err := book.Apply(body.Rulings); err != nil {
 		return Proposal{}, err
 	}
@@ -284,14 +289,13 @@ type Dismissal struct {
 // Dismiss proposes to put findings aside.
 var Dismiss = declare("dismiss", Owner, "Propose to put findings aside. Each returns if the facts behind it change.",
 	ruling(func(r *reading, in Dismissal) (summary string, body linksBody, err error) {
-		all := refresh.Scope{}
-		open := append(r.verify(all).Findings, refresh.Findings(r.Pack, all, refresh.Changes(r.Pack, all))...)
+		open := r.openFindings()
 		for _, id := range in.Findings {
 			i := slices.IndexFunc(open, func(f refresh.Finding) bool { return f.ID == id })
 			if i < 0 {
 				return "", body, problem.New("not_found", "there is no open finding %q", id).WithHint("list them with: tieout check")
 			}
-			dismissed := ties.Ruling{Action: ties.Dismiss, Finding: id, Says: "put aside: " + open[i].Message}
+			dismissed := ties.Ruling{Action: ties.Dismiss, Finding: id, Says: putAside(open[i])}
 			if place := open[i].Place; place != nil {
 				dismissed.File, dismissed.Where = place.File, place.Where
 			}
@@ -299,3 +303,10 @@ var Dismiss = declare("dismiss", Owner, "Propose to put findings aside. Each ret
 		}
 		return "dismiss " + say.Count(len(in.Findings), "finding"), body, nil
 	}))
+
+func (r *reading) openFindings() []refresh.Finding {
+	all := refresh.Scope{}
+	return append(r.verify(all).Findings, refresh.Findings(r.Pack, all, refresh.Changes(r.Pack, all))...)
+}
+
+func putAside(f refresh.Finding) string { return "put aside: " + f.Message }

@@ -30,14 +30,14 @@ func (r *reading) track(in Tracking) {
 
 // noteTracking makes a release say whether it is tracked, and what a reviewer will not see.
 func (r *reading) noteTracking(body *releaseBody) {
-	body.Tracked = !r.tracked.IsZero()
+	body.Tracked, body.TrackedAt = !r.tracked.IsZero(), r.tracked
 	body.Findings = refresh.BySeverity(append(body.Findings, refresh.TrackingFindings(r.Pack, body.Changes, body.Tracked)...))
 }
 
 // undated returns a release's body without the one thing that the clock
 // decides: the new bytes of files whose tracked changes carry a date.
 func (b releaseBody) undated() ([]byte, error) {
-	b.Plan.Steps = slices.Clone(b.Plan.Steps)
+	b.Plan.Steps, b.TrackedAt = slices.Clone(b.Plan.Steps), time.Time{}
 	for i := 0; b.Tracked && i < len(b.Plan.Steps); i++ {
 		b.Plan.Steps[i].New = ""
 	}

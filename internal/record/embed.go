@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,6 +80,14 @@ func openDocument(data []byte) (*document, error) {
 	return d, nil
 }
 
+// insertion is a text that goes just before the last occurrence of another.
+type insertion struct{ text, before string }
+
+// insertions are what is added to the parts that a file already has.
+func (d *document) insertions() map[string]insertion {
+	return map[string]insertion{typesPart: {addedTypes, typesEnd}, opc.RelationshipsPart(d.main): {addedRelationship(d.schema), relationshipsEnd}}
+}
+
 // Embed returns a copy of an Office file that has a record in it.
 func Embed(data, record []byte) ([]byte, error) {
 	d, err := openDocument(data)
@@ -99,52 +106,20 @@ func Embed(data, record []byte) ([]byte, error) {
 		return nil, refuse("the file's parts are laid out in an unusual way")
 	}
 	written := addedParts(d.schema, record)
-	for part, edit := range map[string][2]string{typesPart: {addedTypes, typesEnd}, opc.RelationshipsPart(d.main): {addedRelationship(d.schema), relationshipsEnd}} {
+	for part, in := range d.insertions() {
 		content := []byte(relationshipsStart + relationshipsEnd)
 		if d.Has(part) {
 			if content, err = d.Read(part); err != nil {
 				return nil, err
 			}
 		}
-		at := bytes.LastIndex(content, []byte(edit[1]))
+		at := bytes.LastIndex(content, []byte(in.before))
 		if at < 0 {
 			return nil, refuse(part + " is written in an unusual way")
 		}
-		written[part] = slices.Concat(content[:at], []byte(edit[0]), content[at:])
+		written[part] = slices.Concat(content[:at], []byte(in.text), content[at:])
 	}
-	return d.rewrite(written)
-}
-
-// rewrite copies the zip with some parts replaced or added.
-func (d *document) rewrite(written map[string][]byte) ([]byte, error) {
-	var out bytes.Buffer
-	w := zip.NewWriter(&out)
-	write := func(part string) error {
-		entry, err := w.CreateHeader(&zip.FileHeader{Name: part, Method: zip.Deflate, Modified: d.zip.File[0].Modified})
-		if err == nil {
-			_, err = entry.Write(written[part])
-		}
-		delete(written, part)
-		return err
-	}
-	for _, f := range d.zip.File {
-		var err error
-		if written[f.Name] != nil {
-			err = write(f.Name)
-		} else {
-			err = w.Copy(f)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, part := range slices.Sorted(maps.Keys(written)) {
-		if err := write(part); err != nil {
-			return nil, err
-		}
-	}
-	err := w.Close()
-	return out.Bytes(), err
+	return writePlainZip(d.zip, written)
 }
 
 var recordElement = regexp.MustCompile(`<(?:\w+:)?record\s[^>]*"` + namespace + `"[^>]*>([A-Za-z0-9+/=\s]*)<`)
@@ -183,9 +158,12 @@ func PartsDigest(data, record []byte) (string, error) {
 		return "", err
 	}
 	var added map[string][]byte
+	var inserted map[string]insertion
 	if record != nil {
-		added = addedParts(d.schema, record)
-		added[typesPart], added[opc.RelationshipsPart(d.main)] = []byte(addedTypes), []byte(addedRelationship(d.schema))
+		if !isPlainZip(d.zip, data) {
+			return "", errNotOurs
+		}
+		added, inserted = addedParts(d.schema, record), d.insertions()
 	}
 	var lines []string
 	for _, f := range d.zip.File {
@@ -193,27 +171,32 @@ func PartsDigest(data, record []byte) (string, error) {
 		if err != nil {
 			return "", opc.Damaged("%s: %v", f.Name, err)
 		}
-		if before, after, found := bytes.Cut(content, added[f.Name]); found && added[f.Name] != nil {
-			content = slices.Concat(before, after)
+		if ours, found := added[f.Name]; found && bytes.Equal(content, ours) {
 			delete(added, f.Name)
+			continue
+		}
+		if in, found := inserted[f.Name]; found {
+			at := max(bytes.LastIndex(content, []byte(in.before)), 0)
+			if start, found := bytes.CutSuffix(content[:at], []byte(in.text)); found {
+				content = slices.Concat(start, content[at:])
+				delete(inserted, f.Name)
+			}
 		}
 		// Embed may have had to make the list of relationships that it adds to.
 		madeList := f.Name == opc.RelationshipsPart(d.main) && string(content) == relationshipsStart+relationshipsEnd
-		if !madeList && (len(content) > 0 || !isFolderOrOurs(f.Name)) {
+		if !madeList && (len(content) > 0 || !strings.HasSuffix(f.Name, "/")) {
 			lines = append(lines, fmt.Sprintf("%x %x\n", sha256.Sum256([]byte(f.Name)), sha256.Sum256(content)))
 		}
 	}
-	if len(added) > 0 {
-		return "", errors.New("the record is not embedded as tieout embeds it")
+	if len(added)+len(inserted) > 0 {
+		return "", errNotOurs
 	}
 	slices.Sort(lines)
 	sum := sha256.Sum256([]byte(strings.Join(lines, "")))
 	return hex.EncodeToString(sum[:]), nil
 }
 
-func isFolderOrOurs(name string) bool {
-	return strings.HasSuffix(name, "/") || name == recordPart || name == propsPart || name == opc.RelationshipsPart(recordPart)
-}
+var errNotOurs = errors.New("the record is not embedded as tieout embeds it")
 
 // readEntry needs no limit of its own: opc has checked the stated sizes, and zip holds an entry to its size.
 func readEntry(f *zip.File) ([]byte, error) {

@@ -32,11 +32,18 @@ type Passages struct {
 	before []int
 	// numbers has the numbers of each passage that has a key.
 	numbers map[string][][]string
+	// vouched are the numbers that a recorded figure has been found at. One cannot stand for two.
+	vouched map[numberAt]bool
+}
+
+type numberAt struct {
+	Locator
+	passage int
 }
 
 // PassagesOf cuts a document into passages.
 func PassagesOf(d *doc.Document) *Passages {
-	p := &Passages{doc: d, keys: make([]string, len(d.Paragraphs)), before: make([]int, len(d.Paragraphs)), numbers: map[string][][]string{}}
+	p := &Passages{doc: d, keys: make([]string, len(d.Paragraphs)), before: make([]int, len(d.Paragraphs)), numbers: map[string][][]string{}, vouched: map[numberAt]bool{}}
 	rows := map[[2]int][]int{}
 	for i, paragraph := range d.Paragraphs {
 		if at := paragraph.Cell; at == nil {
@@ -60,7 +67,7 @@ func (p *Passages) add(paragraphs []int) {
 		text := p.doc.Paragraphs[i].Text
 		p.before[i], numbers = len(numbers), append(numbers, number.FindAllString(text, -1)...)
 		for _, c := range number.ReplaceAllLiteralString(text, "#") {
-			if unicode.In(c, unicode.L, unicode.Sc) || strings.ContainsRune("#%(+-−", c) {
+			if unicode.In(c, unicode.L, unicode.Sc) || strings.ContainsRune("#%(+-−–—<>≤≥~±‑▲▼", c) {
 				words.WriteRune(c)
 			}
 		}
@@ -90,15 +97,17 @@ const (
 	NotFound Reading = "not_found"
 )
 
-// Read says whether a recorded figure still reads the same.
+// Read says whether a recorded figure still reads the same. It is called once for each.
 func (p *Passages) Read(f Figure) Reading {
 	passages, found := p.numbers[f.Passage]
 	if !found {
 		return NotFound
 	}
 	own := number.FindAllString(f.Text, -1)
-	for _, numbers := range passages {
-		if f.Nth >= 0 && f.Nth <= len(numbers)-len(own) && slices.Equal(numbers[f.Nth:f.Nth+len(own)], own) {
+	for i, numbers := range passages {
+		at := numberAt{f.Locator, i}
+		if (len(own) == 0 || !p.vouched[at]) && f.Nth >= 0 && f.Nth <= len(numbers)-len(own) && slices.Equal(numbers[f.Nth:f.Nth+len(own)], own) {
+			p.vouched[at] = p.vouched[at] || len(own) > 0 // a dash shares its place with the number after it
 			return Same
 		}
 	}

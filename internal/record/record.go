@@ -70,6 +70,8 @@ type Cell struct {
 	fact.Ref
 	Label string   `json:"label"`
 	Value *float64 `json:"value"`
+	// Percent says that the workbook shows the value times 100.
+	Percent bool `json:"percent,omitempty"`
 }
 
 // Checks is the tie-out of the release's files, as they are after it.
@@ -102,6 +104,9 @@ func Open(data []byte) (*Opened, error) {
 	}
 	if err == nil {
 		err = json.Unmarshal(o.Predicate.Record, &o.Record)
+	}
+	if err == nil && len(o.Record.Files) == 0 {
+		err = errors.New("it names no file")
 	}
 	if err != nil {
 		return nil, problem.New("bad_record", "it is not a tieout record, or it was altered: %w", err)

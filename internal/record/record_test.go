@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/dsse"
+	"github.com/tieout/tieout/internal/office"
 	ot "github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/record"
 )
@@ -45,6 +46,24 @@ func TestEmbeddingIsUndoneExactly(t *testing.T) {
 		}
 		if _, err := record.Embed(sent, embedded); err == nil {
 			t.Errorf("%s took a second record", name)
+		}
+	}
+}
+
+func TestAFigureReadsTheSameOnlyIfItDoes(t *testing.T) {
+	passagesOf := func(sentences ...string) *record.Passages {
+		d, err := office.ReadDocument(ot.Docx(ot.Para(sentences[0]), ot.Para(sentences[1])))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return record.PassagesOf(d)
+	}
+	const sentence = "Revenue was 12."
+	figure := record.Figure{Text: "12", Locator: passagesOf(sentence, sentence).Locate(0, len("Revenue was "))}
+	for second, want := range map[string]record.Reading{sentence: record.Same, "Revenue was 19.": record.Differs, "Revenue was –12.": record.Differs} {
+		p := passagesOf(sentence, second)
+		if first, got := p.Read(figure), p.Read(figure); first != record.Same || got != want {
+			t.Errorf("beside %q the figures read %s and %s", second, first, got)
 		}
 	}
 }

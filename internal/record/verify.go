@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/tieout/tieout/internal/approval"
@@ -120,6 +121,8 @@ func (v *Verdict) checkSigner(o *Opened, ring *keyring.Ring, against Against) {
 		v.problem("nothing shows that the owner approved it")
 	case !keyring.SameFingerprint(against.Owner, ring.Fingerprint()):
 		v.problem("it was signed by %s, who is not the owner %s", ring.Fingerprint(), against.Owner)
+	case current != nil && current.Fingerprint() != ring.Fingerprint():
+		v.problem("the list of keys is that of another owner, %s", current.Fingerprint())
 	case current != nil && !current.Passes(ring.Head()):
 		v.problem("its keys are not among the owner's current ones: either that list is old, or a stolen key made them")
 	case current != nil && !current.Stands(o.Predicate.Key, blob.Hash(o.Envelope.Payload)):
@@ -134,12 +137,15 @@ func (v *Verdict) checkFiles(o *Opened, read func(string) []byte) {
 	v.Files = OK
 	for _, file := range r.Files {
 		data := read(file.File)
+		if data == nil && file.SHA256 != "" {
+			data = read(path.Base(file.File)) // files arrive by mail without their folders
+		}
 		switch {
 		case file.SHA256 == "" && data == nil:
 		case file.SHA256 == "":
 			v.fails(FileState{File: file.File, State: "changed"}, "%s is there, though the release removed it", file.File)
 		case data == nil:
-			v.fails(FileState{File: file.File, State: "missing"}, "%s is not here", file.File)
+			v.fails(FileState{File: file.File, State: "missing"}, "%s is not here; if it was renamed, give it that name again", file.File)
 		default:
 			v.checkDocument(o, file, file.File, data)
 		}

@@ -28,6 +28,9 @@ type Reworded struct {
 	Findings []Finding
 }
 
+// echoReason is given for a place that changes along with the one that is edited.
+const echoReason = "Word fills both places from one field"
+
 // Reword makes one change of words. It refuses one that alters a linked
 // figure, and flags any figure that it brings in without a source.
 func Reword(o Original, w Wording, facts *fact.Set) (Reworded, error) {
@@ -59,7 +62,7 @@ func Reword(o Original, w Wording, facts *fact.Set) (Reworded, error) {
 	for _, echo := range o.echoes(after, edits) {
 		changes = append(changes, Change{
 			Place: anchor.At(o.Text.Document, echo, 0), Old: o.Text.Paragraphs[echo].Text, New: after.Paragraphs[echo].Text,
-			Action: Update, Reason: "Word fills both places from one field",
+			Action: Update, Reason: echoReason,
 		})
 	}
 	return Reworded{data, changes, o.rewordingFindings(after, facts)}, nil

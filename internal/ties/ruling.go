@@ -3,6 +3,7 @@ package ties
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/fact"
@@ -73,6 +74,18 @@ func ReplaceSource(old, current string) Ruling {
 func MarkDocument(file string, standing Standing) Ruling {
 	says := map[Standing]string{Issued: "is issued: it is never changed or checked", Live: "is live: it is kept in step"}
 	return Ruling{Action: Mark, File: file, Standing: standing, Says: says[standing]}
+}
+
+// IsAsItSays reports whether a ruling's words begin as those of its action do, and so cannot pass for another's.
+func (r Ruling) IsAsItSays() bool {
+	start := map[Action]string{
+		Unlink: "has no source", Ignore: "is ignored", Reset: "is to be examined", Update: "may be overwritten", Keep: "stays as written",
+		Replace: ReplaceSource(r.File, r.ReplacedBy).Says, Mark: MarkDocument(r.File, r.Standing).Says, Separate: "is a source of its own",
+	}[r.Action]
+	if r.Action == Link || r.Action == Accept {
+		return r.Tie != nil && len(r.Tie.Cells) > 0 && strings.Contains(r.Says, r.Tie.Describe())
+	}
+	return strings.HasPrefix(r.Says, start)
 }
 
 // Spot is one figure of a pack.
