@@ -151,12 +151,19 @@ func TestWhatDoesNotCarryOverIsListed(t *testing.T) {
 	wantText(t, strings.Join(heir.Misses, "\n"), "changed by hand, from $3.64 million", "changed this link in the model", "5,480: it is not in the copy")
 }
 
-func TestACopyRollsWithWhatItInherited(t *testing.T) {
-	t.Parallel()
+// withCopyToRoll has an issued model, a copy of it, and a workbook that has gained Q4.
+func withCopyToRoll(t *testing.T, name string) *project {
+	t.Helper()
 	p := withRecipe(t)
 	p.ok("mark", "issued", "first.docx", "--yes")
 	p.write("model.xlsx", modelWithQ4(3950))
-	p.write("second.docx", modelEdition())
+	p.write(name, modelEdition())
+	return p
+}
+
+func TestACopyRollsWithWhatItInherited(t *testing.T) {
+	t.Parallel()
+	p := withCopyToRoll(t, "second.docx")
 	original := p.text("second.docx")
 	p.ok("approve", p.ok("roll", "--in-place", "--track-changes").Release.ID, "--yes", "--acknowledge")
 	if got, want := p.prose("second.docx"), "linked D5, linked D6, calculated accepted, unsourced"; got != want {
@@ -176,10 +183,7 @@ func TestACopyRollsWithWhatItInherited(t *testing.T) {
 
 func TestACopyNamedForTheNextPeriodIsRolledToIt(t *testing.T) {
 	t.Parallel()
-	p := withRecipe(t)
-	p.ok("mark", "issued", "first.docx", "--yes")
-	p.write("model.xlsx", modelWithQ4(3950))
-	p.write("Report Q4 2026.docx", modelEdition())
+	p := withCopyToRoll(t, "Report Q4 2026.docx")
 	p.refused("file_exists", "roll")
 	p.ok("approve", p.ok("roll", "--in-place").Release.ID, "--yes", "--acknowledge")
 	wantText(t, p.text("Report Q4 2026.docx"), "Board report, Q4 2026", "$2,210 thousand")
