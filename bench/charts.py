@@ -18,11 +18,8 @@ from __future__ import annotations
 
 import argparse
 import io
-import json
-import os
 import posixpath
 import shutil
-import subprocess
 import sys
 import tempfile
 import warnings
@@ -35,35 +32,12 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pptx
-from harness import build
+from harness import Project, Refused, build, validator_errors
 from openpyxl.utils.cell import range_to_tuple
 
 DOCUMENTS = {".docx", ".docm", ".dotx", ".dotm", ".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"}
 NEW_NUMBER, NEW_LABEL = 7.654321, "R&D <new>"
 Address = tuple[str, int, int]
-
-
-class Refused(Exception):
-    """tieout would not do it."""
-
-
-@dataclass(frozen=True)
-class Project:
-    binary: Path
-    folder: Path
-
-    def run(self, *arguments: object) -> Any:
-        command = [str(self.binary), "-C", str(self.folder), *map(str, arguments), "--json"]
-        environment = {**os.environ, "TIEOUT_HOME": f"{self.folder}-home"}
-        answer = json.loads(subprocess.run(command, env=environment, capture_output=True, check=False).stdout)
-        if "error" in answer:
-            raise Refused(answer["error"]["message"])
-        return answer
-
-    def edit(self, name: str, text: dict[str, Any], new: str) -> None:
-        place = ["--part", text["part"], "--paragraph", text["paragraph"]]
-        release = self.run("edit", name, *place, f"--old={text['text']}", f"--new={new}")["release"]
-        self.run("approve", release["id"], "--yes", "--acknowledge")
 
 
 @dataclass(frozen=True)
@@ -117,11 +91,6 @@ def read_charts(file: Path) -> dict[str, Chart]:
             embedded = next((t for t in targets if t in names and t.endswith(".xlsx")), None)
             charts[part] = Chart(points, package.read(embedded) if embedded else None)
     return charts
-
-
-def validator_errors(file: Path) -> Counter[str]:
-    report = subprocess.run([os.environ["TIEOUT_OOXML_VALIDATOR"], file], capture_output=True, check=False).stdout
-    return Counter(json.dumps(error, sort_keys=True) for error in json.loads(report)["errors"])
 
 
 def workbook_errors(chart: Chart, scratch: Path) -> Counter[str]:

@@ -1,7 +1,8 @@
-"""What the benchmarks share: building tieout, timing whole processes side by side, and judging targets."""
+"""What the benchmarks share: building and running tieout, timing whole processes side by side, and judging targets."""
 
 from __future__ import annotations
 
+import json
 import os
 import platform
 import random
@@ -9,9 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -37,6 +40,34 @@ class Target:
     claim: str
     measured: str
     met: bool
+
+
+class Refused(Exception):
+    """tieout would not do it."""
+
+
+@dataclass(frozen=True)
+class Project:
+    binary: Path
+    folder: Path
+
+    def run(self, *arguments: object) -> Any:
+        command = [str(self.binary), "-C", str(self.folder), *map(str, arguments), "--json"]
+        environment = {**os.environ, "TIEOUT_HOME": f"{self.folder}-home"}
+        answer = json.loads(subprocess.run(command, env=environment, capture_output=True, check=False).stdout)
+        if "error" in answer:
+            raise Refused(answer["error"]["message"])
+        return answer
+
+    def edit(self, name: str, text: dict[str, Any], new: str) -> None:
+        place = ["--part", text["part"], "--paragraph", text["paragraph"]]
+        release = self.run("edit", name, *place, f"--old={text['text']}", f"--new={new}")["release"]
+        self.run("approve", release["id"], "--yes", "--acknowledge")
+
+
+def validator_errors(file: Path) -> Counter[str]:
+    report = subprocess.run([os.environ["TIEOUT_OOXML_VALIDATOR"], file], capture_output=True, check=False).stdout
+    return Counter(json.dumps(error, sort_keys=True) for error in json.loads(report)["errors"])
 
 
 def build(folder: Path) -> Path:
