@@ -7,6 +7,9 @@ func hedgeOf(before, after string) Hedge {
 	if hedge := hedgeBefore(before); hedge != Exact {
 		return hedge
 	}
+	if isMilestone(before, after) {
+		return Over
+	}
 	if rest, ok := strings.CutPrefix(after, "+"); ok && !startsWithDigit(rest) {
 		return AtLeast
 	}
@@ -21,6 +24,24 @@ func hedgeOf(before, after string) Hedge {
 		}
 	}
 	return Exact
+}
+
+// isMilestone reads "passed the $12m mark". Its verbs alone hedge nothing: "passed the $12m budget".
+func isMilestone(before, after string) bool {
+	switch word, _ := nextWord(after); word {
+	case "mark", "milestone", "barrier":
+	default:
+		return false
+	}
+	verb, rest := previousWord(trimRight(before))
+	if verb == "the" {
+		verb, _ = previousWord(rest)
+	}
+	switch verb {
+	case "passed", "passing", "past", "crossed", "crossing", "broke", "breaking", "through", "breached", "cleared", "topped", "surpassed", "exceeded", "above", "over":
+		return true
+	}
+	return false
 }
 
 func hedgeBefore(before string) Hedge {
@@ -56,7 +77,7 @@ func hedgeBefore(before string) Hedge {
 		return About
 	case "nearly", "almost":
 		return Nearly
-	case "over", "above", "exceeding", "exceeded", "exceeds", "exceed":
+	case "over", "above", "exceeding", "exceeded", "exceeds", "exceed", "topped", "tops", "topping", "surpassed", "surpasses", "surpassing":
 		return Over
 	case "under", "below", "than", "to", "of", "least", "most":
 		return hedgeOfPhrase(word, rest)
@@ -107,7 +128,7 @@ func hedgeOfPhrase(word, before string) Hedge {
 // leadsUp knows the verbs after which "up to" is a movement, not a limit.
 func leadsUp(word string) bool {
 	switch word {
-	case "went", "go", "goes", "gone", "going", "moved", "edged", "ticked", "inched", "crept", "climbed", "shot", "back",
+	case "went", "go", "goes", "gone", "going", "moved", "edged", "ticked", "inched", "crept", "climbed", "shot", "back", "picked", "pushed",
 		"add", "adds", "added", "adding", "sum", "sums", "rounded", "revised":
 		return true
 	}
