@@ -98,7 +98,7 @@ func doubted(tests []test, doubt bool) []test {
 // impliesLastPeriod reports whether a cue needs nothing to compare with: "rose", "doubled", "held steady".
 func (s *sentence) impliesLastPeriod(c *cue) bool {
 	if _, end := s.clause(c.at); c.class == comparative {
-		return s.word(c.end) == "at" || s.skip(c.end) >= end // "was higher at 12", but not "higher costs"
+		return s.word(c.end) == "at" || s.word(c.end) == "to" && s.valueAt(c.end+1) != nil || s.skip(c.end) >= end // "was higher at 12", but not "higher costs"
 	}
 	return c.class == motion || c.class == multiple && c.up != "" || c.class == steady && (c.up == "up" || strings.HasPrefix(c.up, "rose"))
 }
@@ -211,6 +211,9 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 	switch {
 	case len(after) > 0 && s.leadsOn(c, after[0]):
 		v = after[0]
+		if s.pastObject(c, v) > s.skip(c.end) && !lists().nouns[c.phrase] && !lists().transitives[c.opposite] {
+			c.irreplaceable = true
+		}
 	case c.class == motion && c.end < end && !s.tokens[c.end].pause() && s.tokens[c.end].Names() && !s.adjoins(c.end, c.end+1):
 		return nil // "12, reducing our debt" moves something else
 	case len(before) > 0 && s.follows(before[len(before)-1], c):
@@ -239,13 +242,34 @@ func (s *sentence) subjectsOf(c *cue) []subject {
 
 // leadsOn reports whether a cue runs on to a figure: "rose 8% to 12", "was ahead of budget at 12", "a record 12".
 func (s *sentence) leadsOn(c *cue, v *value) bool {
-	if !s.adjoins(c.end, v.at, "to", "at", "on", "from", "reach", "reaching", "compared", "with", "same", "quarter", "period",
-		"for", "month", "year", "consecutive", "straight", "running", "row", "second", "third", "fourth", "fifth") {
+	if !s.adjoins(s.pastObject(c, v), v.at, "to", "at", "on", "from", "reach", "reaching", "compared", "with", "same", "quarter", "period",
+		"for", "month", "year", "consecutive", "straight", "running", "row", "second", "third", "fourth", "fifth",
+		"every", "each", "this", "and", "now", "stand", "stands", "stood", "ending", "ended", "closing", "closed") {
 		return false
 	}
 	return c.class == superlative || strings.HasSuffix(c.phrase, " at") || slices.ContainsFunc(s.tokens[c.end:v.at], func(t token) bool {
 		return t.Word == "to" || t.Word == "at" || t.Word == "reaching"
 	}) || s.tokens[v.at].bracket > 0 && c.class != relation && c.class != comparative
+}
+
+// pastObject returns the token after a cue and the name of v's cell, if that is what
+// the cue moves: "cut operating costs to 12", "the increase in revenue to 12".
+func (s *sentence) pastObject(c *cue, v *value) int {
+	at := c.end
+	f, tied := v.cell()
+	if !tied || c.class != motion {
+		return at
+	}
+	headings := s.headingsOf(f)
+	for ; at < v.at && !s.tokens[at].pause(); at++ {
+		if t := s.tokens[at]; !lists().fillers[t.Word] && (!t.Names() || !slices.Contains(headings, t.Terms[0])) {
+			break
+		}
+	}
+	if s.word(at) != "to" {
+		return c.end
+	}
+	return at
 }
 
 // follows reports whether a cue hangs on the figure before it, with at most other comparisons between.

@@ -161,6 +161,7 @@ func (s *sentence) readClaims() {
 	s.readSigns()
 	s.readFromTo()
 	s.readPivots()
+	s.readMilestones()
 	s.readBaselines()
 	s.readLoosePairs()
 	s.readRanks()

@@ -39,7 +39,7 @@ var claims = []struct {
 	{"Revenue was 1,000{F3}, compared with 950{E3} in Q2.", cells{"F3": 960}, cells{"F3": 900}, "flips"},
 	{"EMEA led with 450{C13}, followed by Americas (350{C14}) and APAC (200{C15}).", cells{"C14": 440}, cells{"C15": 360}, "flips"},
 	{"Sales ranged from a low of 200{C15} in APAC to a high of 450{C13} in EMEA.", nil, cells{"C15": 460}, "flips"},
-	{"While EMEA had 450{C13}, APAC was much lower, at 200{C15}.", cells{"C15": 300}, cells{"C15": 460}, "flips, lower>higher"},
+	{"While EMEA had 450{C13}, APAC was much lower, at 200{C15}.", cells{"C15": 300}, cells{"C15": 460}, "flips, much lower>higher"},
 	{"Orders were 300{B7} in Q3 2025, and later climbed to 500{D7}.", cells{"C7": 900}, cells{"B7": 600}, "flips, climbed>slipped"},
 
 	// A bare "rose" is judged against the period before, unless the words name another.
@@ -52,7 +52,7 @@ var claims = []struct {
 	{"Compared with last year, revenue increased to 1,000{F3}.", cells{"F3": 900}, cells{"F3": 790}, "flips, increased>decreased"},
 	{"Revenue rose to 1,000{F3} (Q3 2025: 800{B3}).", cells{"F3": 900}, cells{"F3": 790}, "flips, rose>fell"},
 	{"Revenue rose to 1,000{F3} on the year.", cells{"F3": 900}, cells{"F3": 790}, "flips, rose>fell"},
-	{"Revenue grew for the fourth consecutive quarter, to 1,000{F3}.", nil, cells{"F3": 900}, "flips, grew>fell"},
+	{"Revenue grew for the fourth consecutive quarter, to 1,000{F3}.", nil, cells{"F3": 900}, "flips"},
 	{"Orders fell to 620{F7}.", cells{"F7": 690}, cells{"F7": 710}, "flips, fell>rose"},
 	{"Orders were 620{F7}, down on Q2 but up on last year.", cells{"F7": 400}, cells{"F7": 290}, "flips, up>down"},
 
@@ -104,6 +104,32 @@ var claims = []struct {
 	{"Headcount was flat at 125{F6}.", cells{"F6": 126}, cells{"F6": 110}, "flips, flat>down"},
 	{"Headcount of 125{F6} was in line with budget.", cells{"F6": 126}, cells{"G6": 140}, "flips, in line with>below"},
 
+	// What moves may come between the word and its figure.
+	{"We cut orders to 620{F7}.", cells{"F7": 690}, cells{"F7": 710}, "flips, cut>raised"},
+	{"We grew revenue to 1,000{F3}.", cells{"F3": 960}, cells{"F3": 900}, "flips"},
+	{"The increase in revenue to 1,000{F3} was welcome.", cells{"F3": 960}, cells{"F3": 900}, "flips, increase>decrease"},
+	{"Revenue has risen this quarter and now stands at 1,000{F3}.", cells{"F3": 960}, cells{"F3": 900}, "flips, risen>fallen"},
+	{"Revenue went up to 1,000{F3}.", cells{"F3": 960}, cells{"F3": 900}, "flips, up>down"},
+	{"Orders edged lower to 620{F7}.", cells{"F7": 690}, cells{"F7": 710}, "flips, lower>higher"},
+	{"That took orders from 700{E7} down to 620{F7}.", cells{"F7": 690}, cells{"F7": 710}, "flips, down>up"},
+	{"Revenue was at a five-quarter high of 1,000{F3}.", cells{"F3": 960}, cells{"F3": 900}, "flips"},
+	{"Revenue of 1,000{F3} was the strongest we have reported.", cells{"F3": 960}, cells{"F3": 940}, "flips, strongest>second strongest"},
+	{"EMEA growth of 4.7%{D13} trailed Americas (12.9%{D14}).", cells{"D13": 12}, cells{"D13": 14}, "flips, trailed>outpaced"},
+
+	// Marks and limits.
+	{"Revenue exceeded 990{F3}.", cells{"F3": 995}, cells{"F3": 900}, "flips"},
+	{"Revenue topped 990, at 1,000{F3}.", cells{"F3": 992}, cells{"F3": 900}, "flips, topped>fell short of"},
+	{"Orders of 620.0{F7} were below our ceiling of 700.", cells{"F7": 699.8}, cells{"F7": 710}, "flips, below>above"},
+	{"Operating costs of 660{-F4} were inside the 700{-G4} budget.", cells{"F4": -700}, cells{"F4": -710}, "flips, inside>outside"},
+
+	// No wording is offered that would itself be false.
+	{"EMEA remained the largest region, at 450{C13}.", nil, cells{"C14": 460}, "flips"},
+	{"Profit of 50{F8} is still short of budget.", nil, cells{"F8": 60}, "flips"},
+	{"Revenue rose 5% to 1,000{F3}.", nil, cells{"F3": 900}, "flips"},
+	{"Revenue rose sharply to 1,000{F3}.", nil, cells{"F3": 949}, "flips, rose sharply>fell"},
+	{"Revenue soared to 1,000{F3}.", nil, cells{"F3": 949}, "flips, soared>fell"},
+	{"Headcount was broadly flat at 125{F6}.", nil, cells{"F6": 110}, "flips, broadly flat>down"},
+
 	// Titles have no figure, and are grounded in those beneath them.
 	{"EMEA is our largest region" + regions, cells{"C14": 440}, cells{"C14": 460}, "flips, largest>second largest"},
 	{"EMEA is the top region" + regions, cells{"C14": 440}, cells{"C14": 460}, "flips"},
@@ -142,6 +168,8 @@ func TestOnlyPlainWordsAreCalledFalseAsTheyStand(t *testing.T) {
 		"Revenue was 1,000{F3}, increasing market share.":               "unchecked",
 		"A large order in APAC slipped this quarter" + regions:          "unchecked",
 		"Hiring for revenue is ahead of plan\nRevenue: 1,000{F3}":       "unchecked",
+		"Orders rose and revenue stood at 1,000{F3}.":                   "unchecked",
+		"The regions add up to 1,000{F3}.":                              "unchecked",
 		"EMEA was fastest" + regions:                                    "unchecked",
 		"Revenue was 1,000{F3}, and margins were below budget.":         "unchecked",
 		"EMEA made up 450{C13} of the 1,000{C16}.":                      "unchecked",

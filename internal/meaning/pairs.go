@@ -34,7 +34,9 @@ func (s *sentence) pair(c *cue, a, b *value, oriented, sure bool) {
 		kind = Contrast
 	}
 	k := comparison{a: a.quantity, b: b.quantity, oriented: oriented, figures: [2]*value{a, b}}
-	k.sure = sure && !s.says("respectively") && a.Hedge == figure.Exact && b.Hedge == figure.Exact
+	// 6.8 reads as below a ceiling of 7, though 7 might be 6.8 rounded.
+	k.a.slack, k.b.slack = min(a.slack, rounding(b.Figure)), min(b.slack, rounding(a.Figure))
+	k.sure = sure && k.a.slack+k.b.slack == a.slack+b.slack && !s.says("respectively") && a.Hedge == figure.Exact && b.Hedge == figure.Exact
 	s.claim(kind, c, holder.mention, offset(holder, other), k.tests(c)...)
 }
 
@@ -53,10 +55,12 @@ func (s *sentence) readFromTo() {
 		earlier := after[0]
 		c := s.cueBefore(start, from, motion, multiple, steady, spread)
 		if later, to := s.destination(from, earlier, after[1:]); later != nil {
-			if c == nil {
+			if way := s.cueBefore(to-1, to, motion); way != nil { // "from X down to Y"
+				c = way
+			} else if c == nil {
 				c = &cue{term: term{class: contrast}, phrase: "from", Words: s.stretch(from, from+1)}
 			}
-			sure := c.class == motion && s.adjoins(c.end, from) && s.adjoins(from+1, earlier.at) && s.adjoins(earlier.at+1, later.at, s.word(to))
+			sure := c.class == motion && c.at < from && s.adjoins(c.end, from) && s.adjoins(from+1, earlier.at) && s.adjoins(earlier.at+1, later.at, s.word(to))
 			s.pair(c, later, earlier, c.class != spread && c.class != contrast, sure)
 			continue
 		}
@@ -93,7 +97,8 @@ func (s *sentence) destination(from int, earlier *value, after []*value) (*value
 			continue
 		}
 		for to := v.at - 1; to > max(earlier.at, v.at-near); to-- {
-			if (s.word(to) == "to" || s.word(to) == "and" && s.word(from) == "between") && s.word(to-1) != "compared" && s.cueBefore(earlier.at, to, motion) == nil {
+			way := s.cueBefore(earlier.at, to, motion)
+			if (s.word(to) == "to" || s.word(to) == "and" && s.word(from) == "between") && s.word(to-1) != "compared" && (way == nil || way.at == earlier.at+1 && way.end == to) {
 				return v, to
 			}
 		}
@@ -162,10 +167,36 @@ func (s *sentence) readPivots() {
 		}
 		left, right = before, after
 		if len(before) == 0 {
+			s.pairBeyond(p, after)
 			right = nil // "more likely than men (X versus Y)" leaves both to the next pivot
 			continue
 		}
 		s.pairAcross(p, before, after)
+	}
+}
+
+// pairBeyond reads "topped $12m, at $12.3m", where a pivot's own subject comes after what it is measured against.
+func (s *sentence) pairBeyond(p pivot, after []*value) {
+	if p.cue.class != relation || len(after) != 2 || !comparable(after[0], after[1]) || !s.leadsTo(p.end, after[0]) {
+		return
+	}
+	lead := s.word(after[1].at - 1)
+	if (lead == "at" || lead == "reaching" || lead == "reach") && s.adjoins(after[0].at+1, after[1].at, "at", "reaching", "to", "reach", "for", "first", "time", "coming", "mark", "ceiling", "limit", "threshold") {
+		s.pair(p.cue, after[1], after[0], !p.cue.praises() || !isCost(after[1].quantity), false)
+	}
+}
+
+// readMilestones reads "revenue exceeded $12m", whose figure follows its cell. Rewritten
+// as "exceeded $9m" the sentence would be true, and would hide that the mark was missed.
+func (s *sentence) readMilestones() {
+	for _, c := range s.cues {
+		v := s.valueAt(s.skip(c.end))
+		if c.explained || c.class != relation || c.direction <= 0 || !isVerb(c) || c.negated || v == nil || !v.tied() || v.Hedge != figure.Over || !v.plain() {
+			continue
+		}
+		s.claim(Order, c, v.mention, "mark", test{"mark", func(values Values) Verdict {
+			return Verdict{Holds: v.amount(values) >= v.Float(), Why: v.describe(values) + " is below " + v.text, Cells: v.source.Facts}
+		}})
 	}
 }
 
@@ -186,6 +217,9 @@ func (s *sentence) sides(p pivot, from, to int) (before, after []*value) {
 	}
 	// "Up 8%, against 5% last year" compares changes, but "$5m, 8% above the $4m" compares levels.
 	near, far := levels(before), levels(after)
+	if n := len(before) - 1; len(near) == 0 && n >= 0 && before[n].Unit == figure.Percent && before[n].mover != p.cue && lists().nouns[before[n].mover.phrase] {
+		return before[n:], after // "wage growth of 4% outpaced inflation of 3%"
+	}
 	if p.cue.class != contrast || len(far) > 0 && slices.ContainsFunc(near, func(v *value) bool { return comparable(v, far[0]) }) {
 		return near, far
 	}
@@ -215,7 +249,7 @@ func (s *sentence) pairAcross(p pivot, before, after []*value) {
 		return
 	}
 	// Only in "X, higher than Y" and "rose to X, against Y" does the order of the words give that of the figures.
-	straight := c == p.cue && c.class != contrast && a.at < c.at && s.adjoins(c.end, p.at) && s.adjoins(a.at+1, c.at) && s.leadsTo(p.end, b)
+	straight := c == p.cue && a.mover == nil && c.class != contrast && a.at < c.at && s.adjoins(c.end, p.at) && s.adjoins(a.at+1, c.at) && s.leadsTo(p.end, b)
 	moved := c.class == motion && s.adjoins(c.end, a.at, "to")
 	if c.praises() && isCost(a.quantity) {
 		straight = false

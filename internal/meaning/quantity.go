@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/say"
 )
 
@@ -22,6 +23,7 @@ type quantity struct {
 	// sign turns the source's value into what a reader would call it.
 	sign float64
 	text string
+	unit figure.Unit
 	// written is an untied figure's amount, and slack how far its rounding may have moved it.
 	written, slack float64
 }
@@ -77,11 +79,21 @@ func (q quantity) describe(values Values) string {
 	case !q.tied():
 		return q.text + " (as written, since no cell updates it)"
 	case !ok:
-		return "the calculation behind " + q.text + " (" + say.Number(q.amount(values)) + ")"
+		return "the calculation behind " + q.text + " (" + q.calculated(values) + ")"
 	case f.Fraction():
 		return f.Label() + " (" + say.Number(q.sign*values(f)*100+0) + "%)"
 	}
 	return f.Label() + " (" + say.Number(q.sign*values(f)+0) + ")"
+}
+
+// calculated writes a calculation's result, a rate to two places and with its unit.
+func (q quantity) calculated(values Values) string {
+	amount := q.amount(values)
+	suffix, isRate := map[figure.Unit]string{figure.Percent: "%", figure.Points: " points", figure.BasisPoints: " basis points"}[q.unit]
+	if rounded := math.Round(amount*100) / 100; isRate && rounded != 0 {
+		amount = rounded
+	}
+	return say.Number(amount) + suffix
 }
 
 // order returns 1 if a is above b, -1 if it is below, and 0 if they cannot be told apart.

@@ -74,6 +74,10 @@ type cue struct {
 	hedge Words
 	// tail is the "at" of "held steady at", which is "to" after "rose".
 	tail Words
+	// degree are the bounds of the cue with the "sharply" or "well" beside it.
+	degree Words
+	// irreplaceable says that other words would be left false if this one were turned round.
+	irreplaceable bool
 }
 
 func (r *reader) parse(out *Sentence, roles []*claim.Claim) *sentence {
@@ -170,6 +174,27 @@ func (s *sentence) findCues() {
 			s.Cues = append(s.Cues, c.Words)
 		}
 	}
+	s.findRuns()
+}
+
+// findRuns notes the words that claim more than one comparison can bear out: "still", "for a third consecutive year".
+func (s *sentence) findRuns() {
+	for i, t := range s.tokens {
+		firstTime := t.Word == "first" && s.word(i+1) == "time"
+		if !lists().lasting[t.Word] && !firstTime || slices.ContainsFunc(s.cues, func(c *cue) bool { return c.at <= i && i < c.end }) {
+			continue
+		}
+		start, end := s.clause(i)
+		for _, c := range s.cues {
+			c.irreplaceable = c.irreplaceable || start <= c.at && c.at < end && c.class != result
+		}
+		switch {
+		case firstTime:
+			s.Cues = append(s.Cues, s.stretch(i, i+2))
+		case t.Word == "consecutive" || t.Word == "successive" || t.Word == "straight":
+			s.Cues = append(s.Cues, s.stretch(i, i+1))
+		}
+	}
 }
 
 func (s *sentence) cueAt(at int) *cue {
@@ -197,6 +222,12 @@ func (s *sentence) cueAt(at int) *cue {
 	case c.class == multiple && slices.Contains([]string{"nearly", "almost", "over", "under", "about", "roughly"}, before):
 		c.hedge = s.stretch(at-1, at)
 	}
+	switch {
+	case lists().degrees[s.word(at-1)] && !s.tokens[at].pause() && c.class != multiple && c.class != superlative:
+		c.degree = s.stretch(at-1, c.end)
+	case lists().degrees[s.word(c.end)] && !s.tokens[c.end].pause() && c.class == motion && strings.HasSuffix(s.word(c.end), "ly") && !s.isAmount(c.end+1):
+		c.degree = s.stretch(at, c.end+1)
+	}
 	if s.word(c.end) == "at" && !s.tokens[c.end].pause() {
 		c.tail = s.stretch(c.end, c.end+1)
 	}
@@ -210,16 +241,24 @@ func (s *sentence) compares(c *cue) bool {
 		return i > 0 && i < len(s.tokens) && (s.tokens[i].gap == "-" || s.tokens[i].gap == "‑")
 	}
 	switch {
-	case hyphenated(c.end) && c.class != superlative, hyphenated(c.at) && ordinals[before] == 0:
+	case hyphenated(c.end) && c.class != superlative, hyphenated(c.at) && ordinals[before] == 0 && !(c.class == superlative && lists().times[s.word(c.at)]):
 		return false
-	case lists().idioms[before+"_"+c.phrase] && !s.tokens[c.at].pause(), lists().idioms[c.phrase+"_"+after] && !s.tokens[c.end].pause():
+	case lists().idioms[before+"_"+c.phrase] && !s.tokens[c.at].pause():
+		return false
+	case c.phrase == "up" && after == "to" && s.valueAt(c.end+1) != nil:
+		return s.valueAt(c.end+1).Hedge == figure.Exact // "went up to 12", and not "up to 12 people"
+	case lists().idioms[c.phrase+"_"+after] && !s.tokens[c.end].pause():
 		return false
 	case c.phrase == "top":
 		return lists().kinds[after]
-	case c.phrase == "over" || c.phrase == "under" || c.allowsLevel():
-		return slices.Contains([]string{"budget", "plan", "target", "forecast"}, s.word(s.skip(c.end)))
+	case c.phrase == "over" || c.phrase == "under" || c.phrase == "outside" || c.allowsLevel():
+		next := s.skip(c.end)
+		if s.valueAt(next) != nil && s.word(next-1) != c.phrase { // "within the $5m budget"
+			next++
+		}
+		return slices.Contains([]string{"budget", "plan", "target", "forecast"}, s.word(next))
 	case c.phrase == "half":
-		return slices.Contains([]string{"that", "the", "as"}, after)
+		return slices.Contains([]string{"that", "the", "as", "its", "their"}, after)
 	case c.phrase == "close to" || c.phrase == "equal to":
 		return !s.isAmount(c.end)
 	case after == "than" && (c.phrase == "more" || c.phrase == "less" || c.phrase == "fewer"):
@@ -247,7 +286,9 @@ func (c *cue) praises() bool {
 }
 
 // allowsLevel reports whether a cue is true of two equal numbers too.
-func (c *cue) allowsLevel() bool { return c.phrase == "met" || c.phrase == "within" }
+func (c *cue) allowsLevel() bool {
+	return c.phrase == "met" || c.phrase == "within" || c.phrase == "inside"
+}
 
 // ranksPace reports whether a superlative is about growth and not size.
 func (c *cue) ranksPace() bool {
@@ -368,7 +409,7 @@ func offset(from, to *value) string { return strconv.Itoa(to.mention - from.ment
 // quantityOf gives a figure's value the sign that a reader would: a cost is
 // positive however its cell holds it, and a loss or a fall is negative.
 func quantityOf(f figure.Figure, source Source, role *claim.Claim) quantity {
-	q := quantity{source: source, sign: 1, text: f.Text}
+	q := quantity{source: source, sign: 1, text: f.Text, unit: f.Unit}
 	if r := source.Reading; r.Sign == match.Flipped || r.Sign == match.Magnitude && r.Negative {
 		q.sign = -1
 	}
@@ -376,7 +417,10 @@ func quantityOf(f figure.Figure, source Source, role *claim.Claim) quantity {
 		q.sign = -q.sign
 	}
 	if source.Facts == nil {
-		q.written, q.slack = q.sign*f.Float(), math.Pow10(f.Scale-f.Decimals)/2
+		q.written, q.slack = q.sign*f.Float(), rounding(f)
 	}
 	return q
 }
+
+// rounding is how far a figure may lie from its value.
+func rounding(f figure.Figure) float64 { return math.Pow10(f.Scale-f.Decimals) / 2 }

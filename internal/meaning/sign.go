@@ -10,7 +10,10 @@ import (
 // readSigns finds the figures whose sign is in their words: "fell 8%", "a loss of $2m".
 func (s *sentence) readSigns() {
 	for _, v := range s.values {
-		v.mover = s.moverOf(v)
+		// With no cell to say how far it fell, "rose 5%" cannot become "fell".
+		if v.mover = s.moverOf(v); v.mover != nil && !v.tied() {
+			v.mover.irreplaceable = true
+		}
 	}
 	for _, v := range s.values {
 		if !v.tied() {
@@ -41,7 +44,7 @@ func (s *sentence) moverOf(v *value) *cue {
 		// "8% higher", "an 8% increase", "$2m ahead of budget"; but "$5m rose to" and "$5m exceeded" are levels.
 		noun := c.class == motion && c.phrase != "up" && c.phrase != "down" && (s.word(v.at-1) == "a" || s.word(v.at-1) == "an" || v.role.Role == claim.Change && s.word(v.at-1) != "of")
 		gap := c.class == comparative || c.class == relation && v.role.Role == claim.Change && !isVerb(c) || c.phrase == "up" || c.phrase == "down"
-		if c.at == v.at+1 && !s.tokens[c.at].pause() && (noun || gap) && s.word(v.at-1) != "to" {
+		if c.at == v.at+1 && !s.tokens[c.at].pause() && (noun || gap) && s.word(v.at-1) != "to" && (s.word(v.at-1) != "from" || s.word(c.end) != "to") {
 			return c
 		}
 	}

@@ -44,16 +44,23 @@ const (
 	motions = `up/down, rose/fell, rise/fall, rises/falls, risen/fallen, rising/falling, increase/decrease, increased/decreased,
 		increases/decreases, increasing/decreasing, grew/fell, grow/fall, grows/falls, grown/fallen, growing/falling, growth/decline,
 		rose/declined, rises/declines, rising/declining, rose/dropped, rise/drop, rises/drops, rising/dropping, climbed/slipped,
-		climbing/slipping, jumped/dropped, jump/drop, surged/plunged, soared/plunged, gained/lost, expanded/contracted, expansion/contraction,
+		climbing/slipping, jumped/dropped, jump/drop, surged/fell, soared/fell, rose/plunged, gained/lost, expanded/contracted, expansion/contraction,
 		grew/shrank, grown/shrunk, rose/dipped, rose/eased, rose/slid, increased/reduced, increase/reduction, increases/reductions,
-		uplift/reduction, upward/downward, upwards/downwards, accelerated/slowed`
+		uplift/reduction, upward/downward, upwards/downwards, accelerated/slowed, raised/cut, raised/lowered, lifted/lowered,
+		boosted/cut, raised/trimmed, raised/slashed, increasing/reducing, increases/reduces, advanced/retreated, rebounded/fell, leapt/fell,
+		leaped/fell, spiked/fell, swelled/shrank, grew/shrunk, rose/tumbled, rose/sank, rose/slumped, rose/plummeted, rose/collapsed, rose/cooled,
+		rose/moderated, rose/softened, rose/receded, rose/decelerated, grew/dwindled, lengthened/shortened, climbs/slips, jumps/drops,
+		rises/slides, rises/dips, rises/eases, rise/dip, grows/shrinks, growing/shrinking, uptick/downtick`
 	judgedMotions = `improved/worsened, improvement/deterioration, improved/deteriorated, improving/worsening, improves/worsens,
-		widened/narrowed, widening/narrowing, strengthened/weakened`
+		widened/narrowed, widening/narrowing, strengthened/weakened, recovered/worsened`
 	comparatives       = `higher/lower, more/less, more/fewer, larger/smaller, greater/smaller, bigger/smaller, longer/shorter, faster/slower`
 	judgedComparatives = `better/worse, stronger/weaker, favourable/adverse, favorable/unfavorable, favourable/unfavourable, cheaper/dearer`
 	relations          = `above/below, over/under, ahead of/behind, ahead of/short of, exceeded/fell short of, exceeds/falls short of,
 		exceed/fall short of, exceeding/falling short of, beat/missed, beats/misses, beating/missing, surpassed/fell short of,
-		surpassing/falling short of, topped/fell short of, outpaced/trailed, overtook/trailed, in excess of/below, over/within, met/missed`
+		surpassing/falling short of, topped/fell short of, outpaced/trailed, overtook/trailed, in excess of/below, over/within, met/missed,
+		outpaces/trails, outpacing/trailing, outpace/trail, outstripped/trailed, outstrips/trails, outstripping/trailing, outweighed/trailed,
+		outnumbered/trailed, exceeded/lagged, exceeds/lags, exceeding/lagging, surpasses/falls short of, tops/falls short of,
+		topping/falling short of, overshot/undershot, overran/undershot, overspent/underspent, outside/inside`
 	judgedRelations    = `outperformed/underperformed, outperforming/underperforming`
 	superlatives       = `highest/lowest, largest/smallest, biggest/smallest, greatest/smallest, most/least, fastest/slowest, all time high/all time low, record high/record low, new high/new low`
 	judgedSuperlatives = `best/worst, strongest/weakest`
@@ -91,6 +98,8 @@ var vocabulary = sync.OnceValue(func() map[string]term {
 		}
 	}
 	each("record, peak, peaked, leading, led, top", term{class: superlative, direction: 1})
+	each("year high, quarter high, month high", term{class: superlative, direction: 1})
+	each("year low, quarter low, month low", term{class: superlative, direction: -1})
 	each("followed by", term{class: relation, direction: 1, opposite: "behind"})
 	each("versus, vs, compared, in comparison with, in comparison to, relative to, against, as opposed to", term{class: contrast})
 	each("ranged, ranges, range, ranging, varied, varies, varying", term{class: spread})
@@ -102,6 +111,7 @@ var vocabulary = sync.OnceValue(func() map[string]term {
 	}
 	each("in line with, close to, similar to, level with, on par with, comparable to, equal to", term{class: steady, up: "above", down: "below"})
 	each("remained at, stayed at", term{class: steady, up: "rose to", down: "fell to"})
+	each("plateaued, stabilised, stabilized, levelled off, leveled off", term{class: steady, up: "rose", down: "fell"})
 	each("matched", term{class: steady, up: "exceeded", down: "fell short of"})
 	each("on budget, on plan, on target, similar, comparable", term{class: steady})
 	for phrase, factor := range map[string]float64{"doubled": 2, "tripled": 3, "trebled": 3, "quadrupled": 4, "halved": 0.5} {
@@ -137,6 +147,12 @@ type wordLists struct {
 	nouns map[string]bool
 	// kinds are the things that are ranked, whatever is measured: "our largest region".
 	kinds map[string]bool
+	// lasting words say that something has gone on, which tieout does not check, and which no opposite word could keep.
+	lasting map[string]bool
+	// transitives are the motions that can take an object: we "raised" prices, but never "rose" them.
+	transitives map[string]bool
+	// degrees say how far something moved. They go with the word that they strengthen.
+	degrees map[string]bool
 	// neutral words say nothing of a number's size.
 	neutral map[string]bool
 }
@@ -154,7 +170,8 @@ var lists = sync.OnceValue(func() *wordLists {
 			broken_down break_down write_down written_down wrote_down paid_down pay_down shut_down at_least at_most most_of most_recent
 			most_recently to_record we_record will_record track_record on_record of_record higher_education or_more or_less or_fewer or_higher or_lower
 			slipped_into moved_up fell_due falls_due fall_due falling_due leading_to led_to led_by more_specifically more_recently more_information more_details first_half second_half one_half last_half half_year
-			half_of double_digit no_longer best_practice see_above see_below table_above table_below shown_above shown_below range_of`),
+			half_of double_digit no_longer best_practice see_above see_below table_above table_below shown_above shown_below range_of audit_trail cut_off
+			add_up adds_up added_up adding_up sum_up sums_up rounded_up revised_up`),
 		costs:  set(`cost costs expense expenses expenditure expenditures spend spending opex capex overhead overheads loss losses deficit debt churn`),
 		totals: set(`total totals subtotal all overall group consolidated company average`),
 		nouns: set(`rise fall increase decrease increases decreases growth decline declines drop jump expansion contraction reduction reductions
@@ -162,8 +179,12 @@ var lists = sync.OnceValue(func() *wordLists {
 		kinds: set(`region regions market markets segment segments product products business businesses division divisions unit units customer
 			customers category categories line lines channel channels country countries department departments contributor performer item
 			store site brand quarter month year week level ever`),
+		lasting:     set(`consecutive successive straight running continued continues continuing remained remains stayed stays retained still again another further every`),
+		transitives: set(`raised cut lowered increased decreased reduced increasing decreasing reducing improved worsened widened narrowed up down`),
+		degrees: set(`slightly sharply significantly substantially marginally modestly strongly steadily considerably comfortably narrowly well much far
+			broadly largely essentially virtually roughly`),
 		neutral: set(`reached totalled totaled stood came amounted ended closed remains remained stays stayed became becomes quarter year month period date end`),
-		times:   set(`ever since record history date year years quarter quarters month months week weeks decade high low`),
+		times:   set(`ever since record history date year years quarter quarters month months week weeks decade high low yet far reported recorded seen`),
 	}
 })
 

@@ -21,10 +21,13 @@ type Fix struct {
 
 // fix puts a phrase in the cue's place. It returns nil for none.
 func (c *cue) fix(phrase, test string) *Fix {
-	if phrase == "" {
+	if phrase == "" || c.irreplaceable {
 		return nil
 	}
 	f := &Fix{Old: c.Words, New: inCaseOf(c.Text, phrase), phrase: phrase, test: test}
+	if c.degree.Text != "" { // what "rose sharply" has not therefore fallen sharply
+		f.Old, f.New = c.degree, inCaseOf(c.degree.Text, phrase)
+	}
 	if c.article.Text != "" && !strings.EqualFold(c.article.Text, articleFor(phrase)) {
 		f.Old.Start, f.New = c.article.Start, inCaseOf(c.article.Text, articleFor(phrase))+" "+f.New
 	}
