@@ -82,8 +82,11 @@ def count_false_alarms(project: Project, tally: Counter[str], verbose: bool) -> 
     alarms = {
         "check": [f for f in project.run("check")["findings"] if f["kind"] in CLAIMS],
         "unchanged": [f for f in project.findings_after(lambda _: None) if f["severity"] == "read_first"],
-        "scaled": [f for f in project.findings_after(scale) if f["severity"] == "read_first"],
     }
+    scaled = [f for f in project.findings_after(scale) if f["severity"] == "read_first"]
+    alarms["scaled"] = [f for f in scaled if f["kind"] != "half_updated"]
+    halves = [sentence for f in scaled if f["kind"] == "half_updated" for sentence in f.get("sentences", [f])]
+    tally["half"] += len({(place_of(sentence), sentence["after"]) for sentence in halves})
     for name, findings in alarms.items():
         tally[name] += len(findings)
         for finding in findings if verbose else []:
@@ -161,6 +164,7 @@ def main() -> int:
         return f"{tally[part]} of {tally[whole]}, {tally[part] / tally[whole]:.1%}"
 
     print(f"read first with every cell scaled: {share('scaled', 'sentences')}")
+    print(f"half updated then, with no question answered or calculation accepted: {share('half', 'sentences')}")
     print(f"claims that check calls false: {share('check', 'sentences')}")
     print(f"swaps caught once both figures are tied: {share('tied', 'swaps')}")
     print(f"worded swaps caught with automatic links: {share('worded_alone', 'worded')}")

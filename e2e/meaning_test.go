@@ -432,3 +432,13 @@ func TestAFigureThatNoAnswerWouldFitIsReadFirst(t *testing.T) {
 	p.write("model.xlsx", model(12500, 430, 440))
 	wantKinds(t, graver(p.ok("changes").Findings), "half_updated", "question_overtaken")
 }
+
+func TestAnArrowThatPointsTheWrongWayIsReadFirst(t *testing.T) {
+	t.Parallel()
+	p := claimPack(t, "EMEA $3,642 thousand in Q3 2026 ▲10.4%")
+	p.revise(map[string]any{"EMEA Q3": 3200, "EMEA Growth": -3.3})
+	r := p.ok("prepare").Release
+	if f := only(t, r.Findings, "turned_over"); f.Severity != "read_first" || *f.Numbers[0].Now != -3.3 {
+		t.Fatalf("got %+v", f)
+	}
+}

@@ -34,6 +34,9 @@ func evidenceRows(e refresh.Evidence) [][]span {
 		if len(q.Words) > 0 {
 			words = " (not checked: " + strings.Join(q.Words, ", ") + ")"
 		}
+		if len(q.Stale) > 0 {
+			words += " (out of date: " + strings.Join(q.Stale, ", ") + ")"
+		}
 		add("", dim(q.File+": "+whole(q.After)+words))
 	}
 	if more := max(len(e.Numbers), len(e.Sentences)) - mostShown; more > 0 {

@@ -241,7 +241,7 @@ func (s *sentence) compares(c *cue) bool {
 		return i > 0 && i < len(s.tokens) && (s.tokens[i].gap == "-" || s.tokens[i].gap == "‑")
 	}
 	switch {
-	case hyphenated(c.end) && c.class != superlative, hyphenated(c.at) && ordinals[before] == 0 && !(c.class == superlative && lists().times[s.word(c.at)]):
+	case hyphenated(c.end) && c.class != superlative, hyphenated(c.at) && ordinals[before] == 0 && (c.class != superlative || !lists().times[s.word(c.at)]):
 		return false
 	case lists().idioms[before+"_"+c.phrase] && !s.tokens[c.at].pause():
 		return false

@@ -22,7 +22,13 @@ func claimFindings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 	if len(updates) > 0 {
 		report.stragglers = stragglers(p, changes)
 	}
+	signed := map[string]bool{}
 	for _, v := range newReviewer(p).all(scope) {
+		for _, c := range v.Claims {
+			if c.Kind == meaning.Sign {
+				signed[v.document.Figures[c.Holder].ID] = true
+			}
+		}
 		if f, fails := v.failure(); fails && slices.ContainsFunc(changes, func(c Change) bool { return c.Finding == f.ID && c.Action == Update }) {
 			f.Kind, f.Severity, f.Message = "wording_taken", Info, "reworded as you asked, because "+f.Message
 			f.Before, f.After, f.Offer = v.written(), f.Offer.Sentence, nil
@@ -32,6 +38,7 @@ func claimFindings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 		}
 		report.add(v, v.written(), v.rewritten(updates, nil), "")
 	}
+	report.addTurned(p, changes, signed)
 	return report.done()
 }
 
@@ -73,6 +80,7 @@ func verifyClaims(p *ties.Pack, scope Scope) (findings []Finding, gaps []Gap) {
 type claimReport struct {
 	findings   []Finding
 	unchecked  []Quoted
+	unanswered []Quoted
 	stragglers map[string]straggler
 }
 
@@ -107,11 +115,14 @@ func (r *claimReport) add(v review, before, after, when string) {
 	}
 	understood := slices.ContainsFunc(v.standings, func(s meaning.Standing) bool { return s.Checked() && s.Claim.Words.Text != "" })
 	if unread := v.unread(); len(unread) > 0 || !understood && !v.Bare && v.isProse() {
-		r.unchecked = append(r.unchecked, Quoted{v.place(v.Start), before, after, append([]string{}, unread...)})
+		r.unchecked = append(r.unchecked, Quoted{Place: v.place(v.Start), Before: before, After: after, Words: append([]string{}, unread...)})
 	}
 }
 
 func (r *claimReport) done() []Finding {
+	if len(r.unanswered) > 0 {
+		r.findings = append(r.findings, r.unansweredFinding())
+	}
 	n := len(r.unchecked)
 	if n == 0 {
 		return r.findings
@@ -120,11 +131,16 @@ func (r *claimReport) done() []Finding {
 		say.Count(n, "changed sentence")+say.Agree(n, " was", " were"), say.Agree(n, "it", "them"))
 	// Those with words that compare are the likeliest to have gone wrong.
 	slices.SortStableFunc(r.unchecked, func(a, b Quoted) int { return min(len(b.Words), 1) - min(len(a.Words), 1) })
-	for _, q := range r.unchecked {
+	return append(r.findings, f.listing(r.unchecked))
+}
+
+// listing adds the sentences that a finding is about.
+func (f Finding) listing(sentences []Quoted) Finding {
+	for _, q := range sentences {
 		f = f.resting(q.After)
 	}
-	f.Sentences = r.unchecked
-	return append(r.findings, f)
+	f.Sentences = sentences
+	return f
 }
 
 // isProse tells a sentence from a figure that stands alone or beside its label.

@@ -51,6 +51,8 @@ type Quoted struct {
 	After  string `json:"after"`
 	// Words are those in it that compare, and that could not be checked.
 	Words []string `json:"words"`
+	// Stale are its figures that stay though they are out of date.
+	Stale []string `json:"stale,omitempty"`
 }
 
 func numberOf(f fact.Fact, was float64, known bool) Number {
