@@ -30,7 +30,7 @@ func Table() []Operation {
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		AddRecipe, WithdrawRecipe, Recipes,
 		Watch, Receipts, ScheduleLines, EndWatch,
-		Log, ReviewHistory, ReadRecord, ExportRecord, Verify,
+		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
 		ShowKeys, InitOwner, ChangePassphrase, AddKey, Delegate, Revoke, ExportKeys, RecoverOwner,
 		MakeSample, ReviseSample, Doctor, Version,
 	}
