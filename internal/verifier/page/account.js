@@ -36,9 +36,10 @@ export function formatTime(time) {
   return `${date.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short", timeZone: "UTC" })} UTC`;
 }
 
-/** Excel keeps 15 digits. */
-const plainFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
-const percentFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 15, style: "percent" });
+/** @type {Intl.NumberFormatOptions} Finer than a document shows a figure, without a ratio's endless digits. */
+const precision = { maximumSignificantDigits: 6, maximumFractionDigits: 4, roundingPriority: "morePrecision" };
+const plainFormat = new Intl.NumberFormat("en", precision);
+const percentFormat = new Intl.NumberFormat("en", { ...precision, style: "percent" });
 
 /**
  * @param {Cell[]} cells
@@ -50,8 +51,8 @@ function showCells(cells, formula, values) {
     const format = (/** @type {number | null} */ n) =>
       n === null ? "not found" : (percent ? percentFormat : plainFormat).format(n);
     const figures = values === "value" ? format(value) : was === null ? format(now) : `${format(was)} → ${format(now)}`;
-    const address = el("code", {}, sheet === "" ? cell : `${sheet}!${cell}`);
-    return el("div", {}, address, " ", figures, note([label, file].filter(Boolean).join(" · ")));
+    const address = el("code", { class: "address" }, sheet === "" ? cell : `${sheet}!${cell}`);
+    return el("div", {}, address, " ", figures, note(label), note(file));
   });
   return [formula !== "" && el("div", {}, formula), ...each];
 }
@@ -132,11 +133,15 @@ export function showAccount(decision) {
 /** @param {Decision} decision */
 function showApproval({ record, summary, by, at, key, acknowledged }) {
   return facts([
-    ["Release", el("code", {}, record.release), ` ${summary}`],
+    ["Release", el("code", {}, record.release)],
+    ["What it does", summary],
     ["Approver", el("b", {}, by.name), ` (${by.assurance}, on ${by.channel})`],
     ["Approved", formatTime(at), note("By the approver's own clock.")],
     ["Signing key", key ? el("code", {}, key) : "None", key && note("Never take the fingerprint from here.")],
-    ["Acknowledged", `${counted(acknowledged.length, "finding")} marked “read first”`],
+    [
+      "Acknowledged",
+      acknowledged.length > 0 ? `${counted(acknowledged.length, "finding")} marked “read first”` : "Nothing",
+    ],
     ["Made by", `${record.tool} (${record.purpose})`],
   ]);
 }

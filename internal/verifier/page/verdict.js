@@ -7,9 +7,9 @@ import { countReading } from "./verify.js";
 /** @import { Content, Tone } from "./dom.js" */
 /** @import { Answer, Examined, FileState } from "./verify.js" */
 
-/** @type {Record<Answer["answer"], [Tone, string]>} */
+/** @type {Record<Answer["answer"], [Tone, string]>} One yes proves little, so only all three together turn green. */
 const answerLabels = {
-  ok: ["good", "✓ Yes"],
+  ok: ["plain", "✓ Yes"],
   failed: ["bad", "✕ No"],
   unsigned: ["bad", "✕ Not signed"],
   not_checked: ["open", "Not checked"],
@@ -64,7 +64,7 @@ export function showVerdict(examined, signer, unchecked) {
       el("p", { class: "caution", "data-tone": "open" }, `Not checked, and not vouched for: ${unchecked.join(", ")}.`),
     el(
       "div",
-      { class: "answers" },
+      { class: "answers", "data-tone": isVerified(examined, signer) ? "good" : "plain" },
       card(
         "Signature",
         "Is the record as it was signed?",
@@ -94,7 +94,13 @@ function showHeadline(examined, signer) {
   const { opened, signature, files, documents } = examined;
   if (opened && isVerified(examined, signer)) {
     const { by, at, record, summary } = opened.decision;
-    return banner("good", "Verified", `${by.name} approved ${record.release} on ${formatTime(at)}: ${summary}.`);
+    const isPartial = documents.length < record.files.filter((file) => file.sha256 !== "").length;
+    return banner(
+      "good",
+      "Verified",
+      `${by.name} approved ${record.release} on ${formatTime(at)}: ${summary}.`,
+      isPartial && `Of its documents, only ${documents[0].file} was checked.`,
+    );
   }
   if (signature.answer !== "ok") return banner("bad", "Not verified", "Do not rely on this record.");
   if (signer.answer === "failed") return banner("bad", "Not verified", "Nothing shows that this owner approved it.");

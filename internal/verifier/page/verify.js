@@ -282,7 +282,8 @@ async function inspect(opened, file) {
   const inspection = { parts: null, numbers: null, fault: "" };
   try {
     const pkg = await Package.open(file.data);
-    inspection.parts = await partsDigest(pkg, encodeEnvelope(opened.envelope));
+    // A part that cannot be unpacked shows that the file has changed, but its text may still be read.
+    inspection.parts = await partsDigest(pkg, encodeEnvelope(opened.envelope)).catch(() => null);
     inspection.numbers = await indexPassages(await readPassages(pkg));
   } catch (error) {
     inspection.fault = messageOf(error);
