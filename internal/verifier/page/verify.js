@@ -244,7 +244,7 @@ async function checkFiles(opened, given, pick) {
     } else {
       const inspection = inspections.get(found) ?? (await inspect(opened, found));
       inspections.set(found, inspection);
-      states.push(compare(opened, recorded, file, inspection));
+      states.push(await compare(opened, recorded, file, inspection));
     }
   }
   return states;
@@ -258,9 +258,10 @@ async function checkFiles(opened, given, pick) {
  */
 async function checkCarrier(opened, carrier) {
   const inspection = await inspect(opened, carrier);
-  const likeness = (/** @type {FileState} */ state) =>
-    state.state === "same" ? Number.MAX_SAFE_INTEGER : countReading(state.figures ?? [], "same");
-  const tried = opened.decision.record.files.map((recorded) => compare(opened, recorded, carrier.name, inspection));
+  const { files } = opened.decision.record;
+  if (files.some(({ parts }) => parts === inspection.parts)) return { file: carrier.name, state: "same" };
+  const likeness = (/** @type {FileState} */ state) => countReading(state.figures ?? [], "same");
+  const tried = await Promise.all(files.map((recorded) => compare(opened, recorded, carrier.name, inspection)));
   const [best] = tried.sort((a, b) => likeness(b) - likeness(a));
   return best ?? { file: carrier.name, state: "changed", problem: "The record is of no document." };
 }
@@ -269,26 +270,25 @@ async function checkCarrier(opened, carrier) {
  * What a document is, if it is not byte for byte a recorded one.
  * @typedef {object} Inspection
  * @property {string | null} parts Its digest less this record, if that is embedded as tieout embeds it.
- * @property {import("./passage.js").Numbers | null} numbers Null if it cannot be read.
- * @property {string} fault Why it cannot be read.
+ * @property {() => Promise<import("./passage.js").Numbers>} numbers Reads its text, once, or says why it cannot.
  */
 
 /**
  * @param {Opened} opened
  * @param {Given} file
+ * @returns {Promise<Inspection>}
  */
 async function inspect(opened, file) {
-  /** @type {Inspection} */
-  const inspection = { parts: null, numbers: null, fault: "" };
-  try {
-    const pkg = await Package.open(file.data);
-    // A part that cannot be unpacked shows that the file has changed, but its text may still be read.
-    inspection.parts = await partsDigest(pkg, encodeEnvelope(opened.envelope)).catch(() => null);
-    inspection.numbers = await indexPassages(await readPassages(pkg));
-  } catch (error) {
-    inspection.fault = messageOf(error);
-  }
-  return inspection;
+  const opening = Package.open(file.data);
+  /** @type {ReturnType<Inspection["numbers"]> | undefined} */
+  let numbers;
+  return {
+    parts: await opening.then((pkg) => partsDigest(pkg, encodeEnvelope(opened.envelope))).catch(() => null),
+    numbers() {
+      numbers ??= opening.then(readPassages).then(indexPassages);
+      return numbers;
+    },
+  };
 }
 
 /**
@@ -296,16 +296,20 @@ async function inspect(opened, file) {
  * @param {Release["files"][number]} recorded
  * @param {string} file
  * @param {Inspection} inspection
- * @returns {FileState}
+ * @returns {Promise<FileState>}
  */
-function compare(opened, recorded, file, { parts, numbers, fault }) {
-  if (parts === recorded.parts) return { file, state: "same" };
+async function compare(opened, recorded, file, inspection) {
+  if (inspection.parts === recorded.parts) return { file, state: "same" };
   const changed = `${file} is not the file that was approved`;
-  if (!numbers) return { file, state: "changed", problem: `${changed}, and cannot be read: ${fault}.` };
-  const figures = opened.decision.record.figures
-    .filter((figure) => figure.file === recorded.file)
-    .map((figure) => ({ figure, reads: readFigure(numbers, figure) }));
-  return { file, state: "changed", problem: `${changed}.`, figures };
+  try {
+    const numbers = await inspection.numbers();
+    const figures = opened.decision.record.figures
+      .filter((figure) => figure.file === recorded.file)
+      .map((figure) => ({ figure, reads: readFigure(numbers, figure) }));
+    return { file, state: "changed", problem: `${changed}.`, figures };
+  } catch (error) {
+    return { file, state: "changed", problem: `${changed}, and cannot be read: ${messageOf(error)}.` };
+  }
 }
 
 /**
