@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
@@ -15,7 +16,7 @@ import (
 // operationsFor returns the operations that a claim's unit and role allow.
 func operationsFor(c *claim.Claim) []Operation {
 	switch {
-	case c.Float() == 0, c.Role == claim.Level && c.Unit == figure.Multiple:
+	case c.Float() == 0, isThreshold(c), c.Role == claim.Level && c.Unit == figure.Multiple:
 		return nil
 	case c.Unit == figure.Multiple:
 		return []Operation{Ratio}
@@ -31,6 +32,12 @@ func operationsFor(c *claim.Claim) []Operation {
 		return []Operation{Total, Change}
 	}
 	return []Operation{Total}
+}
+
+// isThreshold reports whether a figure is a round bound, "more than $10 million", which some calculation is sure to pass.
+func isThreshold(c *claim.Claim) bool {
+	bound := slices.Contains([]figure.Hedge{figure.Over, figure.AtLeast, figure.Under, figure.AtMost}, c.Hedge)
+	return bound && len(strings.Trim(c.Value.Abs().String(), "0.")) <= 1
 }
 
 // calculator looks for the calculations on one table that give a figure. Each

@@ -115,6 +115,7 @@ func TestSentences(t *testing.T) {
 		{"a percentage is not money", "Net cash flow was 61%.", []string{"-"}},
 		{"a count is not a percentage", "Churn was highest in 3 stores.", []string{open}},
 		{"a bound that still holds", "Headcount is more than 350.", []string{open}},
+		{"a threshold", "Revenue exceeded $10 million in Q3 2026.", []string{open}},
 		{"another currency", "Revenue was €12.4m.", []string{open}},
 		{"numbers in names", "Customers who spend $412 or more grew.", []string{"-"}},
 	} {

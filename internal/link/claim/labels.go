@@ -197,5 +197,6 @@ func (r *Reader) isHeadingCell(m mention.Mention) bool {
 		return false
 	}
 	grid, cell := r.doc.Grids[p.Cell.Table], r.doc.Tables[p.Cell.Table].Cells[p.Cell.Cell]
-	return grid != nil && len(grid.Rows) > 0 && len(grid.Cols) > 0 && (cell.Row < grid.Rows[0].Index || cell.Col < grid.Cols[0].Index)
+	return grid != nil && len(grid.Rows) > 0 && len(grid.Cols) > 0 &&
+		(cell.Row < grid.Rows[0].Index || cell.Col < grid.Cols[0].Index && cell.Row <= grid.Rows[len(grid.Rows)-1].Index)
 }
