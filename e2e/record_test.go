@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"os/exec"
@@ -158,6 +159,12 @@ func TestChangingAnyFieldOfARecordFails(t *testing.T) {
 	}
 }
 
+// storedHeader is that of a part in a plain zip, so that a test's change to a part is all that is wrong with a file.
+func storedHeader(name string, content []byte) *zip.FileHeader {
+	size := uint64(len(content))
+	return &zip.FileHeader{Name: name, CRC32: crc32.ChecksumIEEE(content), CompressedSize64: size, UncompressedSize64: size}
+}
+
 // eachPartChanged yields an Office file with each of its parts changed, with each left out, and with one added.
 func eachPartChanged(t *testing.T, data []byte, yield func(how string, changed []byte)) {
 	t.Helper()
@@ -174,7 +181,7 @@ func eachPartChanged(t *testing.T, data []byte, yield func(how string, changed [
 			}
 		}
 		if content != nil {
-			entry, _ := w.Create(part)
+			entry, _ := w.CreateRaw(storedHeader(part, content))
 			_, err = entry.Write(content)
 		}
 		if err := errors.Join(err, w.Close()); err != nil {

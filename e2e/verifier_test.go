@@ -122,7 +122,7 @@ func rezip(t *testing.T, data []byte, edit func(name string, content []byte) []b
 		if edit != nil {
 			content = edit(f.Name, content)
 		}
-		entry, err := w.CreateHeader(&zip.FileHeader{Name: f.Name, Method: zip.Store})
+		entry, err := w.CreateRaw(storedHeader(f.Name, content))
 		check(err)
 		_, err = entry.Write(content)
 		check(err)
@@ -382,6 +382,7 @@ func TestThePageAgreesWithVerify(t *testing.T) {
 		{"embedded in a deck", parcel{"copy.pptx": deck}, owner, "ok ok ok", "copy.pptx is as approved"},
 		{"embedded and beside its record", good.with("report.docx", carrier), owner, "ok ok ok", "Verified"},
 		{"embedded and zipped anew", alone(rezip(t, carrier, nil, nil)), owner, "ok ok ok", "Verified"},
+		{"embedded, with a byte after the zip", alone(append(slices.Clone(carrier), ' ')), owner, "ok failed ok", "is not the file that was approved"},
 		{"embedded, figure altered", alone(swapInPart(t, carrier, body, "5,120", "5,210")), owner, "ok failed ok", "Now another number"},
 		{"embedded, figure deleted as a tracked change", alone(rezip(t, carrier, func(_ string, content []byte) []byte {
 			return []byte(strings.NewReplacer("<w:r>", "<w:del><w:r>", "</w:r>", "</w:r></w:del>").Replace(string(content)))
