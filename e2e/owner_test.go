@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/tieout/tieout/internal/sample"
 )
 
 const ownersPassphrase = "five unrelated wörds stand here"
@@ -229,4 +231,24 @@ func TestALostKeyMeansANewFingerprintAndAReview(t *testing.T) {
 	o.signs("approve", id)
 	o.verifies(o.export(id), "ok", "ok", "ok")
 	old.verifies(o.export(id), "ok", "ok", "failed")
+}
+
+// With a key each release is made again from its changes, so each way of writing one must bear that.
+func TestEveryKindOfReleaseCanBeSigned(t *testing.T) {
+	t.Parallel()
+	p := sampleFolder(t, sample.Files)
+	p.ok("link")
+	p.write(sample.WorkbookName, sampleFolder(t, sample.Refreshed).read(sample.WorkbookName))
+	o := withKey(p)
+	var last string
+	for _, staging := range [][]string{
+		{"edit", sample.ReportName, "--old", "orders from water utilities", "--new", "orders from gas utilities"},
+		{"edit", sample.ReportName, "--old", "orders from gas utilities", "--new", "orders from two utilities", "--track-changes"},
+		{"prepare", "--track-changes"},
+	} {
+		last = o.signs("approve", p.ok(staging...).Release.ID, "--acknowledge").Release.ID
+		o.verifies(o.export(last), "ok", "ok", "ok")
+	}
+	copied := o.signs("restore", last, "--copy").Release.ID
+	o.verifies(o.export(o.signs("restore", copied).Restore.ID), "ok", "ok", "ok")
 }
