@@ -20,15 +20,7 @@ func TestStateFromEarlierVersionsOpensWhole(t *testing.T) {
 	for _, sample := range samples {
 		t.Run(filepath.Base(sample), func(t *testing.T) {
 			t.Parallel()
-			root := t.TempDir()
-			stored, err := zip.OpenReader(sample)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if err := errors.Join(os.CopyFS(root, stored), stored.Close()); err != nil {
-				t.Fatal(err)
-			}
-			p := &project{t: t, dir: filepath.Join(root, "pack"), home: filepath.Join(root, "home")}
+			p := storedProject(t, sample)
 			issued := p.watch("sent.docx")
 			want := []string{"update $12,900k → $13,500k", "update 12.4% → 17.6%", "update 12,900 → 13,500"}
 			wantChanges(t, p.ok("changes").Changes, want...)
@@ -50,4 +42,28 @@ func TestStateFromEarlierVersionsOpensWhole(t *testing.T) {
 			issued()
 		})
 	}
+}
+
+// testdata/signed-3.zip has a key, a signed release, and that release's record, both separate and embedded.
+func TestEarlierKeysAndRecordsStillHold(t *testing.T) {
+	t.Parallel()
+	p := storedProject(t, "testdata/signed-3.zip")
+	o := keyed{p, p.keys("show").Fingerprint, p.outside("passphrase", ownersPassphrase)}
+	o.verifies("../record.json", "ok", "ok", "ok")
+	o.verifies("../sent.docx", "ok", "ok", "ok")
+	o.signs("restore", o.ledger(0).Decisions[0].Proposal)
+	wantText(t, p.text("report.docx"), "Revenue was $12,096k")
+}
+
+func storedProject(t *testing.T, sample string) *project {
+	t.Helper()
+	root := t.TempDir()
+	stored, err := zip.OpenReader(sample)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(os.CopyFS(root, stored), stored.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return &project{t: t, dir: filepath.Join(root, "pack"), home: filepath.Join(root, "home")}
 }
