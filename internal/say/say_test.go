@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/testenv"
 )
 
 func TestWords(t *testing.T) {
@@ -32,7 +33,7 @@ func TestAQuotedArgumentSurvivesTheShell(t *testing.T) {
 		t.Skip("this test needs a POSIX shell")
 	}
 	for _, argument := range []string{"plain.docx", "", "Q3 model.xlsx!P&L!B2", "it's $HOME `pwd` \\ *"} {
-		out, err := exec.Command("sh", "-c", "printf %s "+say.Quote(argument)).Output()
+		out, err := exec.Command(testenv.Program(t, "sh"), "-c", "printf %s "+say.Quote(argument)).Output()
 		if err != nil || string(out) != argument {
 			t.Errorf("%q came back as %q (%v)", argument, out, err)
 		}
