@@ -30,6 +30,9 @@ const (
 	Multiple    Unit = "multiple"
 )
 
+// IsProportion reports whether u measures a part of a whole, or a difference of two such parts.
+func (u Unit) IsProportion() bool { return u == Percent || u == Points || u == BasisPoints }
+
 // Hedge is how the words round a figure loosen it.
 type Hedge string
 

@@ -193,10 +193,10 @@ func (c *calculator) across(anchor fact.Fact) {
 
 // suits reports whether an operation on quantities like q can give the claim's unit.
 func suits(op Operation, c *claim.Claim, q quantity) bool {
-	proportion := q.fraction || isProportion(q.unit)
+	proportion := q.fraction || q.unit.IsProportion()
 	switch op {
 	case Points:
-		return proportion || isProportion(c.Unit) && q.unit == figure.None && math.Abs(q.value) <= 100
+		return proportion || c.Unit.IsProportion() && q.unit == figure.None && math.Abs(q.value) <= 100
 	case Change, Share:
 		return !proportion
 	case Total:

@@ -39,8 +39,8 @@ func (l *linker) linkDataLabels() {
 func asLabelOf(point Candidate, label figure.Figure) (Candidate, bool) {
 	cell := point.Fact
 	shifts := []int{point.Reading.Shift, 0, 3, -3, 6, -6, 9, -9}
-	switch isShare := cell.Fraction() || isProportion(cell.Meaning().Unit); {
-	case isProportion(label.Unit) && !isShare:
+	switch isShare := cell.Fraction() || cell.Meaning().Unit.IsProportion(); {
+	case label.Unit.IsProportion() && !isShare:
 		return Candidate{}, false // it is the point's growth, or its share of the whole
 	case cell.Fraction():
 		shifts = []int{2}

@@ -91,7 +91,7 @@ func (l *linker) derive(g *grid, main *align.Alignment) {
 // another way, and a total or an "Other" is different if lines were left out.
 func (d *deriver) mayDiffer(r *rule) bool {
 	if r.operation != Total {
-		return d.grid.Axes[d.axis].Label(d.line).Movement || isProportion(cmp.Or(d.entries[0].Unit, d.entries[0].Stated.Unit))
+		return d.grid.Axes[d.axis].Label(d.line).Movement || cmp.Or(d.entries[0].Unit, d.entries[0].Stated.Unit).IsProportion()
 	}
 	return len(d.grid.Axes[d.axis].Lines) < len(d.main.Table.Axes[d.main.Axis(d.axis)].Lines)
 }
@@ -102,7 +102,7 @@ func (d *deriver) bestRules() []*rule {
 	rules := d.rules()
 	// The more rules are tried, the more it takes to believe one.
 	needed := math.Log(float64(len(rules)+1)) + beyondChance
-	if label := d.grid.Axes[d.axis].Label(d.line); label.Movement || label.Total || isProportion(cmp.Or(d.entries[0].Unit, label.Unit)) {
+	if label := d.grid.Axes[d.axis].Label(d.line); label.Movement || label.Total || cmp.Or(d.entries[0].Unit, label.Unit).IsProportion() {
 		needed -= expected
 	}
 	rules = slices.DeleteFunc(rules, func(r *rule) bool { return !d.try(r) || r.score < needed })
@@ -306,7 +306,7 @@ func (r *rule) turned(d *deriver, e *align.Entry) bool {
 func (d *deriver) fitUnits(c *Calculation, e *align.Entry) {
 	first, unit := c.Inputs[0], cmp.Or(e.Unit, e.Stated.Unit)
 	c.Reading.Shift = d.shiftOf(first, e)
-	switch proportion := first.Fraction() || isProportion(first.Meaning().Unit); {
+	switch proportion := first.Fraction() || first.Meaning().Unit.IsProportion(); {
 	case c.Operation == Total:
 	case c.Operation != Share && proportion && (c.Operation == Change || unit != figure.Percent):
 		c.Operation = Points // a margin's variance is in points, whatever its column is
@@ -314,7 +314,7 @@ func (d *deriver) fitUnits(c *Calculation, e *align.Entry) {
 			c.Reading.Shift += 2
 		}
 	case c.Operation == Change:
-	case c.Operation == Share && !isProportion(unit):
+	case c.Operation == Share && !unit.IsProportion():
 		c.Operation, c.Reading.Shift = Ratio, 0
 	default:
 		c.Reading.Shift = 2

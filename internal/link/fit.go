@@ -149,7 +149,7 @@ func fit(c *claim.Claim, label *catalog.Label) float64 {
 			score += impliedFit
 		}
 	}
-	if label.Unit != figure.None && isProportion(label.Unit) != isProportion(c.Unit) {
+	if label.Unit != figure.None && label.Unit.IsProportion() != c.Unit.IsProportion() {
 		score -= unitFit
 	}
 	if label.Total {

@@ -264,7 +264,7 @@ func (s *subject) weighMeaning(g *guess) (veto string) {
 		return fmt.Sprintf("the words say %s and the cell does not", s.Stated.Scenarios[0])
 	case unasked && level && ownPeriod && isEarlier(held.Period, s.Section.Periods[0]):
 		return fmt.Sprintf("the cell is for %s and the text is about %s", held.Period, s.Section.Periods[0])
-	case e[changeForLevel] > 0 && s.Role == claim.Change && (held.Unit != figure.None || !isProportion(s.Unit)):
+	case e[changeForLevel] > 0 && s.Role == claim.Change && (held.Unit != figure.None || !s.Unit.IsProportion()):
 		return "the figure is a change and the cell is a level"
 	case planned == 1, planned > 0 && held.Scenario == period.Budget && !s.Comparative:
 		return fmt.Sprintf("the cell is a %s and the words do not say so", held.Scenario)

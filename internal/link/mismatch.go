@@ -197,7 +197,7 @@ func (l *linker) guessByWords(s *subject, t *catalog.Table, f fact.Fact) *guess 
 	q.negated = isNegated(t, f)
 	labels := labelsOf(t, f)
 	movement := labels[0].Movement || labels[1].Movement
-	if movement != (s.Role == claim.Change) || isProportion(s.Unit) != (q.fraction || isProportion(q.unit)) || s.weighMeaning(g) != "" {
+	if movement != (s.Role == claim.Change) || s.Unit.IsProportion() != (q.fraction || q.unit.IsProportion()) || s.weighMeaning(g) != "" {
 		return nil
 	}
 	var ok bool

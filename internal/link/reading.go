@@ -54,16 +54,12 @@ func isNegated(t *catalog.Table, f fact.Fact) bool {
 	return negatives > 0 && !t.Axes[0].Label(f.Row).Movement
 }
 
-func isProportion(u figure.Unit) bool {
-	return u == figure.Percent || u == figure.Points || u == figure.BasisPoints
-}
-
 // shiftsFor returns the powers of ten by which a claim may differ from its cell.
 func shiftsFor(c *claim.Claim) []int {
 	switch {
 	case c.Unit == figure.BasisPoints:
 		return []int{4, 2, 0}
-	case isProportion(c.Unit):
+	case c.Unit.IsProportion():
 		return []int{0, 2}
 	case c.Unit == figure.Multiple:
 		return []int{0}
@@ -84,7 +80,7 @@ func statedShift(c *claim.Claim, q quantity) int {
 	switch {
 	case c.Unit == figure.BasisPoints && q.unit != figure.BasisPoints:
 		return shift + 2
-	case isProportion(c.Unit) || q.fraction:
+	case c.Unit.IsProportion() || q.fraction:
 		return shift
 	}
 	return q.scale - c.Counts
@@ -93,10 +89,10 @@ func statedShift(c *claim.Claim, q quantity) int {
 // weighUnits notes how well a claim's unit and a shift suit a quantity, and
 // reports false if they cannot: a percentage is never an amount of money.
 func weighUnits(c *claim.Claim, q quantity, shift int, e *evidence) bool {
-	proportion := q.fraction || isProportion(q.unit)
+	proportion := q.fraction || q.unit.IsProportion()
 	stated := statedShift(c, q)
 	switch {
-	case isProportion(c.Unit) && q.unit == figure.Money, c.Unit == figure.Multiple && (proportion || q.unit == figure.Money),
+	case c.Unit.IsProportion() && q.unit == figure.Money, c.Unit == figure.Multiple && (proportion || q.unit == figure.Money),
 		(c.Unit == figure.Money || c.Scale != 0) && proportion:
 		if q.certain {
 			return false
@@ -110,17 +106,17 @@ func weighUnits(c *claim.Claim, q quantity, shift int, e *evidence) bool {
 		}
 		e.flag(otherUnit, true)
 	default:
-		e.flag(sameUnit, c.Unit != figure.None && c.Unit == q.unit || isProportion(c.Unit) && proportion)
+		e.flag(sameUnit, c.Unit != figure.None && c.Unit == q.unit || c.Unit.IsProportion() && proportion)
 	}
 	switch {
 	case shift == stated:
 	case q.fraction:
 		return shift == 0 && c.Unit == figure.None
-	case shift == 2 && !isProportion(c.Unit):
+	case shift == 2 && !c.Unit.IsProportion():
 		return false
-	case q.scale == 0 && c.Scale == 0 && c.Counts == 0 && shift > 2 && math.Abs(q.value) < 100 && !isProportion(c.Unit):
+	case q.scale == 0 && c.Scale == 0 && c.Counts == 0 && shift > 2 && math.Abs(q.value) < 100 && !c.Unit.IsProportion():
 		return false // "5,000" is not a 5 that nothing says is in thousands
-	case q.scale == 0 || isProportion(c.Unit):
+	case q.scale == 0 || c.Unit.IsProportion():
 		e.flag(assumedScale, true)
 	case shift == 0 && c.Scale == 0:
 		e.flag(assumedScale, true) // quoted as its table shows it
@@ -140,7 +136,7 @@ func signFor(c *claim.Claim, q quantity, e *evidence) (match.Reading, bool) {
 	case q.negated && !signed && c.Role == claim.Change && value != 0:
 		// Whether a cost's rise is shown as positive is anyone's choice.
 		return match.Reading{Sign: match.Magnitude, Negative: value < 0}, true
-	case q.negated && !signed && c.Polarity >= 0 && value <= 0 && !isProportion(c.Unit):
+	case q.negated && !signed && c.Polarity >= 0 && value <= 0 && !c.Unit.IsProportion():
 		e.flag(signUnexplained, c.Polarity > 0)
 		return match.Reading{Sign: match.Magnitude, Negative: true}, c.Polarity == 0
 	case signed && c.Float()*value < 0:
@@ -218,9 +214,9 @@ func (s *subject) read(q quantity, shift int, e *evidence) (r match.Reading, vet
 // ReadingFor says how a figure is got from a cell that the owner chose for it:
 // by its value if that fits, else as its neighbours in a table are, else by the
 // units and scales that are stated. It reports false if that cannot be told.
-func ReadingFor(d *mention.Document, mention int, f fact.Fact) (match.Reading, bool) {
-	l := newLinker(documents(d), fact.NewSet(), nil)
-	s := l.subjectAt(At{0, mention})
+func ReadingFor(d *mention.Document, nth int, f fact.Fact) (match.Reading, bool) {
+	l := newLinker([]*mention.Document{d}, fact.NewSet(), nil)
+	s := l.subjectAt(At{0, nth})
 	q := quantityOf(f)
 	q.negated = isNegated(catalog.Describe(f.Table, l.catalog.Words), f)
 	if q.value != 0 && s.Float() != 0 {
@@ -231,13 +227,11 @@ func ReadingFor(d *mention.Document, mention int, f fact.Fact) (match.Reading, b
 			}
 		}
 	}
-	if r, ok := readingByPlace(d, mention, f); ok {
+	if r, ok := readingByPlace(d, nth, f); ok {
 		return r, true
 	}
 	return s.statedReading(q)
 }
-
-func documents(d ...*mention.Document) []*mention.Document { return d }
 
 // statedReading returns how a claim would state q, though it does not. Where no
 // scale is stated, the sizes must make it plain.
@@ -274,7 +268,7 @@ func readingByPlace(d *mention.Document, index int, f fact.Fact) (match.Reading,
 	if ref == nil || len(f.Table.Rows)*len(f.Table.Cols) > largest {
 		return match.Reading{}, false
 	}
-	l := newLinker(documents(d), fact.NewSet(&fact.Source{File: f.Table.File, Tables: []*fact.Table{f.Table}}), nil)
+	l := newLinker([]*mention.Document{d}, fact.NewSet(&fact.Source{File: f.Table.File, Tables: []*fact.Table{f.Table}}), nil)
 	grids := l.gridsOf(0, d)
 	g := grids[slices.IndexFunc(grids, func(g *grid) bool { return g.index == ref.Table })]
 	l.describe(g)

@@ -192,7 +192,7 @@ func (l *linker) fallBack(at At, f *fallback, better bool) {
 // isSameKind reports whether a figure could be a wrong statement of the cell in
 // its place, and not something else under a like heading.
 func isSameKind(p align.Placement) bool {
-	figureIs, cellIs := isProportion(p.Unit) || isProportion(p.Stated.Unit), p.Fact.Fraction() || isProportion(p.Fact.Meaning().Unit)
+	figureIs, cellIs := p.Unit.IsProportion() || p.Stated.Unit.IsProportion(), p.Fact.Fraction() || p.Fact.Meaning().Unit.IsProportion()
 	if figureIs != cellIs && !p.Nil && (figureIs || p.Unit == figure.Money) {
 		return false
 	}

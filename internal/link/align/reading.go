@@ -118,7 +118,7 @@ func abs(n int) int { return max(n, -n) }
 // isAlike reports whether two figures are of one kind, and so should be scaled alike.
 func isAlike(a, b *Placement) bool {
 	kind := func(p *Placement) figure.Unit {
-		if isProportion(p.Unit) {
+		if p.Unit.IsProportion() {
 			return p.Unit
 		}
 		return figure.None

@@ -102,7 +102,7 @@ func (s *search) findScales() {
 	votes := make([]float64, len(shifts))
 	for _, e := range s.entries[:min(len(s.entries), voters)] {
 		for i, shift := range shifts {
-			if e.Float() != 0 && !isProportion(e.Unit) && len(s.table.Between(e.low*math.Pow10(-shift), e.high*math.Pow10(-shift))) > 0 {
+			if e.Float() != 0 && !e.Unit.IsProportion() && len(s.table.Between(e.low*math.Pow10(-shift), e.high*math.Pow10(-shift))) > 0 {
 				votes[i] += e.weight * e.weight
 			}
 		}
@@ -115,18 +115,14 @@ func (s *search) findScales() {
 	}
 }
 
-func isProportion(u figure.Unit) bool {
-	return u == figure.Percent || u == figure.Points || u == figure.BasisPoints
-}
-
 // allows reports whether e may be a cell that is no fraction, shifted so.
 func (s *search) allows(e *Entry, shift int) bool {
 	const beyondChance = 7
 	switch {
-	case isProportion(e.Unit):
+	case e.Unit.IsProportion():
 		return shift == 0 || shift == 2 || shift == 4 && e.Unit == figure.BasisPoints
 	case shift == 2:
-		return e.Unit == figure.None && (isProportion(e.Stated.Unit) || slices.Contains(s.scales, shift))
+		return e.Unit == figure.None && (e.Stated.Unit.IsProportion() || slices.Contains(s.scales, shift))
 	}
 	return shift != 4 && (e.weight >= beyondChance || slices.Contains(s.scales, shift))
 }
@@ -139,7 +135,7 @@ func statedShift(e *Entry, f fact.Fact) int {
 		return 4
 	case f.Fraction():
 		return 2
-	case isProportion(e.Unit):
+	case e.Unit.IsProportion():
 		return 0
 	case e.Scale != 0:
 		return f.Meaning().Scale
