@@ -69,9 +69,12 @@ func (w *workspace) checkReplays(body releaseBody, decimalMark rune) error {
 		} else if step.Op != release.Replace {
 			return fmt.Errorf("it would %s %s", step.Op, step.Path)
 		}
-		data, err := w.publisher().Blobs.Get(old)
+		var data []byte
+		var err error
 		if old == "" {
 			data, err = w.readFile(from)
+		} else {
+			data, err = w.publisher().Blobs.Get(old)
 		}
 		if err != nil {
 			return problem.InFile(from, err)
