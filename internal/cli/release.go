@@ -148,6 +148,9 @@ func (a *app) showApproved(done ops.Proposal) {
 	case done.Review != nil:
 		a.out.line(green("Reviewed. "), plain("The faults stay on record, and releases can go on."))
 		a.next("See whether the documents are in step", "check")
+	case done.Matter != nil:
+		a.out.line(green("Done: "), plain(done.Matter.Summary+"."))
+		a.next("See what else waits", "inbox")
 	case r == nil:
 		a.out.line(green("Done: "), plain(done.Batch.Summary+"."))
 		a.next("See how the figures stand now", "changes")

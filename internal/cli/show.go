@@ -203,6 +203,10 @@ func (a *app) showProposal(p ops.Proposal) {
 		return
 	}
 	a.showHeader("Proposal", p.Header())
+	if p.Matter != nil {
+		a.showSections(p.Matter.Sections)
+		return
+	}
 	if p.Review != nil {
 		a.showFaults(p.Review.Faults)
 		return

@@ -60,13 +60,16 @@ func (w *workspace) isSound(ctx context.Context) bool {
 }
 
 // Approve carries out a proposal.
-var Approve = declare("approve", Owner, "Approve a proposal, once: publish a release's files, apply a batch of rulings on links, or accept a reviewed history.",
+var Approve = declare("approve", Owner, "Approve a proposal, once: publish a release's files, apply a batch of rulings on links, or settle any other matter that waits.",
 	deciding(approval.Approve, func(w *workspace, ctx context.Context, p approval.Proposal, request approval.Request) (Proposal, error) {
 		switch p.Kind {
 		case linksKind:
 			return w.applyRulings(ctx, p, request)
 		case historyKind:
 			return w.acceptHistory(ctx, p, request)
+		}
+		if kind, isMatter := matterKindOf(p.Kind); isMatter {
+			return kind.approve(ctx, w, p, request)
 		}
 		return w.publish(ctx, p, request)
 	}))

@@ -14,7 +14,8 @@ import (
 
 // Item is one thing that waits for the owner.
 type Item struct {
-	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, release, links, held, questions or missing.
+	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, release, links,
+	// the kind of any other proposal, held, questions or missing.
 	Kind    string          `json:"kind"`
 	Project project.Project `json:"project"`
 	// ID and State are set for a proposal.
@@ -25,7 +26,16 @@ type Item struct {
 	Next string `json:"next"`
 }
 
-var urgency = []string{"problem", string(historyKind), string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), Held, "questions", "missing"}
+var urgency = []string{"problem", string(historyKind), string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), otherKinds, Held, "questions", "missing"}
+
+const otherKinds = "*"
+
+func (i Item) rank() int {
+	if at := slices.Index(urgency, i.Kind); at >= 0 {
+		return at
+	}
+	return slices.Index(urgency, otherKinds)
+}
 
 // Items is the inbox.
 type Items struct {
@@ -47,9 +57,7 @@ var Inbox = declare("inbox", Reader, "List everything that waits for the owner, 
 			}
 			out.Items = append(out.Items, items...)
 		}
-		slices.SortStableFunc(out.Items, func(a, b Item) int {
-			return cmp.Compare(slices.Index(urgency, a.Kind), slices.Index(urgency, b.Kind))
-		})
+		slices.SortStableFunc(out.Items, func(a, b Item) int { return cmp.Compare(a.rank(), b.rank()) })
 		return out, nil
 	})
 

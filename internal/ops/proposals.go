@@ -158,11 +158,12 @@ type Review struct {
 	Faults []approval.Fault `json:"faults"`
 }
 
-// Proposal is a release, a batch of rulings or a review.
+// Proposal is a release, a batch of rulings, a review or some other matter.
 type Proposal struct {
 	Release *Release `json:"release,omitempty"`
 	Batch   *Batch   `json:"proposal,omitempty"`
 	Review  *Review  `json:"review,omitempty"`
+	Matter  *Matter  `json:"matter,omitempty"`
 	// Restore is the release that took Release back, when one has just done so.
 	Restore *Release `json:"restore,omitempty"`
 }
@@ -174,6 +175,8 @@ func (p Proposal) Header() Header {
 		return p.Release.Header
 	case p.Review != nil:
 		return p.Review.Header
+	case p.Matter != nil:
+		return p.Matter.Header
 	}
 	return p.Batch.Header
 }
@@ -189,6 +192,10 @@ func proposalOf(p approval.Proposal) (out Proposal, err error) {
 		body, err = bodyOf[historyBody](p)
 		out.Review = &Review{headerOf(p), body.Faults}
 	default:
+		if kind, known := matterKindOf(p.Kind); known {
+			out.Matter, err = kind.matterOf(p)
+			break
+		}
 		err = problem.New("state_too_new", "%s is a kind of proposal (%s) that this tieout does not know", p.ID, p.Kind).
 			WithHint("install the newer tieout")
 	}
