@@ -10,7 +10,9 @@ import (
 // layers lists the folders of internal from the top down. A package may import
 // only from its own folder and from those after it.
 var layers = strings.Fields(`
-	cli ops record verifier
+	cli
+	hook
+	ops record verifier
 	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact

@@ -58,6 +58,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	root := a.root()
 	root.SetArgs(keepNegativeValues(args))
+	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteContextC(context.Background())
@@ -247,6 +248,7 @@ reached, and writes only what you approve.`,
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
+	group("Guard", a.hook())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())
 	root.SetHelpCommandGroupID("About tieout")
