@@ -12,6 +12,7 @@ import (
 var layers = strings.Fields(`
 	cli
 	hook
+	setup mcp tools
 	ops record verifier
 	roll refresh ties anchor edition workpaper sample
 	meaning health

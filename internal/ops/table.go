@@ -24,6 +24,7 @@ import (
 func Table() []Operation {
 	return []Operation{
 		Text, Cells,
+		KnownProjects, SearchCells,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,

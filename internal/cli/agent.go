@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/mcp"
+	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/tools"
+)
+
+// agentSession is an agent that comes through a channel.
+func (a *app) agentSession(channel string) ops.Session {
+	return ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Caller: approval.Decider{Name: "agent (" + channel + ")", Channel: channel}}
+}
+
+func (a *app) mcp() *cobra.Command {
+	var readOnly bool
+	c := &cobra.Command{
+		Use: "mcp", Short: "Serve the agent tools over MCP, on standard input and output", Args: takes(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			s := a.agentSession("mcp")
+			if readOnly {
+				s.Role = ops.Reader
+			}
+			if err := mcp.Serve(c.Context(), s, c.InOrStdin(), a.stdout); err != nil {
+				return problem.From(err)
+			}
+			return nil
+		},
+	}
+	c.Flags().BoolVar(&readOnly, "read-only", false, "offer only the tools that read, for an agent that checks")
+	return c
+}
+
+// agent is how the Hermes plugin reaches the tools and slash commands.
+func (a *app) agent() *cobra.Command {
+	call := &cobra.Command{
+		Use: "call TOOL", Short: "Call one tool, with its arguments as JSON on standard input", Args: takes(1, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			arguments, err := readInput(c)
+			var tool tools.Tool
+			if err == nil {
+				tool, err = tools.Named(args[0])
+			}
+			if err != nil {
+				return a.writeJSON(json.RawMessage(tools.Failure(err)))
+			}
+			result, _ := tool.Call(c.Context(), a.agentSession(tools.Hermes), arguments) // a refusal is a result like any other
+			return a.writeJSON(json.RawMessage(result))
+		},
+	}
+	command := &cobra.Command{
+		Use: "command NAME", Short: `Run one slash command, with {"text"} on standard input`, Args: takes(1, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			message, err := readMessage(c)
+			if err != nil {
+				return err
+			}
+			_, _ = fmt.Fprintln(a.stdout, tools.RunCommand(c.Context(), a.agentSession(tools.Hermes), args[0], message.Text))
+			return nil
+		},
+	}
+	c := family("agent", "What the Hermes plugin runs for an agent", call, command)
+	c.Hidden = true
+	return c
+}
+
+func readInput(c *cobra.Command) ([]byte, error) {
+	const most = 8 << 20
+	data, err := io.ReadAll(io.LimitReader(c.InOrStdin(), most+1))
+	switch {
+	case err != nil:
+		return nil, problem.From(err)
+	case len(data) > most:
+		return nil, problem.New("too_large", "the input is over %d MB", most>>20).WithHint("send less at a time")
+	}
+	return data, nil
+}
+
+// chatMessage is a slash command as the plugin passes it on.
+type chatMessage struct {
+	Text string `json:"text"`
+	// Platform and Sender are "" if Hermes did not say who typed it.
+	Platform string `json:"platform"`
+	Sender   string `json:"sender"`
+}
+
+func readMessage(c *cobra.Command) (message chatMessage, err error) {
+	data, err := readInput(c)
+	if err == nil && json.Unmarshal(data, &message) != nil {
+		err = problem.New("bad_input", "standard input is not a chat message in JSON").WithHint("this command is for the Hermes plugin")
+	}
+	return message, err
+}

@@ -1,0 +1,35 @@
+# Written by "go generate ./internal/tools".
+name: tieout
+version: "0.1.0"
+description: "An agent proposes, tieout checks the evidence, and only you approve."
+author: "The tieout authors"
+license: MIT
+requires_hermes: ">=0.19.0"
+provides_hooks:
+  - on_session_start
+  - pre_llm_call
+  - pre_tool_call
+  - post_tool_call
+  - transform_tool_result
+  - pre_verify
+  - transform_llm_output
+  - subagent_start
+  - subagent_stop
+  - on_session_finalize
+provides_tools:
+  - tieout_status
+  - tieout_link
+  - tieout_check
+  - tieout_changes
+  - tieout_figures
+  - tieout_questions
+  - tieout_why
+  - tieout_where_used
+  - tieout_sources
+  - tieout_text
+  - tieout_prepare
+  - tieout_roll
+  - tieout_edit
+  - tieout_propose_recipe
+  - tieout_releases
+  - tieout_verify
