@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/draw"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/say"
@@ -91,9 +92,10 @@ var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state,
 		}
 		detail, err = checkPrivate(out.Home)
 		note("privacy", detail, err)
-		for name, program := range map[string]string{"LibreOffice": "soffice", "git": "git", "bubblewrap": "bwrap", "Hermes": "hermes"} {
+		for name, program := range map[string]string{"git": "git", "bubblewrap": "bwrap", "Hermes": "hermes"} {
 			out.Programs[name], _ = exec.LookPath(program)
 		}
+		out.Programs["LibreOffice"] = draw.FindLibreOffice()
 		return out, nil
 	})
 

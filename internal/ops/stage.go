@@ -232,8 +232,10 @@ type EditInput struct {
 	File      string `json:"file"`
 	Part      string `json:"part,omitempty"`
 	Paragraph *int   `json:"paragraph,omitempty"`
-	Old       string `json:"old"`
-	New       string `json:"new"`
+	// Offset, in code points, says which Old is meant in a paragraph that has several.
+	Offset *int   `json:"offset,omitempty"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
 	Tracking
 }
 
@@ -253,7 +255,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 		if err != nil {
 			return out, err
 		}
-		edited, err := refresh.Reword(o, refresh.Wording{Part: in.Part, Paragraph: in.Paragraph, Old: in.Old, New: in.New}, r.Facts)
+		edited, err := refresh.Reword(o, refresh.Wording{Part: in.Part, Paragraph: in.Paragraph, Offset: in.Offset, Old: in.Old, New: in.New}, r.Facts)
 		if err != nil {
 			return out, problem.InFile(d.File, err)
 		}

@@ -29,6 +29,7 @@ func Table() []Operation {
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
 		Releases, Show, Inbox, Approve, Reject, Restore,
+		ListReview, ViewDocument, DrawPages, DrawPicture,
 		AddRecipe, WithdrawRecipe, Recipes,
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,

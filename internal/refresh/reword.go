@@ -18,7 +18,9 @@ import (
 type Wording struct {
 	Part      string
 	Paragraph *int
-	Old, New  string
+	// Offset, if set, is where in its paragraph Old starts, in code points.
+	Offset   *int
+	Old, New string
 }
 
 // Reworded is a document with a change of words made.
@@ -79,7 +81,11 @@ func (o Original) locate(w Wording) (paragraph, start int, err error) {
 			continue
 		}
 		searched++
-		if first := strings.Index(p.Text, w.Old); first >= 0 {
+		if w.Offset != nil {
+			if text := []rune(p.Text); *w.Offset >= 0 && *w.Offset <= len(text) && strings.HasPrefix(string(text[*w.Offset:]), w.Old) {
+				paragraph, start, occurrences = i, len(string(text[:*w.Offset])), occurrences+1
+			}
+		} else if first := strings.Index(p.Text, w.Old); first >= 0 {
 			paragraph, start, occurrences = i, first, occurrences+1
 			if strings.LastIndex(p.Text, w.Old) != first {
 				occurrences++

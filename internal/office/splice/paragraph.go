@@ -115,6 +115,9 @@ func (p *Paragraph) AddBreak() {
 // AddCopy records that twin, which has the same text, must get every edit that p gets.
 func (p *Paragraph) AddCopy(twin *Paragraph) { p.copies = append(p.copies, twin) }
 
+// Copies returns the paragraphs that were given to AddCopy.
+func (p *Paragraph) Copies() []*Paragraph { return p.copies }
+
 // HasCopy reports whether AddCopy was called.
 func (p *Paragraph) HasCopy() bool { return len(p.copies) > 0 }
 
