@@ -11,8 +11,9 @@ import (
 // only from its own folder and from those after it.
 var layers = strings.Fields(`
 	cli
+	setup
 	hook
-	setup mcp tools
+	chat mcp tools
 	ops record verifier
 	draw review
 	roll refresh ties anchor edition workpaper sample

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/chat"
 	"github.com/tieout/tieout/internal/mcp"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
@@ -62,13 +65,29 @@ func (a *app) agent() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, _ = fmt.Fprintln(a.stdout, tools.RunCommand(c.Context(), a.agentSession(tools.Hermes), args[0], message.Text))
-			return nil
+			return a.writeJSON(chat.Reply{Text: tools.RunCommand(c.Context(), a.agentSession(tools.Hermes), args[0], message.Text)})
 		},
 	}
 	c := family("agent", "What the Hermes plugin runs for an agent", call, command)
 	c.Hidden = true
 	return c
+}
+
+// relay is how the Hermes plugin passes on /tieout-approve. It is apart from agent, so that a guard can close it to agents by name.
+func (a *app) relay() *cobra.Command {
+	return &cobra.Command{
+		Use: "relay NAME", Short: "Run a slash command that may carry a decision", Args: takes(1, 1), Hidden: true,
+		RunE: func(c *cobra.Command, args []string) error {
+			message, err := readMessage(c)
+			if err != nil {
+				return err
+			}
+			// As for approve, a signal must not stop the process between two files.
+			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			return a.writeJSON(chat.Answer(ctx, ops.Session{Home: a.home, Dir: a.dir}, args[0], message))
+		},
+	}
 }
 
 func readInput(c *cobra.Command) ([]byte, error) {
@@ -83,15 +102,7 @@ func readInput(c *cobra.Command) ([]byte, error) {
 	return data, nil
 }
 
-// chatMessage is a slash command as the plugin passes it on.
-type chatMessage struct {
-	Text string `json:"text"`
-	// Platform and Sender are "" if Hermes did not say who typed it.
-	Platform string `json:"platform"`
-	Sender   string `json:"sender"`
-}
-
-func readMessage(c *cobra.Command) (message chatMessage, err error) {
+func readMessage(c *cobra.Command) (message chat.Message, err error) {
 	data, err := readInput(c)
 	if err == nil && json.Unmarshal(data, &message) != nil {
 		err = problem.New("bad_input", "standard input is not a chat message in JSON").WithHint("this command is for the Hermes plugin")

@@ -248,7 +248,7 @@ reached, and writes only what you approve.`,
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
-	group("Agents", a.mcp(), a.agent())
+	group("Agents", a.setup(), a.mcp(), a.agent(), a.relay())
 	group("Guard", a.hook())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())

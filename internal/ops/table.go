@@ -24,7 +24,7 @@ import (
 func Table() []Operation {
 	return []Operation{
 		Text, Cells,
-		KnownProjects, SearchCells,
+		KnownProjects, SearchCells, OfferInChat, ApproveInChat,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,

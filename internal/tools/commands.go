@@ -17,6 +17,8 @@ type Command struct {
 	// Hint shows its arguments, as "[project]".
 	Hint    string
 	Aliases []string
+	// Relayed commands carry a decision. They have no run: the plugin sends them to "tieout relay", which is closed to agents.
+	Relayed bool
 	// run is given the text after the name, and returns the reply. It has the agent's role, since anybody may be typing.
 	run func(ctx context.Context, s *ops.Session, text string) (string, error)
 }
@@ -25,7 +27,7 @@ type Command struct {
 func RunCommand(ctx context.Context, caller ops.Session, name, text string) string {
 	for _, kit := range Kits() {
 		for _, c := range kit.Commands {
-			if c.run != nil && (c.Name == name || slices.Contains(c.Aliases, name)) {
+			if !c.Relayed && (c.Name == name || slices.Contains(c.Aliases, name)) {
 				reply, err := c.run(ctx, limited(caller, ops.Agent), strings.TrimSpace(text))
 				if err != nil {
 					return Refusal(err)
@@ -34,7 +36,12 @@ func RunCommand(ctx context.Context, caller ops.Session, name, text string) stri
 			}
 		}
 	}
-	return Refusal(problem.New("no_command", "there is no command /%s", name).WithHint("bring the plugin up to date with: tieout setup hermes"))
+	return Refusal(NoCommand(name))
+}
+
+// NoCommand is the error for a command that the plugin has and this binary lacks.
+func NoCommand(name string) error {
+	return problem.New("no_command", "there is no command /%s", name).WithHint("bring the plugin up to date with: tieout setup hermes")
 }
 
 // Refusal words an error for a chat.
@@ -43,10 +50,9 @@ func Refusal(err error) string {
 	return strings.TrimSpace("tieout: " + failure.Message + "\n" + failure.Hint)
 }
 
-// approveCommand has no run: the plugin sends it to "tieout relay", which an agent must be kept from.
 func approveCommand() Command {
 	return Command{
-		Name: "tieout-approve", Aliases: []string{"workroom-approve"}, Hint: "[release] [code]",
+		Name: "tieout-approve", Aliases: []string{"workroom-approve"}, Hint: "[release] [code]", Relayed: true,
 		Description: "Show a waiting release, and approve it if the owner has listed you",
 	}
 }

@@ -170,7 +170,9 @@ func textTool() Tool {
 				all = append(all, paragraphView{other.Paragraph, other.Where})
 			}
 			fold := func(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-			all = slices.DeleteFunc(all, func(p paragraphView) bool { return fold(p.Text) == "" || !strings.Contains(fold(p.Text), fold(in.Query)) })
+			all = slices.DeleteFunc(all, func(p paragraphView) bool {
+				return fold(p.Text) == "" || !strings.Contains(fold(p.Text), fold(in.Query))
+			})
 			return map[string]any{"paragraphs": paged(&in.Paging, all, whole)}, err
 		})
 }

@@ -34,6 +34,9 @@ func statusTool() Tool {
 				"version": ops.VersionNumber, "projects": paged(&in.Paging, known.Projects, whole),
 				"waiting_for_owner": paged(&in.Paging, inbox.Items, func(i ops.Item) itemView { return itemView{i.Kind, i.Project.Root, i.ID, i.Summary} }),
 			}
+			if s.Caller.Channel == Hermes { // which does not list a plugin's skills
+				status["how_to_work"] = "read the skill tieout:tieout with skill_view"
+			}
 			if err == nil && in.Project != "" {
 				err = addRoutines(ctx, s, &in.Paging, status)
 			}

@@ -7,7 +7,7 @@
 // no tool can decide anything.
 package tools
 
-//go:generate go run ./generate ../../plugins/hermes
+//go:generate go run ../setup/generate ../../plugins/hermes
 
 import (
 	"bytes"

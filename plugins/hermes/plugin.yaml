@@ -5,7 +5,14 @@ description: "An agent proposes, tieout checks the evidence, and only you approv
 author: "The tieout authors"
 license: MIT
 requires_hermes: ">=0.19.0"
+config_schema:
+  binary:
+    type: str
+    default: ""
+    label: "The tieout program"
+    description: "Its full path, if it is not found."
 provides_hooks:
+  - pre_gateway_dispatch
   - on_session_start
   - pre_llm_call
   - pre_tool_call

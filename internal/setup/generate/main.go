@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/tieout/tieout/internal/tools"
+	"github.com/tieout/tieout/internal/setup"
 )
 
 func main() {
-	files, err := tools.Manifests()
+	files, err := setup.Manifests()
 	if err != nil {
 		log.Fatal(err)
 	}

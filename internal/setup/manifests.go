@@ -1,14 +1,13 @@
-package tools
+package setup
 
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"path"
 	"strings"
 
+	"github.com/tieout/tieout/internal/hook"
 	"github.com/tieout/tieout/internal/ops"
-	"github.com/tieout/tieout/plugins"
+	"github.com/tieout/tieout/internal/tools"
 )
 
 // hermesHooks are the hooks that the plugin forwards to "tieout hook hermes". Each costs a process whenever it fires.
@@ -21,46 +20,23 @@ func hermesHooks() []string {
 	}
 }
 
-// Skill teaches a flow of work.
-type Skill struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	// File is the whole SKILL.md, and Body what follows its front matter.
-	File string `json:"-"`
-	Body string `json:"-"`
-}
-
-// Skills returns every skill.
-func Skills() (skills []Skill, err error) {
-	for _, kit := range Kits() {
-		for _, name := range kit.Skills {
-			file, err := fs.ReadFile(plugins.Hermes(), path.Join("skills", name, "SKILL.md"))
-			if err != nil {
-				return nil, err
-			}
-			front, body, _ := strings.Cut(string(file), "\n---\n")
-			_, description, _ := strings.Cut(front, "\ndescription: ")
-			description, _, _ = strings.Cut(description, "\n")
-			skills = append(skills, Skill{name, strings.Trim(description, `"`), string(file), strings.TrimSpace(body)})
-		}
-	}
-	return skills, nil
-}
-
 // description is all that the Python shim knows of tieout. Each "run" is the arguments with which it runs the binary.
 type description struct {
 	Tools       []describedTool    `json:"tools"`
 	Hooks       []string           `json:"hooks"`
-	Skills      []Skill            `json:"skills"`
+	Skills      []tools.Skill      `json:"skills"`
 	Commands    []describedCommand `json:"commands"`
-	Subcommands []Subcommand       `json:"subcommands"`
+	Subcommands []tools.Subcommand `json:"subcommands"`
+	// Harmless are the tools that may run in a project while the binary does not answer.
+	Harmless []string `json:"harmless_tools"`
+	Prompt   string   `json:"prompt"`
 }
 
 type describedTool struct {
-	Name        string `json:"name"`
-	Toolset     string `json:"toolset"`
-	Description string `json:"description"`
-	Parameters  Schema `json:"parameters"`
+	Name        string       `json:"name"`
+	Toolset     string       `json:"toolset"`
+	Description string       `json:"description"`
+	Parameters  tools.Schema `json:"parameters"`
 }
 
 type describedCommand struct {
@@ -71,18 +47,19 @@ type describedCommand struct {
 }
 
 func describe() (d description, err error) {
-	for _, kit := range Kits() {
+	for _, kit := range tools.Kits() {
 		for _, t := range kit.Tools {
 			toolset := kit.Toolset
 			if t.ReadOnly() {
 				toolset += "_ro"
 			}
+			d.Harmless = append(d.Harmless, t.Name)
 			d.Tools = append(d.Tools, describedTool{t.Name, toolset, t.Description, t.Schema})
 		}
 		for _, c := range kit.Commands {
 			run := []string{"agent", "command", c.Name}
-			if c.run == nil {
-				run = []string{"relay"}
+			if c.Relayed {
+				run = []string{"relay", c.Name}
 			}
 			d.Commands = append(d.Commands, describedCommand{c.Name, c.Description, c.Hint, run})
 			for _, alias := range c.Aliases {
@@ -91,8 +68,10 @@ func describe() (d description, err error) {
 		}
 		d.Subcommands = append(d.Subcommands, kit.Subcommands...)
 	}
-	d.Hooks = hermesHooks()
-	d.Skills, err = Skills()
+	d.Hooks, d.Harmless = hermesHooks(), append(d.Harmless, hook.Harmless("hermes")...)
+	d.Prompt = "In a tieout project, change Word, PowerPoint and Excel files only through the tieout_ tools, which stage a release " +
+		"for the owner to approve. Before such work, read the skill tieout:tieout."
+	d.Skills, err = tools.Skills()
 	return d, err
 }
 
@@ -111,7 +90,14 @@ description: "An agent proposes, tieout checks the evidence, and only you approv
 author: "The tieout authors"
 license: MIT
 requires_hermes: ">=0.19.0"
+config_schema:
+  binary:
+    type: str
+    default: ""
+    label: "The tieout program"
+    description: "Its full path, if it is not found."
 provides_hooks:
+  - pre_gateway_dispatch
   - %s
 provides_tools:
 `, ops.VersionNumber, strings.Join(d.Hooks, "\n  - "))

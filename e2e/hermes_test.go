@@ -1,0 +1,55 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// toolResult decodes what a tool returned.
+func toolResult[T any](t *testing.T, result string) (out T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(result), &out); err != nil {
+		t.Fatalf("%v: %s", err, result)
+	}
+	return out
+}
+
+func TestHermesLinksAndStagesThroughTheTools(t *testing.T) {
+	t.Parallel()
+	p := smallPack(t)
+	h := newHermes(p)
+	unchanged := p.watch("report.docx", "deck.pptx")
+	seen := h.chat("skills,tieout,tieout_ro", "Bring the pack up to date.",
+		calling("skill_view", "name", "tieout:tieout"),
+		calling("tieout_link"),
+		func(results []string) move {
+			p.write("model.xlsx", model(3871, 2019))
+			return calling("tieout_changes", "project", "board pack")(results)
+		},
+		calling("tieout_prepare"),
+		calling("tieout_why", "figur", "3,642"),
+	)
+	wantText(t, seen.results[0], "only the owner approves")
+	wantText(t, seen.results[1], `"linked":10`)
+	wantText(t, seen.results[2], `"old":"$3.64 million","new":"$3.87 million"`)
+	wantText(t, seen.results[4], `there is no argument \"figur\"`, "figure (string, required)")
+	release := p.ok("releases").Releases[0]
+	wantText(t, seen.results[3], release.ID, "::tieout-release{")
+	wantChanges(t, release.Changes, emeaChanges...)
+	if unchanged(); release.State != "waiting" {
+		t.Errorf("the release is %s", release.State)
+	}
+
+	checker := h.chat("tieout_ro", "Check it.", calling("tieout_check"))
+	if !slices.Contains(checker.tools, "tieout_check") || slices.Contains(checker.tools, "tieout_prepare") || !strings.Contains(checker.results[0], `"ok":false`) {
+		t.Errorf("a checking agent was offered %v, and got %s", checker.tools, checker.results)
+	}
+
+	// Flags and exit statuses pass through.
+	c := h.command(p.dir, h.program, "tieout", "--json", "check")
+	if out, _ := c.Output(); c.ProcessState.ExitCode() != 3 || len(toolResult[answer](t, string(out)).Findings) == 0 {
+		t.Errorf("hermes tieout --json check exited with %d: %s", c.ProcessState.ExitCode(), out)
+	}
+}

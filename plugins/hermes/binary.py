@@ -1,0 +1,78 @@
+"""Finds and runs the tieout binary. The dashboard's backend loads this file alone, so it imports no neighbour."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+HOW_TO_GET_IT = (
+    "the tieout program is not installed. To get it, run `go install github.com/tieout/tieout/cmd/tieout@latest` "
+    "and then `tieout setup hermes`; or set TIEOUT_BIN to where it is"
+)
+
+# Without this, each hook would flash a console window under Hermes Desktop on Windows.
+NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+class Unavailable(Exception):
+    """The binary is missing, failed or took too long. The text is for a person."""
+
+
+def _installed() -> dict[str, str]:
+    """What `tieout setup hermes` noted: a gateway's PATH and environment are seldom those of the owner's shell."""
+    try:
+        return dict(json.loads(Path(__file__).with_name("installed.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+class Binary:
+    """It looks afresh for each run, so installing or upgrading tieout needs no restart."""
+
+    def __init__(self, setting: Callable[[str], str] = lambda _: "") -> None:
+        self._setting = setting
+
+    def path(self) -> str:
+        chosen = os.environ.get("TIEOUT_BIN") or self._setting("binary")
+        for name in [chosen] if chosen else [_installed().get("binary"), "tieout"]:
+            # On Windows `which` looks in the current folder first, where an agent can write.
+            if name and (found := shutil.which(name)) and os.path.isabs(found):
+                return found
+        raise Unavailable(f"there is no tieout program at {chosen}" if chosen else HOW_TO_GET_IT)
+
+    def environment(self) -> dict[str, str]:
+        home = _installed().get("home")
+        return {"TIEOUT_HOME": home, **os.environ} if home else dict(os.environ)
+
+    def run(self, arguments: list[str], message: Any, seconds: float, folder: str = "") -> str:
+        """Sends a message as JSON, and returns what the binary prints."""
+        # With a remote terminal backend, the agent's folder is not on this machine.
+        start = ["-C", folder] if os.path.isdir(folder) else []
+        try:
+            done = subprocess.run(
+                [self.path(), *start, *arguments],
+                input=json.dumps(message, default=str).encode(),
+                capture_output=True,
+                timeout=seconds,
+                env=self.environment(),
+                creationflags=NO_WINDOW,
+            )
+        except subprocess.TimeoutExpired:
+            raise Unavailable(f"tieout did not answer in {seconds:g} seconds") from None
+        except OSError as error:
+            raise Unavailable(f"tieout cannot be started: {error}") from None
+        if done.returncode != 0:
+            said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise Unavailable(f"tieout failed with status {done.returncode}: {said[:300]}".rstrip(": "))
+        return done.stdout.decode(errors="replace")
+
+    def ask(self, arguments: list[str], message: Any, seconds: float, folder: str = "") -> dict[str, Any]:
+        """Runs a command that prints one JSON object, or nothing."""
+        printed = self.run(arguments, message, seconds, folder)
+        try:
+            return dict(json.loads(printed.strip() or "{}"))
+        except (ValueError, TypeError):
+            raise Unavailable("tieout's answer cannot be read") from None
