@@ -19,7 +19,7 @@ var layers = strings.Fields(`
 	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact
-	approval owner keyring dsse project store release blob disk
+	approval owner keyring passkey dsse project store release blob disk
 	source office sheet figure period
 	schedule say problem testenv`)
 

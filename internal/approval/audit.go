@@ -23,7 +23,7 @@ type Entry struct {
 
 // Envelope returns the entry as it is exported.
 func (e Entry) Envelope() dsse.Envelope {
-	envelope := dsse.Seal(PayloadType, e.Entry.Statement, nil)
+	envelope := dsse.Unsigned(PayloadType, e.Entry.Statement)
 	if len(e.Signature) > 0 {
 		envelope.Signatures = append(envelope.Signatures, dsse.Signature{KeyID: e.Statement.Predicate.Key, Sig: e.Signature})
 	}
@@ -174,7 +174,7 @@ func (e Entry) authorityDoubt(ring *keyring.Ring) string {
 		}
 		return ""
 	}
-	if key, known := ring.Key(d.Key); !known || !e.Envelope().SignedBy(key.ID, key.Public) {
+	if key, known := ring.Key(d.Key); !known || key.Verify(e.Envelope()) != nil {
 		return "is not signed by the owner"
 	}
 	if !ring.Stands(d.Key, e.Hash) {

@@ -99,9 +99,9 @@ type Request struct {
 	By          Decider
 	At          time.Time
 
-	// Ring is the owner's keys, if there are any, and Signer one that has been unlocked.
+	// Ring is the owner's keys, if there are any, and Signer the one that signs.
 	Ring   *keyring.Ring
-	Signer *dsse.Signer
+	Signer dsse.Signer
 
 	// Files, Record and Reviewed go into the statement of an approval.
 	Files    []Subject
@@ -120,7 +120,7 @@ func (r Request) authorise(d *Decision) error {
 			d.By.Assurance = Local
 		}
 	case r.Signer != nil:
-		d.By.Assurance, d.Key = Signed, r.Signer.KeyID
+		d.By.Assurance, d.Key = Signed, r.Signer.KeyID()
 	case r.NeedsSigner():
 		return problem.New("needs_key", "a decision must be signed with the owner's key")
 	default:
@@ -152,7 +152,8 @@ func (p Proposal) Allows(r Request) error {
 
 // Decide appends the owner's decision on p to the ledger and moves p to next.
 // It must run inside a transaction: p's state is read again there, so of two
-// decisions that arrive together only one is made.
+// decisions that arrive together only one is made. With a passkey it fails once
+// before it succeeds, so nothing that a rollback would not undo may come before it.
 func Decide(tx store.Tx, p *Proposal, r Request, next State) error {
 	current, err := Get(tx, p.Project, p.ID)
 	if err != nil {
@@ -186,7 +187,9 @@ func Decide(tx store.Tx, p *Proposal, r Request, next State) error {
 	}
 	entry := store.Entry{Seq: decision.Sequence, Proposal: p.ID, Hash: blob.Hash(statement), Statement: statement}
 	if decision.Key != "" {
-		entry.Signature = dsse.Seal(PayloadType, statement, r.Signer).Signatures[0].Sig
+		if entry.Signature, err = r.Signer.Sign(PayloadType, statement); err != nil {
+			return err
+		}
 	}
 	if err := tx.AddEntry(p.Project, entry); err != nil {
 		return err

@@ -81,6 +81,9 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 	done, err := call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
 	if problem.Code(err) == "needs_key" {
 		err = problem.From(err).WithHint("it waits in the inbox; the owner can run, at a terminal: tieout approve %s", h.ID)
+		if keys, _ := call(ctx, a, ops.ShowKeys, ops.None{}); !keys.TakesPassphrase() {
+			err = problem.From(err).WithHint("%s waits in the inbox; the owner can approve it in: tieout serve", h.ID)
+		}
 	}
 	return done, err
 }

@@ -99,7 +99,9 @@ func (a *app) showKeys(keys ops.Keys) {
 	var rows [][]span
 	for _, key := range keys.Keys {
 		about := "key " + key.Name
-		if !key.Here {
+		if key.Passkey {
+			about = "passkey " + key.Name
+		} else if !key.Here {
 			about += ", kept elsewhere"
 		}
 		rows = append(rows, []span{plain(key.ID), standing[key.Revoked], plain(about)})
@@ -109,6 +111,10 @@ func (a *app) showKeys(keys ops.Keys) {
 	}
 	a.out.line(plain("Fingerprint "), bold(keys.Fingerprint))
 	a.out.table(rows)
+	if !keys.TakesPassphrase() {
+		a.next("Only a browser can use a passkey. To decide there, or to add a passphrase for the terminal", "serve")
+		return
+	}
 	a.next("To read what has been decided in a project", "log")
 }
 

@@ -31,10 +31,10 @@ func (a *app) hasKey(ctx context.Context) (bool, error) {
 	return keys.Fingerprint != "", err
 }
 
-// unlock gets the passphrase, once, if there is a key. With none to be had, the operation says so.
+// unlock gets the passphrase, once, if a key takes one. With none to be had, the operation says so.
 func (a *app) unlock(ctx context.Context) error {
-	needed, err := a.hasKey(ctx)
-	if needed && a.secrets.Passphrase == "" {
+	keys, err := call(ctx, a, ops.ShowKeys, ops.None{})
+	if keys.TakesPassphrase() && a.secrets.Passphrase == "" {
 		a.secrets.Passphrase, err = a.passphrase(a.passphraseFile, "The owner's passphrase:")
 	}
 	return err

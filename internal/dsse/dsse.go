@@ -1,5 +1,5 @@
 // Package dsse writes and reads the Dead Simple Signing Envelope, with at most
-// one Ed25519 signature.
+// one signature.
 //
 // Reading is stricter than the standard asks, so that no field of an envelope
 // can be changed, added or spelt another way without its being refused.
@@ -29,29 +29,53 @@ type Signature struct {
 }
 
 // Signer signs in a key's name.
-type Signer struct {
-	KeyID   string
+type Signer interface {
+	KeyID() string
+	// Sign fails if the key is a person's to use, and they have not yet. Its error is passed on as it is.
+	Sign(payloadType string, payload []byte) ([]byte, error)
+}
+
+// PrivateKey is a Signer that makes the standard's own signature, with Ed25519.
+type PrivateKey struct {
+	ID      string
 	Private ed25519.PrivateKey
 }
 
-// Seal returns the envelope of a payload. A nil signer leaves it unsigned.
-func Seal(payloadType string, payload []byte, signer *Signer) Envelope {
-	e := Envelope{PayloadType: payloadType, Payload: payload, Signatures: []Signature{}}
-	if signer != nil {
-		e.Signatures = append(e.Signatures, Signature{signer.KeyID, ed25519.Sign(signer.Private, e.message())})
-	}
-	return e
+// KeyID implements Signer.
+func (k *PrivateKey) KeyID() string { return k.ID }
+
+// Sign implements Signer.
+func (k *PrivateKey) Sign(payloadType string, payload []byte) ([]byte, error) {
+	return ed25519.Sign(k.Private, message(payloadType, payload)), nil
+}
+
+// Unsigned returns an envelope with no signature.
+func Unsigned(payloadType string, payload []byte) Envelope {
+	return Envelope{PayloadType: payloadType, Payload: payload, Signatures: []Signature{}}
+}
+
+// Seal returns the signed envelope of a payload.
+func Seal(payloadType string, payload []byte, signer Signer) (Envelope, error) {
+	sig, err := signer.Sign(payloadType, payload)
+	return Envelope{payloadType, payload, []Signature{{signer.KeyID(), sig}}}, err
 }
 
 // message is the standard's pre-authentication encoding.
-func (e Envelope) message() []byte {
-	return append(fmt.Appendf(nil, "DSSEv1 %d %s %d ", len(e.PayloadType), e.PayloadType, len(e.Payload)), e.Payload...)
+func message(payloadType string, payload []byte) []byte {
+	return append(fmt.Appendf(nil, "DSSEv1 %d %s %d ", len(payloadType), payloadType, len(payload)), payload...)
 }
 
-// SignedBy reports whether the envelope has one signature, and that of this key.
+// SignatureOf returns the envelope's signature if it has just one, and that in this key's name.
+func (e Envelope) SignatureOf(keyID string) []byte {
+	if len(e.Signatures) != 1 || e.Signatures[0].KeyID != keyID {
+		return nil
+	}
+	return e.Signatures[0].Sig
+}
+
+// SignedBy reports whether the envelope has one signature, and that of this Ed25519 key.
 func (e Envelope) SignedBy(keyID string, public []byte) bool {
-	return len(e.Signatures) == 1 && e.Signatures[0].KeyID == keyID &&
-		len(public) == ed25519.PublicKeySize && ed25519.Verify(public, e.message(), e.Signatures[0].Sig)
+	return len(public) == ed25519.PublicKeySize && ed25519.Verify(public, message(e.PayloadType, e.Payload), e.SignatureOf(keyID))
 }
 
 // Parse reads an envelope. Only the space between its tokens and the order of its fields are free.

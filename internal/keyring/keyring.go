@@ -52,23 +52,6 @@ type Event struct {
 	Stand []string `json:"stand,omitempty"`
 }
 
-// Ed25519 is the only type of key so far.
-const Ed25519 = "ed25519"
-
-// Key is the public half of one of the owner's keys.
-type Key struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Type   string `json:"type"`
-	Public []byte `json:"public"`
-}
-
-// NewKey describes an Ed25519 public key.
-func NewKey(name string, public []byte) Key {
-	const idDigits = 32
-	return Key{hash(public)[:idDigits], name, Ed25519, public}
-}
-
 // Delegation lets one user of one channel relay one kind of decision.
 type Delegation struct {
 	ID      string `json:"id"`
@@ -107,9 +90,9 @@ func Read(chain []dsse.Envelope) (*Ring, error) {
 }
 
 // Append returns the ring after one more event, which signer signs.
-func (r *Ring) Append(e Event, signer *dsse.Signer) (*Ring, error) {
+func (r *Ring) Append(e Event, signer dsse.Signer) (*Ring, error) {
 	var chain []dsse.Envelope
-	if e.By = signer.KeyID; r != nil {
+	if e.By = signer.KeyID(); r != nil {
 		e.Previous, chain = r.Head(), r.Chain
 	}
 	if e.Delegation != nil {
@@ -120,7 +103,11 @@ func (r *Ring) Append(e Event, signer *dsse.Signer) (*Ring, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Read(append(slices.Clip(chain), dsse.Seal(payloadType, payload, signer)))
+	envelope, err := dsse.Seal(payloadType, payload, signer)
+	if err != nil {
+		return nil, err
+	}
+	return Read(append(slices.Clip(chain), envelope))
 }
 
 func (r *Ring) follow(envelope dsse.Envelope) error {
@@ -135,7 +122,7 @@ func (r *Ring) follow(envelope dsse.Envelope) error {
 	if e.Action == First && e.Key != nil {
 		signer, known = *e.Key, e.Key.ID == e.By
 	}
-	if !known || r.IsRevoked(e.By) || !envelope.SignedBy(signer.ID, signer.Public) {
+	if !known || r.IsRevoked(e.By) || signer.Verify(envelope) != nil {
 		return errors.New("is not signed by a key of the owner's")
 	}
 	if err := r.apply(e); err != nil {
@@ -148,7 +135,7 @@ func (r *Ring) follow(envelope dsse.Envelope) error {
 func (r *Ring) apply(e Event) error {
 	switch {
 	case (e.Action == First || e.Action == Add) && e.Key != nil:
-		if _, taken := r.Key(e.Key.ID); taken || e.Key.Type != Ed25519 || e.Key.ID != NewKey("", e.Key.Public).ID {
+		if _, taken := r.Key(e.Key.ID); taken || !e.Key.Sound() {
 			return errors.New("adds a key that cannot be used")
 		}
 		r.Keys = append(r.Keys, *e.Key)
@@ -197,6 +184,11 @@ func (r *Ring) Key(id string) (Key, bool) {
 		return r.Keys[i], true
 	}
 	return Key{}, false
+}
+
+// InForce returns the keys that have not been revoked.
+func (r *Ring) InForce() []Key {
+	return slices.DeleteFunc(slices.Clone(r.Keys), func(k Key) bool { return r.IsRevoked(k.ID) })
 }
 
 // IsRevoked reports whether a key or a delegation has been ended.

@@ -10,13 +10,12 @@ import (
 )
 
 func TestOnlyAKeyInForceExtendsTheChain(t *testing.T) {
-	first, byFirst := owner.Generate("first")
-	second, bySecond := owner.Generate("second")
-	strangers, byStranger := owner.Generate("stranger")
+	byFirst, bySecond, byStranger := owner.Generate(), owner.Generate(), owner.Generate()
+	first, second, strangers := owner.Public("first", byFirst), owner.Public("second", bySecond), owner.Public("stranger", byStranger)
 	var ring *keyring.Ring
 	for i, step := range []struct {
 		event  keyring.Event
-		signer *dsse.Signer
+		signer dsse.Signer
 		holds  bool
 	}{
 		{keyring.Event{Action: keyring.Add, Key: &first}, byFirst, false},
@@ -24,7 +23,7 @@ func TestOnlyAKeyInForceExtendsTheChain(t *testing.T) {
 		{keyring.Event{Action: keyring.First, Key: &first}, byFirst, true},
 		{keyring.Event{Action: keyring.First, Key: &strangers}, byStranger, false},
 		{keyring.Event{Action: keyring.Add, Key: &strangers}, byStranger, false},
-		{keyring.Event{Action: keyring.Add, Key: &strangers}, &dsse.Signer{KeyID: first.ID, Private: byStranger.Private}, false},
+		{keyring.Event{Action: keyring.Add, Key: &strangers}, &dsse.PrivateKey{ID: first.ID, Private: byStranger.Private}, false},
 		{keyring.Event{Action: keyring.Add, Key: &keyring.Key{ID: second.ID, Type: keyring.Ed25519, Public: strangers.Public}}, byFirst, false},
 		{keyring.Event{Action: keyring.Revoke, Revokes: first.ID}, byFirst, false},
 		{keyring.Event{Action: keyring.Add, Key: &second}, byFirst, true},

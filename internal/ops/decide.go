@@ -28,7 +28,7 @@ func deciding(verdict approval.Verdict, carryOut func(*workspace, context.Contex
 		if err == nil {
 			_, err = proposalOf(p)
 		}
-		request := approval.Request{Verdict: verdict, Digest: in.Digest, Acknowledge: in.Acknowledge, By: w.session.Caller, At: now()}
+		request := approval.Request{Verdict: verdict, Digest: in.Digest, Acknowledge: in.Acknowledge, By: w.session.Caller, At: w.session.signedAt()}
 		if err == nil {
 			err = p.Allows(request)
 		}
@@ -40,7 +40,7 @@ func deciding(verdict approval.Verdict, carryOut func(*workspace, context.Contex
 			err = unreviewed(before)
 		}
 		if err == nil && request.NeedsSigner() {
-			request.Signer, _, err = w.session.unlock(request.Ring, "")
+			request.Signer, err = w.session.signer(request.Ring, "")
 		}
 		if err != nil {
 			return out, err

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/dsse"
@@ -24,6 +25,8 @@ type Secrets struct {
 	KeyFile string
 	// NewPassphrase locks a key that is being made, or locked anew.
 	NewPassphrase string
+	// Passkey, if set, signs in place of the key that Passphrase opens.
+	Passkey *Signing
 }
 
 func (s *Session) keysFolder() (owner.Folder, error) {
@@ -51,7 +54,7 @@ func (s *Session) ring(tx store.Tx) (*keyring.Ring, error) {
 }
 
 // unlock opens a key other than passOver, and says which file holds it.
-func (s *Session) unlock(ring *keyring.Ring, passOver string) (*dsse.Signer, string, error) {
+func (s *Session) unlock(ring *keyring.Ring, passOver string) (*dsse.PrivateKey, string, error) {
 	if s.Secrets.Passphrase == "" {
 		return nil, "", problem.New("needs_key", "this must be signed with the owner's key, and no passphrase was given").
 			WithHint("if you are the owner: run it at a terminal, or add --passphrase-file FILE")
@@ -81,13 +84,27 @@ type KeyInfo struct {
 	keyring.Key
 	Revoked bool `json:"revoked"`
 	// Here says that its locked file is in tieout's home.
-	Here bool `json:"here"`
+	Here    bool `json:"here"`
+	Passkey bool `json:"passkey"`
+	Grant
+}
+
+// Grant says when a key or a delegation was added, and which key signed for it.
+type Grant struct {
+	Added   time.Time `json:"added"`
+	AddedBy string    `json:"added_by"`
+}
+
+// TakesPassphrase reports whether a key in force is one that a passphrase opens.
+func (k Keys) TakesPassphrase() bool {
+	return slices.ContainsFunc(k.Keys, func(key KeyInfo) bool { return !key.Revoked && !key.Passkey })
 }
 
 // DelegationInfo is one delegation.
 type DelegationInfo struct {
 	keyring.Delegation
 	Revoked bool `json:"revoked"`
+	Grant
 }
 
 // keeper is the owner's keys, with the database that notes them.
@@ -130,12 +147,15 @@ func (k *keeper) describe() Keys {
 	if k.keys == nil {
 		return out
 	}
-	for _, key := range k.keys.Keys {
-		_, err := os.Stat(k.folder.KeyFile(key.ID))
-		out.Keys = append(out.Keys, KeyInfo{key, k.keys.IsRevoked(key.ID), err == nil})
-	}
-	for _, d := range k.keys.Delegations {
-		out.Delegations = append(out.Delegations, DelegationInfo{d, k.keys.IsRevoked(d.ID)})
+	for _, e := range k.keys.Events {
+		switch grant := (Grant{e.At, e.By}); e.Action {
+		case keyring.First, keyring.Add:
+			_, err := os.Stat(k.folder.KeyFile(e.Key.ID))
+			out.Keys = append(out.Keys, KeyInfo{*e.Key, k.keys.IsRevoked(e.Key.ID), err == nil, e.Key.IsPasskey(), grant})
+		case keyring.Delegate:
+			out.Delegations = append(out.Delegations, DelegationInfo{*e.Delegation, k.keys.IsRevoked(e.Delegation.ID), grant})
+		case keyring.Revoke:
+		}
 	}
 	return out
 }
@@ -145,26 +165,52 @@ func (k *keeper) load() (err error) {
 	return err
 }
 
-// open loads the keys, of which there must be one, and unlocks one other than passOver.
-func (k *keeper) open(passOver string) (*dsse.Signer, string, error) {
-	if err := k.load(); err != nil {
-		return nil, "", err
+// loadSome loads the keys, of which there must be one.
+func (k *keeper) loadSome() error {
+	err := k.load()
+	if err == nil && k.keys == nil {
+		return errNoKey()
 	}
-	if k.keys == nil {
-		return nil, "", errNoKey()
+	return err
+}
+
+// open loads the keys, and returns one other than passOver to sign with.
+func (k *keeper) open(passOver string) (dsse.Signer, error) {
+	if err := k.loadSome(); err != nil {
+		return nil, err
 	}
-	return k.unlock(k.keys, passOver)
+	return k.signer(k.keys, passOver)
 }
 
 func errNoKey() error {
 	return problem.New("no_key", "the owner has no key yet").WithHint("make one with: tieout owner init")
 }
 
-// sign adds an event to the chain, and notes that in each project whose history was sound.
-func (k *keeper) sign(e keyring.Event, signer *dsse.Signer) error {
+// sign adds events to the chain, all or none.
+func (k *keeper) sign(signer dsse.Signer, events ...keyring.Event) error {
+	longer, err := k.extended(k.keys, signer, events...)
+	if err != nil {
+		return err
+	}
+	return k.adopt(longer)
+}
+
+// extended returns a ring with more events. It stores nothing.
+func (k *keeper) extended(ring *keyring.Ring, signer dsse.Signer, events ...keyring.Event) (_ *keyring.Ring, err error) {
+	for _, e := range events {
+		e.At = k.signedAt()
+		if ring, err = ring.Append(e, signer); err != nil {
+			return nil, err
+		}
+	}
+	return ring, nil
+}
+
+// adopt saves a longer chain, and notes that in each project whose history was sound.
+func (k *keeper) adopt(longer *keyring.Ring) error {
 	histories, err := k.histories()
 	if err == nil {
-		err = k.extend(e, signer)
+		err = k.save(longer)
 	}
 	for p, h := range histories {
 		if err == nil && len(h.Faults) == 0 {
@@ -174,16 +220,13 @@ func (k *keeper) sign(e keyring.Event, signer *dsse.Signer) error {
 	return err
 }
 
-// extend writes the files first: a chain that is ahead of the database's note still passes it.
-func (k *keeper) extend(e keyring.Event, signer *dsse.Signer) (err error) {
-	e.At = now()
-	if k.keys, err = k.keys.Append(e, signer); err != nil {
+// save writes the files first: a chain that is ahead of the database's note still passes it.
+func (k *keeper) save(ring *keyring.Ring) error {
+	if err := k.folder.Save(ring); err != nil {
 		return err
 	}
-	if err := k.folder.Save(k.keys); err != nil {
-		return err
-	}
-	return k.store.SetKeysHead(k.keys.Head())
+	k.keys = ring
+	return k.store.SetKeysHead(ring.Head())
 }
 
 // histories audits every project under the present keys.
@@ -199,14 +242,23 @@ func (k *keeper) histories() (map[project.Project]approval.History, error) {
 	return histories, err
 }
 
-// firstKey makes the key that starts a new chain. Its event vouches for each
-// project's history, as far as the present keys leave no doubt of it.
-func (k *keeper) firstKey() (keyring.Event, *dsse.Signer, error) {
-	key, signer := owner.Generate("first")
-	first := keyring.Event{Action: keyring.First, Key: &key}
+// firstKey makes a key, and the new chain that it starts. It stores neither.
+func (k *keeper) firstKey() (*dsse.PrivateKey, *keyring.Ring, error) {
 	if k.Secrets.NewPassphrase == "" {
-		return first, nil, errNoNewPassphrase()
+		return nil, nil, errNoNewPassphrase()
 	}
+	key := owner.Generate()
+	first, err := k.firstEvent(owner.Public("first", key))
+	if err != nil {
+		return nil, nil, err
+	}
+	ring, err := k.extended(nil, key, first)
+	return key, ring, err
+}
+
+// firstEvent vouches for each project's history, as far as the present keys leave no doubt of it.
+func (k *keeper) firstEvent(key keyring.Key) (keyring.Event, error) {
+	first := keyring.Event{Action: keyring.First, Key: &key}
 	histories, err := k.histories()
 	for _, h := range histories {
 		believed := h.Entries
@@ -218,12 +270,12 @@ func (k *keeper) firstKey() (keyring.Event, *dsse.Signer, error) {
 		}
 	}
 	slices.Sort(first.Stand)
-	return first, signer, err
+	return first, err
 }
 
-func (k *keeper) lockNew(signer *dsse.Signer) error {
+func (k *keeper) lockNew(key *dsse.PrivateKey) error {
 	k.progress("locking the key")
-	return owner.Lock(k.folder.KeyFile(signer.KeyID), signer, k.Secrets.NewPassphrase)
+	return owner.Lock(k.folder.KeyFile(key.ID), key, k.Secrets.NewPassphrase)
 }
 
 func errNoNewPassphrase() error {
@@ -244,14 +296,14 @@ var InitOwner = declare("owner_init", Owner, "Make the owner's key, locked by a 
 			return problem.New("has_key", "the owner already has a key, with the fingerprint %s", k.keys.Fingerprint()).
 				WithHint("see it with: tieout owner show")
 		}
-		first, signer, err := k.firstKey()
+		key, ring, err := k.firstKey()
 		if err == nil {
-			err = k.lockNew(signer)
+			err = k.lockNew(key)
 		}
 		if err != nil {
 			return err
 		}
-		return k.sign(first, signer)
+		return k.adopt(ring)
 	}))
 
 // RecoverOwner starts again after a key is lost. It can need no secret, so an agent
@@ -261,28 +313,34 @@ var RecoverOwner = declare("owner_recover", Owner, "Start again with a new key a
 		if err := k.load(); err == nil && k.keys == nil {
 			return errNoKey()
 		}
-		first, signer, err := k.firstKey()
+		key, ring, err := k.firstKey()
 		if err == nil {
-			err = k.folder.SetAside("before-" + signer.KeyID)
+			err = k.folder.SetAside("before-" + key.ID)
 		}
 		if err == nil {
-			err = k.lockNew(signer)
+			err = k.lockNew(key)
 		}
 		if err != nil {
 			return err
 		}
-		k.keys = nil
-		return k.extend(first, signer)
+		return k.save(ring)
 	}))
 
 // ChangePassphrase locks a key anew.
 var ChangePassphrase = declare("owner_passphrase", Owner, "Change the passphrase of one of the owner's keys.",
 	changingKeys(func(k *keeper, _ None) error {
-		signer, file, err := k.open("")
+		if err := k.loadSome(); err != nil {
+			return err
+		}
+		if !k.describe().TakesPassphrase() {
+			return problem.New("no_key_file", "the owner's keys are all passkeys, which have no passphrase").
+				WithHint("to add a key that has one, open Settings in: tieout serve")
+		}
+		key, file, err := k.unlock(k.keys, "")
 		if err != nil {
 			return err
 		}
-		return owner.Lock(file, signer, k.Secrets.NewPassphrase)
+		return owner.Lock(file, key, k.Secrets.NewPassphrase)
 	}))
 
 // NewKey describes a key to add.
@@ -295,11 +353,15 @@ type NewKey struct {
 // AddKey adds a key.
 var AddKey = declare("owner_add_key", Owner, "Add a key with a passphrase of its own, under the same fingerprint.",
 	changingKeys(func(k *keeper, in NewKey) error {
-		signer, _, err := k.open("")
+		signer, err := k.open("")
 		if err != nil {
 			return err
 		}
-		key, added := owner.Generate(in.Name)
+		if k.Secrets.NewPassphrase == "" {
+			return errNoNewPassphrase()
+		}
+		added := k.generateKey()
+		key := owner.Public(in.Name, added)
 		file := k.folder.KeyFile(key.ID)
 		if in.Out != "" {
 			file = k.path(in.Out)
@@ -307,10 +369,14 @@ var AddKey = declare("owner_add_key", Owner, "Add a key with a passphrase of its
 				return err
 			}
 		}
-		if err := owner.Lock(file, added, k.Secrets.NewPassphrase); err != nil {
+		longer, err := k.extended(k.keys, signer, keyring.Event{Action: keyring.Add, Key: &key})
+		if err == nil {
+			err = owner.Lock(file, added, k.Secrets.NewPassphrase)
+		}
+		if err != nil {
 			return err
 		}
-		return k.sign(keyring.Event{Action: keyring.Add, Key: &key}, signer)
+		return k.adopt(longer)
 	}))
 
 // NewDelegation says who may relay what.
@@ -329,11 +395,11 @@ var Delegate = declare("owner_delegate", Owner, "Let one channel relay one kind 
 		if in.Channel == "" || !slices.Contains(delegable, in.Kind) {
 			return problem.New("usage", "a delegation needs a channel, and a kind: %s", strings.Join(delegable, " or "))
 		}
-		signer, _, err := k.open("")
+		signer, err := k.open("")
 		if err != nil {
 			return err
 		}
-		return k.sign(keyring.Event{Action: keyring.Delegate, Delegation: &keyring.Delegation{Channel: in.Channel, User: in.User, Kind: in.Kind}}, signer)
+		return k.sign(signer, keyring.Event{Action: keyring.Delegate, Delegation: &keyring.Delegation{Channel: in.Channel, User: in.User, Kind: in.Kind}})
 	}))
 
 // Revocation names a key or a delegation to end.
@@ -352,7 +418,7 @@ var Revoke = declare("owner_revoke", Owner, "Revoke a key, with another key, or 
 		if err := k.checkRevocable(in.ID); err != nil {
 			return err
 		}
-		signer, _, err := k.open(in.ID)
+		signer, err := k.open(in.ID)
 		if err != nil {
 			return err
 		}
@@ -375,12 +441,7 @@ var Revoke = declare("owner_revoke", Owner, "Revoke a key, with another key, or 
 				revocations = append(revocations, keyring.Event{Action: keyring.Revoke, Revokes: e.Delegation.ID})
 			}
 		}
-		for _, e := range revocations {
-			if err := k.sign(e, signer); err != nil {
-				return err
-			}
-		}
-		return nil
+		return k.sign(signer, revocations...)
 	}))
 
 func (k *keeper) checkRevocable(id string) error {
@@ -399,11 +460,8 @@ func (k *keeper) checkRevocable(id string) error {
 // ExportKeys writes the public chain.
 var ExportKeys = declare("owner_export", Owner, "Write the owner's public keys and revocations to a file, for those who verify records.",
 	withKeys(func(_ context.Context, k *keeper, in OneFile) error {
-		if err := k.load(); err != nil {
+		if err := k.loadSome(); err != nil {
 			return err
-		}
-		if k.keys == nil {
-			return errNoKey()
 		}
 		data, err := owner.EncodeRing(k.keys)
 		if err != nil {

@@ -33,7 +33,7 @@ func Table() []Operation {
 		AddRecipe, WithdrawRecipe, Recipes,
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
-		ShowKeys, InitOwner, ChangePassphrase, AddKey, Delegate, Revoke, ExportKeys, RecoverOwner,
+		ShowKeys, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, RecoverOwner,
 		MakeSample, ReviseSample, Doctor, Version,
 	}
 }

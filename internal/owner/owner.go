@@ -107,20 +107,25 @@ func writePrivate(path string, data []byte) error {
 }
 
 // Generate makes a key.
-func Generate(name string) (keyring.Key, *dsse.Signer) {
+func Generate() *dsse.PrivateKey {
 	seed := make([]byte, ed25519.SeedSize)
 	_, _ = rand.Read(seed) // never fails
-	return fromSeed(name, seed)
+	return fromSeed(seed)
 }
 
-func fromSeed(name string, seed []byte) (keyring.Key, *dsse.Signer) {
-	private := ed25519.NewKeyFromSeed(seed)
-	key := keyring.NewKey(name, private[ed25519.SeedSize:])
-	return key, &dsse.Signer{KeyID: key.ID, Private: private}
+func fromSeed(seed []byte) *dsse.PrivateKey {
+	key := &dsse.PrivateKey{Private: ed25519.NewKeyFromSeed(seed)}
+	key.ID = Public("", key).ID
+	return key
+}
+
+// Public returns the half of a key that goes into the chain.
+func Public(name string, key *dsse.PrivateKey) keyring.Key {
+	return keyring.NewKey(name, key.Private[ed25519.SeedSize:])
 }
 
 // Lock writes a private key to a file, under a passphrase.
-func Lock(path string, signer *dsse.Signer, passphrase string) error {
+func Lock(path string, signer *dsse.PrivateKey, passphrase string) error {
 	// One passphrase must be the same bytes on whichever keyboard it is typed.
 	recipient, err := age.NewScryptRecipient(norm.NFC.String(passphrase))
 	if err != nil {
@@ -142,7 +147,7 @@ func Lock(path string, signer *dsse.Signer, passphrase string) error {
 
 // Unlock returns the key that a passphrase opens, with the file that holds it.
 // It tries the spare file, if one is given, and else each key that stands but the one to pass over.
-func (f Folder) Unlock(ring *keyring.Ring, passphrase, spare, passOver string) (*dsse.Signer, string, error) {
+func (f Folder) Unlock(ring *keyring.Ring, passphrase, spare, passOver string) (*dsse.PrivateKey, string, error) {
 	var files []string
 	if spare != "" {
 		files = []string{spare}
@@ -165,7 +170,7 @@ func (f Folder) Unlock(ring *keyring.Ring, passphrase, spare, passOver string) (
 		if signer == nil {
 			continue
 		}
-		if _, known := ring.Key(signer.KeyID); !known || ring.IsRevoked(signer.KeyID) || signer.KeyID == passOver {
+		if _, known := ring.Key(signer.ID); !known || ring.IsRevoked(signer.ID) || signer.ID == passOver {
 			return nil, "", problem.New("wrong_key", "%s does not hold a key that may sign this for %s", file, ring.Fingerprint()).
 				WithHint("see the keys with: tieout owner show")
 		}
@@ -176,7 +181,7 @@ func (f Folder) Unlock(ring *keyring.Ring, passphrase, spare, passOver string) (
 }
 
 // open returns nil unless the file is a key that the passphrase opens.
-func open(locked []byte, passphrase string) *dsse.Signer {
+func open(locked []byte, passphrase string) *dsse.PrivateKey {
 	// A swapped file must not be able to ask for gigabytes of memory.
 	const maxWorkFactor = 20
 	identity, err := age.NewScryptIdentity(norm.NFC.String(passphrase))
@@ -192,6 +197,5 @@ func open(locked []byte, passphrase string) *dsse.Signer {
 	if err != nil || len(seed) != ed25519.SeedSize {
 		return nil
 	}
-	_, signer := fromSeed("", seed)
-	return signer
+	return fromSeed(seed)
 }

@@ -15,6 +15,8 @@ type Error struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Hint    string `json:"hint"`
+	// Challenge comes with the code needs_assertion: what a passkey must sign, in base64url.
+	Challenge string `json:"challenge,omitempty"`
 
 	cause error
 }
@@ -42,7 +44,7 @@ func (e *Error) Unwrap() error { return e.cause }
 func From(err error) *Error {
 	shaped := &Error{Code: "failed", Message: err.Error(), cause: err}
 	if inner, ok := errors.AsType[*Error](err); ok {
-		shaped.Code, shaped.Hint = inner.Code, inner.Hint
+		shaped.Code, shaped.Hint, shaped.Challenge = inner.Code, inner.Hint, inner.Challenge
 	}
 	return shaped
 }

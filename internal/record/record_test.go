@@ -17,7 +17,7 @@ func FuzzVerify(f *testing.F) {
 		"record":{"files":[{"file":"r.docx","sha256":"0"}],"figures":[{"file":"r.docx","text":"12","passage":"","nth":-1}]}}}`))
 	document := ot.Docx(ot.Para("Revenue was 12."))
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		wrapped, _ := record.Encode(dsse.Seal(approval.PayloadType, payload, nil))
+		wrapped, _ := record.Encode(dsse.Unsigned(approval.PayloadType, payload))
 		for _, data := range [][]byte{payload, wrapped} {
 			for _, carrier := range [][]byte{nil, document} {
 				v, _ := record.Verify(data, record.Against{Owner: "0", Carrier: carrier, Read: func(string) []byte { return document }})

@@ -102,8 +102,12 @@ func (v *Verdict) checkSignature(o *Opened) *keyring.Ring {
 		v.problem("the record's list of keys does not hold: %v", err)
 		return nil
 	}
-	if key, known := ring.Key(d.Key); !known || ring.IsRevoked(d.Key) || !o.Envelope.SignedBy(key.ID, key.Public) {
-		v.problem("the signature does not hold: the record was altered after it was signed")
+	err = keyring.ErrAltered
+	if key, known := ring.Key(d.Key); known && !ring.IsRevoked(d.Key) {
+		err = key.Verify(o.Envelope)
+	}
+	if err != nil {
+		v.problem("the signature does not hold: %v", err)
 		return nil
 	}
 	v.Signature, v.Fingerprint = OK, ring.Fingerprint()

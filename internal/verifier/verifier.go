@@ -20,7 +20,7 @@ import (
 var sources embed.FS
 
 // modules are in order: each comes after those that it imports.
-var modules = strings.Fields("bytes shape dsse keyring record zip opc embed text passage verify dom account verdict main")
+var modules = strings.Fields("bytes shape dsse passkey key keyring record zip opc embed text passage verify dom account verdict main")
 
 var linkage = regexp.MustCompile(`(?m)^import .*;\n|^export `)
 

@@ -34,16 +34,24 @@ export function parseEnvelope(text) {
 export const encodeEnvelope = (envelope) => utf8(`${JSON.stringify(envelope, null, 2)}\n`);
 
 /**
- * Reports whether the envelope has one signature, and that of this key.
+ * Returns the envelope's signature if it has just one, and that in this key's name.
+ * @param {Envelope} envelope
+ * @param {string} keyID
+ */
+export const signatureOf = ({ signatures }, keyID) =>
+  fromBase64(signatures.length === 1 && signatures[0].keyid === keyID ? signatures[0].sig : "");
+
+/**
+ * Reports whether the envelope has one signature, and that of this Ed25519 key.
  * @param {Envelope} envelope
  * @param {{id: string, public: string}} key
  */
-export async function signedBy({ payloadType, payload, signatures }, key) {
-  const [signature, ...others] = signatures;
+export async function signedBy(envelope, key) {
+  const { payloadType, payload } = envelope;
   const publicKey = fromBase64(key.public);
-  if (!signature || others.length > 0 || signature.keyid !== key.id || publicKey.length !== 32) return false;
+  if (publicKey.length !== 32) return false;
   const body = fromBase64(payload);
   const message = concat(utf8(`DSSEv1 ${utf8(payloadType).length} ${payloadType} ${body.length} `), body);
   const imported = await crypto.subtle.importKey("raw", publicKey, "Ed25519", false, ["verify"]);
-  return crypto.subtle.verify("Ed25519", imported, fromBase64(signature.sig), message);
+  return crypto.subtle.verify("Ed25519", imported, signatureOf(envelope, key.id), message);
 }

@@ -1,7 +1,8 @@
 // The chain of an owner's keys. Follows internal/keyring.
 
 import { fromBase64, messageOf, sha256 } from "./bytes.js";
-import { envelopeShape, signedBy } from "./dsse.js";
+import { envelopeShape } from "./dsse.js";
+import { isSoundKey, keyShape, signatureFault } from "./key.js";
 import { conform, parseJSON } from "./shape.js";
 
 const keyEventType = "application/vnd.tieout.key-event.v1+json";
@@ -9,13 +10,11 @@ const keyEventShape = {
   action: "",
   previous: "",
   by: "",
-  key: { id: "", type: "", public: "" },
+  key: keyShape,
   delegation: { id: "" },
   revokes: "",
   stand: [""],
 };
-
-export const fingerprintLength = 32;
 
 /** What a chain of key events comes to. */
 export class Ring {
@@ -25,7 +24,7 @@ export class Ring {
   head = "";
   /** @type {Set<string>} The hashes of all the events. */
   events = new Set();
-  /** @type {Map<string, typeof keyEventShape.key>} Keys by id, revoked or not. */
+  /** @type {Map<string, typeof keyShape>} Keys by id, revoked or not. */
   keys = new Map();
   /** @type {Map<string, string[]>} For each revoked id, the hashes of its decisions that remain good. */
   revoked = new Map();
@@ -38,7 +37,7 @@ export class Ring {
       throw new Error("does not follow the one before it");
     }
     const signer = first ? event.key : this.keys.get(event.by);
-    if (signer?.id !== event.by || this.revoked.has(event.by) || !(await signedBy(envelope, signer))) {
+    if (signer?.id !== event.by || this.revoked.has(event.by) || (await signatureFault(envelope, signer))) {
       throw new Error("is not signed by a key of the owner's");
     }
     await this.apply(event);
@@ -49,12 +48,9 @@ export class Ring {
   /** @param {typeof keyEventShape} event */
   async apply({ action, by, key, delegation, revokes, stand }) {
     if (action === "first" || action === "add") {
-      const id = (await sha256(fromBase64(key.public))).slice(0, fingerprintLength);
-      if (this.keys.has(key.id) || key.type !== "ed25519" || key.id !== id) {
-        throw new Error("adds a key that cannot be used");
-      }
-      this.keys.set(id, key);
-      this.fingerprint ||= id;
+      if (this.keys.has(key.id) || !(await isSoundKey(key))) throw new Error("adds a key that cannot be used");
+      this.keys.set(key.id, key);
+      this.fingerprint ||= key.id;
     } else if (action === "revoke") {
       if (revokes === by || this.revoked.has(revokes)) throw new Error("revokes what it cannot");
       this.revoked.set(revokes, stand);

@@ -3,9 +3,10 @@
 // It is in two steps, so that typing a fingerprint does not read the files again.
 
 import { decodeText, messageOf } from "./bytes.js";
-import { encodeEnvelope, signedBy } from "./dsse.js";
+import { encodeEnvelope } from "./dsse.js";
 import { extractRecord, partsDigest } from "./embed.js";
-import { bareFingerprint, fingerprintLength, readExportedKeys, readRing } from "./keyring.js";
+import { alteredFault, fingerprintLength, signatureFault } from "./key.js";
+import { bareFingerprint, readExportedKeys, readRing } from "./keyring.js";
 import { Package } from "./opc.js";
 import { indexPassages, readFigure } from "./passage.js";
 import { openRecord } from "./record.js";
@@ -179,9 +180,8 @@ async function checkSignature({ envelope, decision }) {
   try {
     const ring = await readRing(decision.keys);
     const key = ring.keys.get(decision.key);
-    if (!key || ring.revoked.has(key.id) || !(await signedBy(envelope, key))) {
-      return refuse("failed", "The signature does not hold: the record was altered after it was signed.");
-    }
+    const fault = !key || ring.revoked.has(key.id) ? alteredFault : await signatureFault(envelope, key);
+    if (fault) return refuse("failed", `The signature does not hold: ${fault}.`);
     return { signature: { answer: "ok", problems: [] }, ring };
   } catch (error) {
     return refuse("failed", `The record's list of keys does not hold: ${messageOf(error)}.`);
