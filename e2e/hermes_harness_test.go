@@ -2,7 +2,10 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -106,4 +109,38 @@ func (h *hermes) chat(toolsets, message string, script ...turn) transcript {
 	}
 	seen.reply = strings.TrimSpace(reply)
 	return seen
+}
+
+// dialogue starts a program that answers each line of JSON with a JSON string, and returns the way to ask it.
+func (a *account) dialogue(c *exec.Cmd) func(request any) string {
+	a.t.Helper()
+	log, errLog := os.Create(filepath.Join(a.t.TempDir(), "log"))
+	c.Stderr = log
+	in, errIn := c.StdinPipe()
+	out, errOut := c.StdoutPipe()
+	if err := errors.Join(errLog, errIn, errOut, c.Start()); err != nil {
+		a.t.Fatal(err)
+	}
+	a.t.Cleanup(func() { _, _, _ = in.Close(), c.Wait(), log.Close() })
+	answers := json.NewDecoder(out)
+	return func(request any) (answer string) {
+		a.t.Helper()
+		if err := errors.Join(json.NewEncoder(in).Encode(request), answers.Decode(&answer)); err != nil {
+			said, _ := os.ReadFile(log.Name())
+			a.t.Fatalf("%v: %v\n%s", request, err, said)
+		}
+		return answer
+	}
+}
+
+// gateway starts Hermes' gateway, and returns the way to type in a Telegram group that anybody may use. The sender "" is Hermes itself.
+func (h *hermes) gateway() func(sender, text string) string {
+	h.t.Helper()
+	c := h.command(h.home, testenv.HermesPython(h.t), agentScript(h.t, "real_gateway.py"))
+	c.Env = append(c.Env, "GATEWAY_ALLOW_ALL_USERS=true")
+	ask := h.dialogue(c)
+	return func(sender, text string) string {
+		h.t.Helper()
+		return ask(map[string]any{"platform": "telegram", "sender": cmp.Or(sender, "51234"), "internal": sender == "", "text": text})
+	}
 }

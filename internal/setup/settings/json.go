@@ -110,6 +110,9 @@ func (j *JSON) Delete(path []string) {
 			following = &holder.Members[at+1].Name.BeforeExtra
 		}
 		keepComments(holder.Members[at].Name.BeforeExtra, following)
+		if at > 0 && following == closing {
+			endAs(&holder.Members[at-1].Value, holder.Members[at].Value, closing)
+		}
 		holder.Members = slices.Delete(holder.Members, at, at+1)
 		left = len(holder.Members)
 	case *hujson.Array:
@@ -119,6 +122,9 @@ func (j *JSON) Delete(path []string) {
 			following = &holder.Elements[at+1].BeforeExtra
 		}
 		keepComments(holder.Elements[at].BeforeExtra, following)
+		if at > 0 && following == closing {
+			endAs(&holder.Elements[at-1], holder.Elements[at], closing)
+		}
 		holder.Elements = slices.Delete(holder.Elements, at, at+1)
 		left = len(holder.Elements)
 	}
@@ -180,6 +186,16 @@ func keepComments(before hujson.Extra, following *hujson.Extra) {
 		comments += "\n"
 	}
 	*following = []byte(comments + string(*following))
+}
+
+// endAs gives the item that becomes the last a trailing comma only if the one that was last had one.
+// The parser marks that comma by an AfterExtra that is not nil.
+func endAs(last *hujson.Value, removed hujson.Value, closing *hujson.Extra) {
+	if removed.AfterExtra != nil {
+		last.AfterExtra = append(hujson.Extra{}, last.AfterExtra...)
+		return
+	}
+	*closing, last.AfterExtra = slices.Concat(last.AfterExtra, *closing), nil
 }
 
 func indentOf(space hujson.Extra) string {

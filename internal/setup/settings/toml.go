@@ -29,7 +29,9 @@ func SetInTOML(text string, table []string, key string, value any) (string, erro
 	lines := strings.SplitAfter(ended(text), "\n")
 	all := statements(lines)
 	at := slices.IndexFunc(all, func(s statement) bool { return s.header && slices.Equal(s.key, table) })
-	if at < 0 {
+	if at < 0 && writtenInline(all, table) {
+		return "", errLayout
+	} else if at < 0 {
 		gap := ""
 		if text != "" {
 			gap = "\n"
@@ -98,6 +100,21 @@ func statements(lines []string) (all []statement) {
 		from = to
 	}
 	return all
+}
+
+// writtenInline reports whether a table, or one above it, is given by a key and not a header.
+// TOML then forbids the header, though this parser lets it pass.
+func writtenInline(all []statement, table []string) bool {
+	var under []string
+	for _, s := range all {
+		key := slices.Concat(under, s.key)
+		if n := min(len(key), len(table)); s.header {
+			under = s.key
+		} else if len(under) < len(table) && slices.Equal(key[:n], table[:n]) {
+			return true
+		}
+	}
+	return false
 }
 
 func readTOML(text string) (map[string]any, error) {
