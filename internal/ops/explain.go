@@ -34,6 +34,8 @@ type CellInfo struct {
 	// Scale is the power of ten that Value counts in.
 	Scale   int    `json:"scale,omitempty"`
 	Formula string `json:"formula,omitempty"`
+	// Percent says that the workbook shows the value times 100.
+	Percent bool `json:"percent,omitempty"`
 	// Computed says that the workbook holds no value for the formula, and that this one is tieout's.
 	Computed bool `json:"computed,omitempty"`
 }
@@ -43,7 +45,7 @@ func cellInfo(f fact.Fact) CellInfo {
 	return CellInfo{
 		Ref: f.Ref(), Label: f.Label(), Title: f.Table.Title, Value: f.Value, Text: s.Text(cell),
 		Period: m.Period.String(), Span: m.Span, Scenario: m.Scenario, Unit: m.Unit, Scale: m.Scale,
-		Formula: s.Formula(int(cell.Row), int(cell.Col)), Computed: cell.Flags&sheet.Computed != 0,
+		Formula: s.Formula(int(cell.Row), int(cell.Col)), Percent: f.Fraction(), Computed: cell.Flags&sheet.Computed != 0,
 	}
 }
 

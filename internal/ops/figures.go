@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/fact"
@@ -34,6 +35,12 @@ type Figure struct {
 	Reason   string `json:"reason,omitempty"`
 	// Ruling is "unlink" or "ignore" if the owner took the figure out of linking.
 	Ruling ties.Action `json:"ruling,omitempty"`
+	// SentenceOffset counts the code points before the figure in Sentence.
+	SentenceOffset int `json:"sentence_offset,omitempty"`
+	// Held says that it waits for the owner before it can be updated.
+	Held bool `json:"held,omitempty"`
+	// Actions are those of accept, update and keep that would settle it.
+	Actions []ties.Action `json:"actions,omitempty"`
 }
 
 func figureAt(s ties.Spot) Figure {
@@ -41,6 +48,12 @@ func figureAt(s ties.Spot) Figure {
 	out := Figure{ID: f.ID, Place: s.Place(), Text: f.Text, Sentence: f.Sentence, Status: f.Status(), Reason: j.Reason, Ruling: f.Ruling}
 	if f.Tie != nil {
 		out.Standing = j.Verdict
+	}
+	out.SentenceOffset, out.Held = offsetInSentence(s), s.Held()
+	for _, action := range []ties.Action{ties.Accept, ties.Update, ties.Keep} {
+		if s.Suits(action) {
+			out.Actions = append(out.Actions, action)
+		}
 	}
 	if j.Expected != f.Text {
 		out.Expected = j.Expected
@@ -55,6 +68,18 @@ func figureAt(s ties.Spot) Figure {
 	case link.Unsourced:
 	}
 	return out
+}
+
+// offsetInSentence counts in the stored sentence, which is a trimmed piece of the paragraph round the figure.
+func offsetInSentence(s ties.Spot) int {
+	m, sentence := s.Document.Text.Mentions[s.Index], s.Figure().Sentence
+	paragraph := s.Document.Text.Paragraphs[m.Paragraph].Text
+	from := max(m.End-len(sentence), m.SentenceStart)
+	at := strings.Index(paragraph[from:], sentence)
+	if at < 0 || from+at > m.Start {
+		return 0
+	}
+	return utf8.RuneCountInString(paragraph[from+at : m.Start])
 }
 
 func figuresAt(spots []ties.Spot) []Figure {
@@ -157,54 +182,4 @@ var Figures = declare("figures", Reader, "List the project's figures with their 
 		}
 		spots, err := r.selected(in)
 		return FigureList{figuresAt(spots)}, err
-	}))
-
-// Question is one choice that the owner has to make.
-type Question struct {
-	ID   string            `json:"id"`
-	Kind ties.QuestionKind `json:"kind"`
-	Why  string            `json:"why"`
-	// Figures are the ids of the figures that it settles; Examples are the first few of them.
-	Figures  []string `json:"figures"`
-	Examples []Figure `json:"examples"`
-	// Options are best first, and are answered by their number, from 1.
-	Options []Option `json:"options"`
-}
-
-// Option is one answer to a question.
-type Option struct {
-	Label string `json:"label"`
-	// Cells are those that it gives to the first figure for which it has any.
-	Cells []fact.Ref `json:"cells"`
-}
-
-// QuestionList is the open questions, those that settle most first.
-type QuestionList struct {
-	Questions []Question `json:"questions"`
-}
-
-// Questions lists what linking was not sure of.
-var Questions = declare("questions", Reader, "List what linking was not sure of, with the options for each, those that settle most first.",
-	inWorkspace(func(ctx context.Context, w *workspace, _ None) (out QuestionList, err error) {
-		const examples = 3
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
-		for _, q := range r.Questions {
-			spots, err := r.Find(q.Figures[:min(len(q.Figures), examples)]...)
-			if err != nil {
-				return out, err
-			}
-			shown := Question{ID: q.ID, Kind: q.Kind, Why: q.Why, Figures: q.Figures, Examples: figuresAt(spots)}
-			for _, option := range q.Options {
-				offered := Option{Label: option.Label}
-				if i := slices.IndexFunc(option.Ties, func(t *ties.Tie) bool { return t != nil }); i >= 0 {
-					offered.Cells = option.Ties[i].Refs()
-				}
-				shown.Options = append(shown.Options, offered)
-			}
-			out.Questions = append(out.Questions, shown)
-		}
-		return out, nil
 	}))

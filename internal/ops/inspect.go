@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"reflect"
 	"sync"
 
 	"github.com/tieout/tieout/internal/anchor"
@@ -88,6 +89,19 @@ func (c SourceCells) MarshalJSON() ([]byte, error) {
 	var out bytes.Buffer
 	err := c.WriteJSON(&out)
 	return out.Bytes(), err
+}
+
+// JSONShape describes that JSON for the API's schema.
+func (SourceCells) JSONShape() reflect.Type {
+	type sourceCell struct {
+		Sheet string `json:"sheet"`
+		Cell  string `json:"cell"`
+		Value any    `json:"value"`
+		Text  string `json:"text"`
+	}
+	return reflect.TypeFor[struct {
+		Cells []sourceCell `json:"cells"`
+	}]()
 }
 
 // Cells reads one source.

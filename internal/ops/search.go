@@ -7,23 +7,7 @@ import (
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link/words"
-	"github.com/tieout/tieout/internal/project"
 )
-
-// Folders is some projects.
-type Folders struct {
-	Projects []project.Project `json:"projects"`
-}
-
-// KnownProjects lists the projects.
-var KnownProjects = declare("known_projects", Reader, "List the registered projects that are still where they were last seen.",
-	func(ctx context.Context, s *Session, _ None) (Folders, error) {
-		st, projects, err := s.allProjects(ctx)
-		if err != nil {
-			return Folders{}, err
-		}
-		return Folders{slices.DeleteFunc(projects, func(p project.Project) bool { return !p.Present() })}, st.Close()
-	})
 
 // CellQuery asks for the numbers whose headings have some words.
 type CellQuery struct {

@@ -24,7 +24,8 @@ import (
 func Table() []Operation {
 	return []Operation{
 		Text, Cells,
-		KnownProjects, SearchCells, OfferInChat, ApproveInChat,
+		SearchCells, OfferInChat, ApproveInChat,
+		Projects, Overview, Pulse, SheetPieces, Folders, Reveal, ShowSettings, SaveSettings,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,

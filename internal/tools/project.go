@@ -36,7 +36,7 @@ func enter(ctx context.Context, s *ops.Session, given string) error {
 		s.Dir = folder
 		return nil
 	}
-	known, err := ops.KnownProjects.Call(ctx, s, ops.None{})
+	known, err := ops.Projects.Call(ctx, s, ops.None{})
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func enter(ctx context.Context, s *ops.Session, given string) error {
 
 func withKnownProjects(ctx context.Context, s *ops.Session, err error) error {
 	const otherwise = "call tieout_link with the folder that holds the workbook and the documents"
-	known, _ := ops.KnownProjects.Call(ctx, s, ops.None{}) // the first failure is the one to tell
+	known, _ := ops.Projects.Call(ctx, s, ops.None{}) // the first failure is the one to tell
 	var folders []string
 	for _, p := range known.Projects {
 		folders = append(folders, p.Root)
@@ -76,7 +76,7 @@ func enterForPerson(ctx context.Context, s *ops.Session, given string) error {
 	if _, inside := project.Nearest(folder); given == "" && inside {
 		return nil
 	}
-	known, err := ops.KnownProjects.Call(ctx, s, ops.None{})
+	known, err := ops.Projects.Call(ctx, s, ops.None{})
 	switch {
 	case err != nil:
 		return err

@@ -29,7 +29,7 @@ func statusTool() Tool {
 			if err != nil {
 				return nil, err
 			}
-			known, err := ops.KnownProjects.Call(ctx, s, ops.None{})
+			known, err := ops.Projects.Call(ctx, s, ops.None{})
 			status := map[string]any{
 				"version": ops.VersionNumber, "projects": paged(&in.Paging, known.Projects, whole),
 				"waiting_for_owner": paged(&in.Paging, inbox.Items, func(i ops.Item) itemView { return itemView{i.Kind, i.Project.Root, i.ID, i.Summary} }),
