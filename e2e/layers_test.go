@@ -12,14 +12,14 @@ import (
 var layers = strings.Fields(`
 	cli
 	setup
-	hook
+	hook web
 	chat mcp tools
 	ops record verifier
 	draw review
 	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact
-	approval owner keyring passkey dsse project store release blob disk
+	approval owner keyring passkey dsse project store release blob disk desktop
 	source office sheet figure period
 	schedule say problem testenv`)
 

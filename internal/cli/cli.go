@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/desktop"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/say"
@@ -41,6 +42,8 @@ type app struct {
 	// keyboard is nil if there is nobody to ask.
 	keyboard *bufio.Reader
 	terminal *os.File
+	// doubleClicked says that a file manager started the program.
+	doubleClicked bool
 
 	// home is "" for the usual one.
 	dir, home      string
@@ -56,7 +59,11 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		a.keyboard = bufio.NewReader(stdin)
 		a.terminal, _ = stdin.(*os.File)
 	}
+	if a.doubleClicked = len(args) == 0 && desktop.DoubleClicked(); a.doubleClicked {
+		args = []string{"serve"}
+	}
 	root := a.root()
+	root.SetIn(stdin)
 	root.SetArgs(keepNegativeValues(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -213,6 +220,7 @@ func (a *app) next(why, command string) {
 
 func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = "" // or cobra would turn a double-click away on Windows
 	root := &cobra.Command{
 		Use:   "tieout",
 		Short: "Tie every figure in a report or deck to its cell, and keep it in step",
@@ -220,6 +228,7 @@ func (a *app) root() *cobra.Command {
 that it came from. When the workbook changes it shows each place that is
 reached, and writes only what you approve.`,
 		Example: `  tieout demo               try it on a sample
+  tieout serve              work in your browser
   tieout link               in a folder with a workbook and documents
   tieout changes            after the workbook has changed
   tieout prepare            stage those changes
@@ -243,7 +252,7 @@ reached, and writes only what you approve.`,
 			root.AddCommand(c)
 		}
 	}
-	group("The main loop", a.demo(), a.link(), a.check(), a.changes(), a.prepare(), a.roll(), a.approve())
+	group("The main loop", a.demo(), a.serve(), a.link(), a.check(), a.changes(), a.prepare(), a.roll(), a.approve())
 	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)

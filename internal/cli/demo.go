@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tieout/tieout/internal/desktop"
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
@@ -16,13 +17,14 @@ import (
 )
 
 func (a *app) demo() *cobra.Command {
-	return &cobra.Command{
+	var inTerminal bool
+	c := &cobra.Command{
 		Use:   "demo",
 		Short: "Walk through the whole loop on a sample board pack",
 		Long: `Makes a sample workbook, report and deck in tieout's own storage, and leads
-through the loop on them. None of your files is touched. Without a terminal it
-plays the loop through and exits.`,
-		Example: "  tieout demo",
+through the loop on them in your browser; or here, if there is no desktop. None
+of your files is touched. Without a terminal it plays the loop through and exits.`,
+		Example: "  tieout demo\n  tieout demo --terminal",
 		Args:    takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			if a.json {
@@ -33,6 +35,9 @@ plays the loop through and exits.`,
 				if a.home, err = ops.HomeForSamples(); err != nil {
 					return err
 				}
+			}
+			if a.keyboard != nil && !inTerminal && desktop.Present() {
+				return a.demoInBrowser(c)
 			}
 			t := &tour{app: a}
 			for _, step := range []func(context.Context) error{t.start, t.findLinks, t.settle, t.revise, t.publish, t.takeBack, t.rollForward} {
@@ -45,6 +50,20 @@ plays the loop through and exits.`,
 			return emit(a, t.result, t.end)
 		},
 	}
+	c.Flags().BoolVar(&inTerminal, "terminal", false, "lead through the loop here, and not in the browser")
+	return c
+}
+
+func (a *app) demoInBrowser(c *cobra.Command) error {
+	made, err := call(c.Context(), a, ops.MakeSample, ops.None{})
+	if err != nil {
+		return err
+	}
+	a.dir = made.Path
+	if _, err := call(c.Context(), a, ops.Link, ops.LinkInput{Dir: "."}); err != nil {
+		return err
+	}
+	return a.runServer(c.Context(), c.InOrStdin(), serving{})
 }
 
 // tour is the demo: the same operations as the commands call, with a word before each.

@@ -1,0 +1,235 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/tieout/tieout/internal/testenv"
+)
+
+// ui is the web interface in a browser of its own. It is driven as a person
+// would drive it: by what the controls say, with real clicks or real keys.
+type ui struct {
+	tab
+	server *server
+	// byKeyboard reaches every control with Tab, and never uses the mouse.
+	byKeyboard bool
+}
+
+// openUI serves the project's folder and signs in.
+func (p *project) openUI() *ui {
+	p.t.Helper()
+	s := p.serve()
+	u := &ui{tab: watchedTab(p.t, s.origin), server: s}
+	u.do(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(s.firstLine))
+	u.until("the first page", `document.querySelector("main h1")`)
+	return u
+}
+
+// watchedTab fails the test if its page asks for anything outside origin, breaks its content policy or throws.
+func watchedTab(t *testing.T, origin string) tab {
+	t.Helper()
+	browser := startChromium(t)
+	var lock sync.Mutex
+	var faults []string
+	err := chromedp.Listen(browser, func(event any) {
+		lock.Lock()
+		defer lock.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			if url := e.Request.URL; !strings.HasPrefix(url, origin+"/") && !strings.HasPrefix(url, "data:") && !strings.HasPrefix(url, "blob:") {
+				faults = append(faults, "a request for "+url)
+			}
+		case *runtime.EventExceptionThrown:
+			faults = append(faults, e.ExceptionDetails.Text+" "+e.ExceptionDetails.Exception.Description)
+		case *log.EventEntryAdded:
+			if e.Entry.Source != "network" && e.Entry.Level == "error" { // a refusal is logged as a network error
+				faults = append(faults, e.Entry.Text)
+			}
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		lock.Lock()
+		defer lock.Unlock()
+		if len(faults) > 0 {
+			t.Errorf("the page had faults: %q", faults)
+		}
+	})
+	limited, cancel := context.WithTimeout(browser, 2*patience)
+	t.Cleanup(cancel)
+	return tab{t, limited}
+}
+
+// until waits for a JavaScript expression to be truthy, and shows the page if it never is.
+func (u *ui) until(what, expression string) {
+	u.t.Helper()
+	for deadline := time.Now().Add(patience / 4); !evaluate[bool](u.tab, "Boolean("+expression+")"); time.Sleep(15 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			u.screenshot("failed")
+			u.t.Fatalf("waited in vain for %s. The page says:\n%s", what, u.text())
+		}
+	}
+}
+
+// topLayer is the uppermost dialog, or else the page.
+const topLayer = `([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body)`
+
+// sees waits until each text is shown.
+func (u *ui) sees(texts ...string) {
+	u.t.Helper()
+	for _, text := range texts {
+		u.until(fmt.Sprintf("the words %q", text), fmt.Sprintf(`%s.innerText.replace(/\s+/g, " ").includes(%q)`, topLayer, text))
+	}
+}
+
+// control finds a usable control by its name: an exact one first, and the page's before the sidebar's.
+func control(name string) string {
+	return fmt.Sprintf(`((name) => {
+		const nameOf = (e) => (e.ariaLabel ?? e.labels?.[0]?.textContent ?? e.innerText).replace(/\s+/g, " ").trim();
+		const all = [...%s.querySelectorAll("a, button, input, select, textarea, summary")]
+			.filter((e) => e.checkVisibility() && e.ariaDisabled !== "true")
+			.sort((a, b) => Boolean(a.closest("nav")) - Boolean(b.closest("nav")));
+		return all.find((e) => nameOf(e) === name) ?? all.find((e) => nameOf(e).includes(name));
+	})(%q)`, topLayer, name)
+}
+
+// press works the link, button or checkbox that has a name, once there is one.
+func (u *ui) press(name string) {
+	u.t.Helper()
+	u.pressElement(name, control(name))
+}
+
+// pressElement works the element that a JavaScript expression finds.
+func (u *ui) pressElement(what, element string) {
+	u.t.Helper()
+	if u.byKeyboard {
+		u.tabTo(what, element)
+		if evaluate[bool](u.tab, `document.activeElement.matches("input")`) {
+			u.keys(" ")
+		} else {
+			u.keys(kb.Enter)
+		}
+		return
+	}
+	// The click must land on it: nothing covers it, and the page has stopped moving.
+	u.until("a clear way to "+what, fmt.Sprintf(`((e) => {
+		if (!e) return false;
+		e.scrollIntoView({block: "center", inline: "center"});
+		const r = e.getBoundingClientRect(), before = String(window.aim);
+		window.aim = [r.x + r.width / 2, r.y + r.height / 2];
+		return before === String(aim) && !document.querySelector(".skeleton") && e.contains(document.elementFromPoint(...aim));
+	})(%s)`, element))
+	at := evaluate[[2]float64](u.tab, "window.aim")
+	u.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// tabTo presses Tab or Shift+Tab until an element has the focus.
+func (u *ui) tabTo(what, element string) {
+	u.t.Helper()
+	for range 400 {
+		u.until("the control "+what, element)
+		switch evaluate[string](u.tab, fmt.Sprintf(`((e, at) => e === at ? "here" : e && at.compareDocumentPosition(e) & Node.DOCUMENT_POSITION_PRECEDING ? "before" : "after")(%s, document.activeElement)`, element)) {
+		case "here":
+			return
+		case "before":
+			u.do(chromedp.KeyEvent(kb.Tab, chromedp.KeyModifiers(chromedp.ModifierShift)))
+		default:
+			u.keys(kb.Tab)
+		}
+	}
+	u.t.Fatalf("Tab never reaches %s", what)
+}
+
+// keys types into whatever has the focus.
+func (u *ui) keys(keys string) {
+	u.t.Helper()
+	u.do(chromedp.KeyEvent(keys))
+}
+
+// fill replaces the text of the field that has a label. In a list, it chooses by typing.
+func (u *ui) fill(label, text string) {
+	u.t.Helper()
+	field := fmt.Sprintf(`[...%s.querySelectorAll("label")].find((e) => e.textContent === %q && e.control?.checkVisibility())?.control`, topLayer, label)
+	u.until("the field "+label, field)
+	if u.byKeyboard {
+		u.tabTo(label, field)
+	}
+	evaluate[bool](u.tab, fmt.Sprintf(`((e) => (e.focus(), e.select?.(), true))(%s)`, field))
+	if text == "" {
+		text = kb.Backspace
+	}
+	u.keys(text)
+}
+
+// goTo follows a link of the sidebar.
+func (u *ui) goTo(page string) {
+	u.t.Helper()
+	link := fmt.Sprintf(`[...document.querySelectorAll("nav a")].find((e) => e.innerText.startsWith(%q))`, page)
+	u.until("every dialog to close", `!document.querySelector("dialog")`)
+	u.pressElement(page, link)
+	u.until("the page "+page, link+`.ariaCurrent`)
+}
+
+// audit checks the screen in light and dark, at 400 and 1,400 px: axe-core must find nothing serious, and
+// nothing may stick out sideways. If TIEOUT_SCREENSHOTS names a folder, each is also saved there.
+func (u *ui) audit(name string) {
+	u.t.Helper()
+	u.until("the page to load", "!"+topLayer+`.querySelector(".skeleton, .spinning")`)
+	if !evaluate[bool](u.tab, `"axe" in window`) {
+		axe, err := os.ReadFile("../ui/node_modules/axe-core/axe.min.js")
+		if err != nil {
+			u.t.Run("audit of "+name, func(t *testing.T) { testenv.Unavailable(t, "axe-core is not installed: run npm install in ui/") })
+			return
+		}
+		evaluate[bool](u.tab, string(axe)+"\n;true")
+	}
+	for _, width := range []int64{400, 1400} {
+		// A change of colours can break only the rules about colour.
+		for _, look := range [][2]string{{"dark", `{runOnly: ["color-contrast", "link-in-text-block"]}`}, {"light", "{}"}} {
+			u.do(chromedp.EmulateViewport(width, 900))
+			scheme := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look[0]}}}
+			if _, err := chromedp.Call(u.ctx, emulation.SetEmulatedMedia, scheme); err != nil {
+				u.t.Fatal(err)
+			}
+			faults, err := chromedp.Run(u.ctx, chromedp.Evaluate[[]string](`axe.run(document, {preload: false, resultTypes: ["violations"], ...`+look[1]+`}).then(({violations}) => violations
+				.filter((v) => v.impact === "serious" || v.impact === "critical")
+				.map((v) => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary)
+				.concat(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []))`, chromedp.EvalAwaitPromise))
+			if err != nil || len(faults) > 0 {
+				u.t.Errorf("%s, %s at %d px: %s (%v)", name, look[0], width, strings.Join(faults, "\n"), err)
+			}
+			u.screenshot(fmt.Sprintf("%s-%s-%d", name, look[0], width))
+		}
+	}
+}
+
+func (u *ui) screenshot(name string) {
+	u.t.Helper()
+	folder := os.Getenv("TIEOUT_SCREENSHOTS")
+	if folder == "" {
+		return
+	}
+	picture, err := chromedp.Run(u.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o644)
+	}
+	if err != nil {
+		u.t.Error(err)
+	}
+}

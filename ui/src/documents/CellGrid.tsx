@@ -1,0 +1,90 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useQuery } from "../api/query";
+import type { Cell, Schema } from "../api/types";
+import { cellId } from "../app/words";
+import { FileName } from "../components/FileName";
+import { Scroller } from "../components/Layout";
+import { Loaded } from "../components/Status";
+
+/** A cell to point out, with a tag such as an option's number. */
+export type MarkedCell = Cell & { tag?: string };
+
+const mostCells = 24;
+
+export function cellsToAsk(cells: readonly Cell[]): Schema["SomeCells"] {
+  return { cells: cells.slice(0, mostCells).map(({ file, sheet, cell }) => ({ file, sheet, cell })) };
+}
+
+/** Source cells in their grid: one piece for each sheet that they are on. */
+export function CellGrid({ cells }: { cells: readonly MarkedCell[] }): JSX.Element | null {
+  const query = useQuery("sheet_pieces", cells.length > 0 ? cellsToAsk(cells) : null);
+  if (cells.length === 0) return null;
+  return (
+    <Loaded query={query}>
+      {({ pieces }) =>
+        pieces.map((piece) => <Piece key={`${piece.file}!${piece.sheet}`} piece={piece} marked={cells} />)
+      }
+    </Loaded>
+  );
+}
+
+function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly MarkedCell[] }): JSX.Element {
+  const table = useRef<HTMLTableElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new piece has its mark somewhere else
+  useLayoutEffect(() => {
+    const [mark, scroller] = [table.current?.querySelector<HTMLElement>(".marked"), table.current?.parentElement];
+    if (mark && scroller) scroller.scrollLeft = mark.offsetLeft + mark.offsetWidth + 24 - scroller.clientWidth;
+  }, [piece]);
+  const marksAt = (cell: string): MarkedCell[] => marked.filter((mark) => cellId(mark) === cellId({ ...piece, cell }));
+  const gap = (line?: { after_gap?: boolean }): string => (line?.after_gap ? "after-gap" : "");
+  return (
+    <figure class="piece">
+      <figcaption>
+        <FileName file={piece.file} />
+        <span>{[...new Set([piece.sheet, piece.title])].filter(Boolean).join(" · ")}</span>
+      </figcaption>
+      <Scroller label={`Sheet ${piece.sheet} of ${piece.file}`}>
+        <table ref={table}>
+          <thead>
+            <tr>
+              <td />
+              {piece.columns.map((column) => (
+                <th key={column.letter} scope="col" class={gap(column)}>
+                  {column.letter}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {piece.rows.map((row) => (
+              <tr key={row.number} class={gap(row)}>
+                <th scope="row">{row.number}</th>
+                {row.cells.map((cell, i) => {
+                  const column = piece.columns[i];
+                  const marks = marksAt(`${column?.letter}${row.number}`);
+                  const tag = marks
+                    .map((mark) => mark.tag)
+                    .filter(Boolean)
+                    .join(", ");
+                  const classes = [
+                    cell.number && "number",
+                    cell.bold && "bold",
+                    marks.length > 0 && "marked",
+                    gap(column),
+                  ];
+                  return (
+                    <td key={column?.letter} class={classes.filter(Boolean).join(" ")} title={cell.text}>
+                      {tag && <kbd>{tag}</kbd>}
+                      {cell.text}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </figure>
+  );
+}

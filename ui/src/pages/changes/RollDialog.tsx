@@ -1,0 +1,75 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { call } from "../../api/client";
+import { useAction, useQuery } from "../../api/query";
+import { go } from "../../app/router";
+import { Button } from "../../components/Button";
+import { Dialog, DialogButtons } from "../../components/Dialog";
+import { Checkbox, type Choices, choicesOf, Form, Select, TextField } from "../../components/Fields";
+import { ErrorNote } from "../../components/Status";
+
+const steps: Choices = [
+  ["", "As the documents say"],
+  ["week", "A week"],
+  ["month", "A month"],
+  ["quarter", "A quarter"],
+  ["half", "Half a year"],
+  ["year", "A year"],
+];
+
+export function RollDialog({ close }: { close: () => void }): JSX.Element {
+  const files = useQuery("overview", {}).data?.files ?? [];
+  const [form, setForm] = useState({ file: "", by: "", to: "", in_place: false, keep_missing: false, zeros: false });
+  const set = (change: Partial<typeof form>): void => setForm({ ...form, ...change });
+  const action = useAction();
+  const roll = async (): Promise<void> => {
+    const { file, to, ...rest } = form;
+    const { release } = await call("roll", { ...rest, files: file ? [file] : [], to: form.in_place ? "" : to.trim() });
+    close();
+    go({ page: "releases", item: release?.id });
+  };
+  const documents = files.filter(({ role }) => role === "document").map(({ file }) => file);
+  return (
+    <Dialog title="Roll forward one period" busy={action.busy} onClose={close}>
+      <Form onSubmit={() => action.run(roll)}>
+        <p>
+          Every linked figure moves on to the next period in the workbook, and the period words with it. You see it all
+          before anything is written.
+        </p>
+        <div class="row ends">
+          <Select
+            label="Documents"
+            value={form.file}
+            onChange={(file) => set({ file })}
+            choices={choicesOf("All that are linked", documents)}
+          />
+          <Select label="By" value={form.by} onChange={(by) => set({ by })} choices={steps} />
+        </div>
+        {!form.in_place && (
+          <TextField
+            label={form.file ? "New file’s name" : "Folder for the new files"}
+            help="Leave it empty to name them after the next period, beside the present ones."
+            value={form.to}
+            onChange={(to) => set({ to })}
+          />
+        )}
+        <Checkbox checked={form.in_place} onChange={(in_place) => set({ in_place })}>
+          Change the documents themselves, and make no new files
+        </Checkbox>
+        <Checkbox checked={form.keep_missing} onChange={(keep_missing) => set({ keep_missing })}>
+          Leave figures that have no next value at this period
+        </Checkbox>
+        <Checkbox checked={form.zeros} onChange={(zeros) => set({ zeros })}>
+          Take zeros that look like placeholders for real
+        </Checkbox>
+        <ErrorNote error={action.error} />
+        <DialogButtons>
+          <Button onClick={() => close()}>Cancel</Button>
+          <Button kind="primary" submit busy={action.busy}>
+            Prepare next period
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

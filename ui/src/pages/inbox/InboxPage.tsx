@@ -1,0 +1,77 @@
+import { CheckCheck, ChevronRight } from "lucide-preact";
+import type { JSX } from "preact";
+import type { Schema } from "../../api/types";
+import { useInbox } from "../../app/projects";
+import type { Destination } from "../../app/router";
+import { baseName, capital } from "../../app/words";
+import { Link } from "../../components/Button";
+import { Badge, Card, Empty, Page, type Tone } from "../../components/Layout";
+import { Paged } from "../../components/Paged";
+import { Loaded } from "../../components/Status";
+
+interface Kind {
+  tone: Tone;
+  words: string;
+  /** Where an item that is not a proposal is dealt with. */
+  to?: Destination;
+}
+
+const kinds: Record<string, Kind> = {
+  problem: { tone: "red", words: "Problem" },
+  history: { tone: "red", words: "History altered", to: { page: "releases", query: { view: "decisions" } } },
+  interrupted: { tone: "red", words: "Interrupted" },
+  watch_failed: { tone: "amber", words: "Schedule failed", to: { page: "changes" } },
+  watch_missed: { tone: "amber", words: "Schedule missed", to: { page: "changes" } },
+  release: { tone: "blue", words: "Release" },
+  links: { tone: "blue", words: "Links" },
+  held: { tone: "amber", words: "Held figures", to: { page: "figures", query: { standing: "held" } } },
+  questions: { tone: "purple", words: "Questions", to: { page: "questions" } },
+  missing: { tone: "grey", words: "Folder gone", to: { project: "", page: "open" } },
+};
+
+export function InboxPage(): JSX.Element {
+  return (
+    <Page title="Needs you" lead="Everything that waits for your decision, in all projects, most urgent first.">
+      <Loaded query={useInbox()}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty icon={CheckCheck} title="Nothing needs you">
+              Releases to approve, questions about links and whatever an agent proposes will wait here.
+            </Empty>
+          ) : (
+            <Card flush>
+              <Paged items={items}>
+                {(shown) => (
+                  <ul class="rows links">
+                    {shown.map((item) => (
+                      <Item key={`${item.project.id} ${item.id ?? item.summary}`} item={item} />
+                    ))}
+                  </ul>
+                )}
+              </Paged>
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Item({ item }: { item: Schema["Item"] }): JSX.Element {
+  const kind = kinds[item.kind] ?? { tone: "blue", words: capital(item.kind.replaceAll("_", " ")) };
+  const to = kind.to ?? (item.id ? { page: "releases", item: item.id } : { page: "overview" });
+  return (
+    <li>
+      <Link to={{ project: item.project.id, ...to }}>
+        <span class="row-label">
+          <Badge tone={kind.tone}>{kind.words}</Badge>
+        </span>
+        <span class="grow">
+          <b>{capital(item.summary)}</b>
+          <small title={item.project.path}>{baseName(item.project.path)}</small>
+        </span>
+        <ChevronRight size={18} aria-hidden="true" />
+      </Link>
+    </li>
+  );
+}

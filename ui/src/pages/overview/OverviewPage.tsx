@@ -1,0 +1,69 @@
+import "./overview.css";
+import { FileQuestion, Link2 } from "lucide-preact";
+import type { JSX } from "preact";
+import { call } from "../../api/client";
+import { useAction, useQuery } from "../../api/query";
+import { useProject } from "../../app/projects";
+import { count } from "../../app/words";
+import { Button } from "../../components/Button";
+import { RevealButton } from "../../components/FileName";
+import { Empty, Notice, Page } from "../../components/Layout";
+import { ErrorNote, Loaded } from "../../components/Status";
+import { toast } from "../../components/Toast";
+import { Findings, Problems } from "../../documents/Findings";
+import { Files } from "./Files";
+import { NextSteps, SampleGuide } from "./NextSteps";
+import { Tiles } from "./Tally";
+
+export function OverviewPage(): JSX.Element {
+  const project = useProject();
+  const overview = useQuery("overview", {});
+  const linking = useAction();
+  const findLinks = async (): Promise<void> => {
+    const linked = await call("link", {});
+    toast(`Links are saved for ${count(linked.figures.length, "figure")}.`);
+  };
+  const actions = (
+    <>
+      <RevealButton file="" words />
+      <Button
+        kind={overview.data?.unsaved ? "primary" : "plain"}
+        icon={Link2}
+        busy={linking.busy}
+        onClick={() => linking.run(findLinks)}
+      >
+        Find links
+      </Button>
+    </>
+  );
+  return (
+    <Page title={project?.name ?? "Overview"} lead={project?.path} actions={actions}>
+      <ErrorNote error={linking.error} />
+      <Loaded query={overview}>
+        {(summary) => (
+          <>
+            <Problems problems={summary.problems} />
+            {summary.unsaved && (
+              <Notice tone="amber" title="Some links are not saved yet">
+                Choose Find links before the workbook changes again, so that tieout can follow them.
+              </Notice>
+            )}
+            {summary.tally.figures === 0 ? (
+              <Empty icon={FileQuestion} title="No figures here yet">
+                Put a Word or PowerPoint file in this folder, with the Excel or CSV file that its numbers come from.
+              </Empty>
+            ) : (
+              <>
+                <Tiles tally={summary.tally} />
+                <NextSteps summary={summary} />
+              </>
+            )}
+            {project?.sample && <SampleGuide />}
+            <Findings findings={summary.findings} />
+            <Files files={summary.files} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
