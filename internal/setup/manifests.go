@@ -8,6 +8,7 @@ import (
 	"github.com/tieout/tieout/internal/hook"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/tools"
+	"github.com/tieout/tieout/plugins"
 )
 
 // hermesHooks are the hooks that the plugin forwards to "tieout hook hermes". Each costs a process whenever it fires.
@@ -75,8 +76,8 @@ func describe() (d description, err error) {
 	return d, err
 }
 
-// Manifests returns the files of the Hermes plugin that are made from the kits, by name.
-// They are files, so that loading the plugin starts no process and needs no binary.
+// Manifests returns the files of the Hermes plugin that are generated, by name.
+// The kits are described in files, so that loading the plugin starts no process and needs no binary.
 func Manifests() (map[string][]byte, error) {
 	d, err := describe()
 	if err != nil {
@@ -104,5 +105,7 @@ provides_tools:
 	for _, t := range d.Tools {
 		manifest += "  - " + t.Name + "\n"
 	}
-	return map[string][]byte{"description.json": append(described, '\n'), "plugin.yaml": []byte(manifest)}, err
+	files := plugins.HermesScripts()
+	files["description.json"], files["plugin.yaml"] = append(described, '\n'), []byte(manifest)
+	return files, err
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -15,7 +16,8 @@ func main() {
 		log.Fatal(err)
 	}
 	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(os.Args[1], name), data, 0o644); err != nil {
+		path := filepath.Join(os.Args[1], name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
 			log.Fatal(err)
 		}
 	}

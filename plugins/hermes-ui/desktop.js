@@ -1,0 +1,154 @@
+// Hermes Desktop: a page, a count in the status bar that opens a pane, and a card in the chat.
+// An older app refuses a plugin that imports a name which it lacks, so each is looked for on the module.
+import * as sdk from "@hermes/plugin-sdk";
+import * as React from "react";
+import { framedPage } from "./frame.js";
+
+/** @typedef {{ id: string, path: string }} Project */
+
+const h = React.createElement;
+const pagePath = "/tieout";
+const pollMilliseconds = 15_000;
+const changesOnCard = 6;
+const border = "1px solid color-mix(in srgb, currentColor 22%, transparent)";
+const faint = { opacity: 0.7, fontSize: "0.85em" };
+
+const useTheme = () => sdk.useTheme?.()?.renderedMode;
+const useFolder = () => (sdk.useValue && sdk.host.state?.cwd ? sdk.useValue(sdk.host.state.cwd) : "");
+
+/**
+ * Loads something now and then, for as long as it is shown. It is null if that fails, and undefined at first.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @param {string} key
+ * @returns {T | null | undefined}
+ */
+function usePolled(load, key) {
+  const [value, setValue] = React.useState(undefined);
+  React.useEffect(() => {
+    let shown = true;
+    const look = async () => {
+      const loaded = await load().catch(() => null);
+      if (shown) setValue(loaded);
+    };
+    void look();
+    const timer = setInterval(() => document.hidden || look(), pollMilliseconds);
+    return () => {
+      shown = false;
+      clearInterval(timer);
+    };
+  }, [key]);
+  return value;
+}
+
+/**
+ * @param {Project[]} projects
+ * @param {string} folder
+ */
+function projectOf(projects, folder) {
+  /** @param {string} path */
+  const plain = (path) => `${path.replaceAll("\\", "/")}/`;
+  return projects
+    .filter(({ path }) => plain(folder).startsWith(plain(path)))
+    .sort((a, b) => b.path.length - a.path.length)[0];
+}
+
+/** @param {any} ctx */
+function register(ctx) {
+  /** @type {import("./frame.js").Backend} */
+  const backend = (path, body) => ctx.rest(path, { method: body ? "POST" : "GET", body, timeoutMs: 600_000 });
+  const Framed = framedPage(React, backend, sdk.SandboxedFrame ?? "iframe");
+
+  /** Calls an operation, with an agent's role. */
+  const call = async (/** @type {string} */ name, input = {}, project = "") => {
+    const headers = { "Content-Type": "application/json" };
+    const path = `/api/v1/${name}?project=${project}`;
+    const reply = await backend("/relay", { method: "POST", path, headers, body: JSON.stringify(input) });
+    if (reply.status !== 200) throw new Error(`${name} failed`);
+    return reply.body;
+  };
+  /** @returns {Promise<Project[]>} */
+  const projects = async () => (await call("known_projects")).projects;
+
+  const Page = (/** @type {import("./frame.js").FrameProps} */ props) => h(Framed, { ...props, theme: useTheme() });
+
+  /** The pane shows the project of the chat's folder, or else all that waits. */
+  function Pane() {
+    const project = projectOf(usePolled(projects, "") ?? [], useFolder() ?? "");
+    return h(Page, { route: project ? `/p/${project.id}/overview` : "/inbox", height: "100%" });
+  }
+
+  // A pane that is registered is always open, and closing it would switch the plugin off.
+  function openPane() {
+    if (!sdk.host.openWorkspace) return sdk.host.navigate(pagePath);
+    const dock = { pane: "workspace", pos: "right" };
+    sdk.host.openWorkspace("tieout", { title: "tieout", dock, minWidth: "26rem", render: () => h(Pane) });
+  }
+
+  function Count() {
+    const waiting = usePolled(async () => (await call("inbox")).items.length, "");
+    const [label, title] =
+      waiting === null
+        ? ["tieout ?", "tieout is not answering"]
+        : [waiting ? `tieout ${waiting}` : "tieout", `Waiting for you: ${waiting ?? 0}`];
+    const style = { padding: "0 6px", fontSize: 11, fontWeight: waiting ? 600 : 400 };
+    return h("button", { type: "button", title, style, onClick: openPane }, label);
+  }
+
+  /** The model wrote the id, so all that the card shows is asked of tieout. */
+  async function findProposal(/** @type {string} */ id) {
+    for (const project of await projects()) {
+      const shown = await call("show", { id }, project.id).catch(() => null);
+      const proposal = shown && Object.values(shown).find((part) => part?.id === id);
+      if (proposal) return { project, proposal };
+    }
+    return null;
+  }
+
+  function Card(/** @type {{ id: string }} */ { id }) {
+    const [open, setOpen] = React.useState(false);
+    const found = usePolled(() => findProposal(id), `${id} ${open}`);
+    const box = { border, borderRadius: 8, padding: 12, margin: "8px 0", display: "grid", gap: 6 };
+    if (!found) return h("div", { style: box }, found === null ? `tieout cannot find ${id}.` : `Looking for ${id}…`);
+    const { state, summary, digest, changes = [], findings = [] } = found.proposal;
+    const readFirst = findings.filter((/** @type {any} */ finding) => finding.severity === "read_first");
+    const change = (/** @type {any} */ c) =>
+      h(
+        "div",
+        null,
+        c.action === "update" ? `${c.old} → ${c.new} ` : `${c.old} is ${c.action} `,
+        h("span", { style: faint }, `${c.file}, ${c.where}`),
+      );
+    const details = [
+      ...readFirst.map((/** @type {any} */ finding) => h("div", null, h("b", null, "Read first: "), finding.message)),
+      ...changes.slice(0, changesOnCard).map(change),
+      changes.length > changesOnCard && h("div", { style: faint }, `and ${changes.length - changesOnCard} more`),
+    ];
+    const button = { border, borderRadius: 6, padding: "4px 12px", justifySelf: "start", cursor: "pointer" };
+    return h(
+      "section",
+      { style: box, "aria-label": `tieout ${id}` },
+      h("b", null, summary),
+      h("div", { style: faint }, `${id} · ${state} · fingerprint ${digest.slice(0, 12)}`),
+      // Deciding happens in tieout's own page, where the owner gives their passphrase.
+      ...(open ? [h(Page, { route: `/p/${found.project.id}/releases/${id}`, height: "560px" })] : details),
+      h(
+        "button",
+        { type: "button", style: button, onClick: () => setOpen(!open) },
+        open ? "Close" : state === "waiting" ? "Review and approve" : "Open",
+      ),
+    );
+  }
+
+  const card = (/** @type {any} */ { attrs }) =>
+    /^[a-z]-[0-9a-f]{10}$/.test(attrs.release) ? h(Card, { id: attrs.release }) : null;
+  const contributions = [
+    { id: "page", area: sdk.ROUTES_AREA, data: { path: pagePath }, render: () => h(Page, { height: "100%" }) },
+    { id: "nav", area: sdk.SIDEBAR_NAV_AREA, data: { path: pagePath, label: "tieout", codicon: "verified" } },
+    { id: "count", area: sdk.STATUSBAR_AREAS?.right, render: () => h(Count) },
+    { id: "card", area: sdk.TRANSCRIPT_DIRECTIVE_AREA, data: { name: "tieout-release", render: card } },
+  ];
+  ctx.registerMany(contributions.filter(({ area }) => area));
+}
+
+export default { id: "tieout", name: "tieout", register };
