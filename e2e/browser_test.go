@@ -26,7 +26,7 @@ import (
 const patience = 5 * time.Minute
 
 // startChromium returns the context of a browser that lasts as long as the test.
-func startChromium(t *testing.T) context.Context {
+func startChromium(t *testing.T, more ...chromedp.ExecAllocatorOption) context.Context {
 	t.Helper()
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.StartTimeout(patience),
@@ -36,7 +36,7 @@ func startChromium(t *testing.T) context.Context {
 		disable-component-update disable-sync disable-dev-shm-usage`) {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options, more...)...)
 	t.Cleanup(stop)
 	browser, quit := chromedp.NewContext(allocator)
 	t.Cleanup(quit)

@@ -68,7 +68,7 @@ function register(ctx) {
     return reply.body;
   };
   /** @returns {Promise<Project[]>} */
-  const projects = async () => (await call("known_projects")).projects;
+  const projects = async () => (await call("projects")).projects;
 
   const Page = (/** @type {import("./frame.js").FrameProps} */ props) => h(Framed, { ...props, theme: useTheme() });
 

@@ -66,7 +66,7 @@ export function framedPage(React, backend, Frame) {
       ref: frame,
       src: loader,
       title: "tieout",
-      sandbox: "allow-scripts allow-forms allow-downloads",
+      sandbox: "allow-scripts allow-forms",
       style: { display: "block", width: "100%", height, border: 0, borderRadius: 6 },
     });
   };

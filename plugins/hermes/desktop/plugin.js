@@ -72,7 +72,7 @@ function framedPage(React, backend, Frame) {
       ref: frame,
       src: loader,
       title: "tieout",
-      sandbox: "allow-scripts allow-forms allow-downloads",
+      sandbox: "allow-scripts allow-forms",
       style: { display: "block", width: "100%", height, border: 0, borderRadius: 6 },
     });
   };
@@ -142,7 +142,7 @@ function register(ctx) {
     return reply.body;
   };
   /** @returns {Promise<Project[]>} */
-  const projects = async () => (await call("known_projects")).projects;
+  const projects = async () => (await call("projects")).projects;
 
   const Page = (/** @type {import("./frame.js").FrameProps} */ props) => h(Framed, { ...props, theme: useTheme() });
 

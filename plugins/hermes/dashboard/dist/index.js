@@ -70,7 +70,7 @@ function framedPage(React, backend, Frame) {
       ref: frame,
       src: loader,
       title: "tieout",
-      sandbox: "allow-scripts allow-forms allow-downloads",
+      sandbox: "allow-scripts allow-forms",
       style: { display: "block", width: "100%", height, border: 0, borderRadius: 6 },
     });
   };
@@ -88,14 +88,20 @@ const Page = framedPage(
   "iframe",
 );
 
-/** The dashboard's themes do not say whether they are dark, but light text does. */
-function theme() {
-  const [red = 0, green = 0, blue = 0] =
-    getComputedStyle(document.body)
-      .color.match(/[\d.]+/g)
-      ?.map(Number) ?? [];
-  return red + green + blue > 384 ? "dark" : "light";
+/**
+ * The dashboard's themes do not say whether they are dark, but light text does.
+ * @param {Element} element
+ */
+function themeAt(element) {
+  const [red = 0, green = 0, blue = 0] = (getComputedStyle(element).color.match(/[\d.]+/g) ?? []).map(Number);
+  // A mixed colour is given in fractions of one.
+  const white = Math.max(red, green, blue) > 1 ? 3 * 255 : 3;
+  return red + green + blue > white / 2 ? "dark" : "light";
 }
 
-plugins.register("tieout", () => sdk.React.createElement(Page, { theme: theme(), height: "calc(100dvh - 7rem)" }));
+plugins.register("tieout", function Tab() {
+  const [box, setBox] = sdk.React.useState(null);
+  const page = box && sdk.React.createElement(Page, { theme: themeAt(box), height: "calc(100dvh - 7rem)" });
+  return sdk.React.createElement("div", { ref: setBox }, page);
+});
 })();
