@@ -70,6 +70,33 @@ func (s *Store) put(hash string, data []byte) error {
 	return disk.Write(path, data, 0o600)
 }
 
+// PutWithoutWaiting is Put for bytes of which there are too many to wait for
+// the disk each time. A power cut soon after may leave the blob damaged.
+func (s *Store) PutWithoutWaiting(data []byte) (hash string, err error) {
+	if hash = Hash(data); s.Check(hash) == nil {
+		return hash, nil
+	}
+	if err = os.MkdirAll(filepath.Dir(s.path(hash)), 0o700); err == nil {
+		err = os.WriteFile(s.path(hash), data, 0o600)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot store a copy in %s: %w", s.dir, err)
+	}
+	return hash, nil
+}
+
+// Size returns how many bytes a blob takes, and 0 for one that is not there.
+func (s *Store) Size(hash string) int64 {
+	if !IsHash(hash) {
+		return 0
+	}
+	info, err := os.Stat(s.path(hash))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 // Get returns the bytes that have the given hash. If they are missing or
 // altered, the error's code is damaged_blob.
 func (s *Store) Get(hash string) ([]byte, error) {

@@ -258,7 +258,7 @@ reached, and writes only what you approve.`,
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
 	group("Agents", a.setup(), a.mcp(), a.agent(), a.relay())
-	group("Guard", a.hook())
+	group("Guard", a.rules(), a.beforeImages(), a.hook())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())
 	root.SetHelpCommandGroupID("About tieout")

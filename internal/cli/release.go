@@ -162,6 +162,9 @@ func (a *app) showApproved(done ops.Proposal) {
 		a.next("To undo this", "restore "+done.Restore.ID)
 	case r.Purpose == ops.Rolling:
 		a.showRolled(r)
+	case r.Purpose == ops.Adopting || r.Purpose == ops.Reverting:
+		a.out.line(green("Published "), plain(r.ID+", which changed "+say.List(r.Files)+". What it replaced is kept."))
+		a.next("To take it back", "restore "+r.ID)
 	case r.Purpose == ops.Copying:
 		a.out.line(green("Wrote "), plain(say.List(r.Files)+". Your present files are untouched."))
 		a.next("To remove the copies again", "restore "+r.ID)

@@ -199,6 +199,7 @@ func (a *app) showProposal(p ops.Proposal) {
 			a.showCells(r.Changes)
 		}
 		a.showChanges(r.Changes)
+		a.showSections(r.Sections)
 		a.showFindings(r.Findings)
 		return
 	}

@@ -45,6 +45,14 @@ func Read(path string) ([]byte, error) {
 	return contents.Bytes(), nil
 }
 
+// ReadLocal is [Read], but fails with cloud_placeholder rather than make a sync client fetch the file.
+func ReadLocal(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && isPlaceholder(info) {
+		return nil, errPlaceholder()
+	}
+	return Read(path)
+}
+
 // Digest resets h and feeds it the file at path, without holding the file in
 // memory. It fails as [Read] does.
 func Digest(path string, h hash.Hash) error {

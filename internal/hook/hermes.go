@@ -80,7 +80,7 @@ func (h *hermes) addTool(e *ops.Event) {
 	args := arguments(h.Input)
 	t := ops.ToolCall{
 		ID: string(h.Extra.Call), Name: string(h.Tool), Input: h.Input,
-		Result: string(h.Extra.Result), Failed: h.Extra.Status != "" && h.Extra.Status != "ok",
+		Result: string(h.Extra.Result), Failed: h.Extra.Status != "" && h.Extra.Status != "ok", NeverRan: h.Extra.Status == "blocked",
 	}
 	switch t.Name {
 	case "terminal":

@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
@@ -39,7 +41,7 @@ func Run(ctx context.Context, s *ops.Session, name string, stdin io.Reader, stdo
 		return nil
 	}
 	event.Host = name
-	response, failure := ops.HandleEvent(ctx, s, event)
+	response, failure := withinLimits(ctx, patience, event, func(ctx context.Context) (ops.Response, error) { return ops.HandleEvent(ctx, s, event) })
 	if failure != nil {
 		_, _ = fmt.Fprintln(log, "tieout:", failure) // there is nowhere else to say it
 	}
@@ -51,6 +53,37 @@ func Run(ctx context.Context, s *ops.Session, name string, stdin io.Reader, stdo
 		}
 	}
 	return nil
+}
+
+// patience is how long an event may take. It is less than any host waits, since a host that gives up lets the tool run.
+const patience = 20 * time.Second
+
+// withinLimits answers for a handler that crashes or takes too long.
+func withinLimits(ctx context.Context, limit time.Duration, event ops.Event, handle func(context.Context) (ops.Response, error)) (ops.Response, error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	type result struct {
+		response ops.Response
+		err      error
+	}
+	done := make(chan result, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err := fmt.Errorf("it has a fault (%v)", cause)
+				done <- result{ops.Unchecked(event, err), fmt.Errorf("%w\n%s", err, debug.Stack())}
+			}
+		}()
+		response, err := handle(ctx)
+		done <- result{response, err}
+	}()
+	select {
+	case r := <-done:
+		return r.response, r.err
+	case <-ctx.Done():
+		err := fmt.Errorf("it took more than %v", limit)
+		return ops.Unchecked(event, err), err
+	}
 }
 
 func read(name string, stdin io.Reader) (host, error) {
@@ -106,5 +139,5 @@ func lines(all []string) string { return strings.Join(all, "\n") }
 
 // isOwn recognises tieout's tools, as a plugin's or through MCP.
 func isOwn(tool string) bool {
-	return strings.HasPrefix(tool, "tieout_") || strings.HasPrefix(tool, "mcp__tieout__")
+	return strings.HasPrefix(tool, "tieout_") || strings.HasPrefix(tool, "syw_") || strings.HasPrefix(tool, "mcp__tieout__")
 }

@@ -59,6 +59,8 @@ type HealthCheck struct {
 type Protection struct {
 	Level  string `json:"level"`
 	Detail string `json:"detail"`
+	// Guard says whether agents' hosts call the guard, whatever the level.
+	Guard string `json:"guard"`
 }
 
 // Doctor checks tieout itself.
@@ -84,9 +86,10 @@ var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state,
 		s.checkState(ctx, note)
 		keys, err := ShowKeys.Call(ctx, s, None{})
 		if keys.Fingerprint != "" {
-			out.Protection = Protection{"owner key", "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
+			out.Protection = Protection{Level: "owner key", Detail: "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
 				"fingerprint, though a program that runs as you can still change your files directly or replace all of tieout's state"}
 		}
+		out.Protection = out.Protection.withGuard(out.Home)
 		if keys.Fingerprint != "" || err != nil {
 			note("owner's keys", say.Count(len(keys.Keys), "key")+" in an unbroken chain", err)
 		}

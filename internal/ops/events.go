@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/store"
 )
 
@@ -31,19 +30,29 @@ func (m Moment) steps() []hookStep {
 	return map[Moment][]hookStep{
 		SessionStart: {},
 
-		UserTurn: {},
+		UserTurn: {
+			endTurn,
+		},
 
-		BeforeTool: {},
+		BeforeTool: {
+			guardTool,
+		},
 
-		AfterTool: {},
+		AfterTool: {
+			checkTool,
+		},
 
-		FinalReply: {},
+		FinalReply: {
+			endTurn,
+		},
 
 		SubagentStart: {},
 
 		SubagentStop: {},
 
-		SessionEnd: {},
+		SessionEnd: {
+			endTurn,
+		},
 	}[m]
 }
 
@@ -115,6 +124,8 @@ type ToolCall struct {
 	// Result is what the tool returned: its text, or JSON.
 	Result string
 	Failed bool
+	// NeverRan is true if the host says that the tool was refused.
+	NeverRan bool
 }
 
 // Response is what the host is to do. The zero Response lets it carry on.
@@ -140,20 +151,6 @@ type hookCall struct {
 	changed []ChangedFile
 
 	opened *store.Store
-}
-
-// ChangedFile is a file of a project that changed during a tool call.
-type ChangedFile struct {
-	Project project.Project `json:"project"`
-	File    string          `json:"file"`
-	// Change is "created", "modified" or "deleted".
-	Change string `json:"change"`
-	// PutBack is true if the change was undone, and so is not on disk.
-	PutBack      bool      `json:"put_back"`
-	Conversation string    `json:"conversation"`
-	Call         string    `json:"call"`
-	Tool         string    `json:"tool"`
-	At           time.Time `json:"at"`
 }
 
 // hookStep adds to the Response, or records something. It runs on every event

@@ -26,6 +26,8 @@ import (
 func (w *workspace) checkGenuine(ctx context.Context, p approval.Proposal, body releaseBody, after *reading) error {
 	var err error
 	switch body.Purpose {
+	case Adopting, Reverting:
+		err = checkWholeFiles(p, body)
 	case Restoring, Copying:
 		err = w.checkTakesBack(ctx, body)
 	default:

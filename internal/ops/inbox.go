@@ -14,8 +14,8 @@ import (
 
 // Item is one thing that waits for the owner.
 type Item struct {
-	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, release, links,
-	// the kind of any other proposal, held, questions or missing.
+	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, change_stands, source_edited,
+	// release, links, the kind of any other proposal, held, questions, author_unknown, guard_limit or missing.
 	Kind    string          `json:"kind"`
 	Project project.Project `json:"project"`
 	// ID and State are set for a proposal.
@@ -26,7 +26,7 @@ type Item struct {
 	Next string `json:"next"`
 }
 
-var urgency = []string{"problem", string(historyKind), string(approval.Interrupted), watchFailed, watchMissed, string(releaseKind), string(linksKind), otherKinds, Held, "questions", "missing"}
+var urgency = []string{"problem", string(historyKind), string(approval.Interrupted), watchFailed, watchMissed, changeStands, sourceEdited, string(releaseKind), string(linksKind), otherKinds, Held, "questions", authorUnknown, guardLimit, "missing"}
 
 const otherKinds = "*"
 
@@ -137,6 +137,10 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 			item.Summary += "; " + h.Note
 		}
 		items = append(items, item)
+	}
+	reported, err := (&workspace{Project: p, session: s, store: st}).tripwireItems()
+	if items = append(items, reported...); err != nil {
+		return nil, err
 	}
 	var book ties.Book
 	row, err := st.LinksNamed(p.ID, bookRow)

@@ -11,7 +11,9 @@ import (
 // matterKinds lists the kinds of proposal that change only tieout's own state
 // and need no view of their own. Every way in shows them from their sections.
 func matterKinds() []matterKind {
-	return []matterKind{}
+	return []matterKind{
+		rulesMatter(),
+	}
 }
 
 // Matter is a proposal of one of the matterKinds.

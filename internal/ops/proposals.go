@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"encoding/json"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -50,6 +51,8 @@ type releaseBody struct {
 	// Editions are set for a roll, and Records for a roll and for the restoring of one.
 	Editions []Edition      `json:"editions,omitempty"`
 	Records  []recordChange `json:"records,omitempty"`
+	// Modes are the permissions of files that it, or its restoring, makes anew.
+	Modes map[string]fs.FileMode `json:"modes,omitempty"`
 }
 
 func (b releaseBody) files() []string {
@@ -114,11 +117,13 @@ type Release struct {
 	Editions []Edition `json:"editions,omitempty"`
 	// MovesLinks says that its figures change because they move to other cells.
 	MovesLinks bool `json:"moves_links,omitempty"`
+	// Sections show, when one release is asked for, what it does to files for which it lists no changes.
+	Sections []Section `json:"sections,omitempty"`
 }
 
 func releaseOf(p approval.Proposal) (*Release, error) {
 	b, err := bodyOf[releaseBody](p)
-	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores, b.Tracked, b.Editions, b.Records != nil}, err
+	return &Release{headerOf(p), b.Purpose, b.files(), b.Changes, b.Findings, b.Plan.Steps, b.Plan.Requires, b.Restores, b.Tracked, b.Editions, b.Records != nil, nil}, err
 }
 
 // Batch is a proposal to change links.
@@ -213,6 +218,13 @@ func (w *workspace) propose(tx store.Tx, kind approval.Kind, summary string, bod
 }
 
 func (w *workspace) proposeRelease(tx store.Tx, summary string, body releaseBody) (*Release, error) {
+	edits, err := w.sourceEdits(tx, body)
+	if err != nil {
+		return nil, err
+	}
+	if edits != nil {
+		body.Findings = refresh.BySeverity(slices.Concat(edits, body.Findings))
+	}
 	if twin, err := w.waitingTwin(tx, body); twin != nil || err != nil {
 		return twin, err
 	}
@@ -289,6 +301,8 @@ var Show = declare("show", Reader, "Show one release or other proposal in full, 
 				out.Obstacle = problem.From(err)
 			}
 		}
-		out.Proposal, err = proposalOf(p)
+		if out.Proposal, err = proposalOf(p); err == nil && out.Release != nil {
+			err = w.addDifferences(ctx, p, out.Release)
+		}
 		return out, err
 	}))

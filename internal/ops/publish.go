@@ -47,6 +47,8 @@ func (b releaseBody) explain(err error) error {
 	switch b.Purpose {
 	case Restoring:
 		return problem.From(err).WithHint("restoring would lose that change; to get the earlier version as a copy: tieout restore %s --copy", b.Restores)
+	case Adopting, Reverting:
+		return problem.From(err).WithHint("nothing was written, and that version is still kept; find it with: tieout before-images")
 	case Rolling:
 		return problem.From(err).WithHint("nothing was written; stage it afresh with: tieout roll")
 	case Editing:
@@ -148,6 +150,7 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 		// The approval was used up; trying again takes a new one.
 		return move(approval.Waiting, fmt.Sprintf("it was approved, but publishing was undone and every file is as it was: %v", outcome.Err))
 	}
+	w.giveModes(body)
 	book, err := w.readBook()
 	if err == nil {
 		err = w.moveLinks(book, body)
@@ -184,7 +187,10 @@ func (w *workspace) moveLinks(book *ties.Book, body releaseBody) error {
 	if body.Records != nil {
 		return w.changeRecords(book, body)
 	}
-	w.carryLinks(book, body)
+	// Whole files that tieout did not make are edits by hand, and their figures are held as such.
+	if body.Changes != nil {
+		w.carryLinks(book, body)
+	}
 	return nil
 }
 
@@ -257,7 +263,7 @@ var Restore = declare("restore", Owner, "Stage a release that gives a published 
 		if err != nil {
 			return out, err
 		}
-		body := releaseBody{Purpose: Restoring, Plan: published.Plan.Inverse(), Changes: refresh.Reverse(published.Changes), Restores: p.ID}
+		body := releaseBody{Purpose: Restoring, Plan: published.Plan.Inverse(), Changes: refresh.Reverse(published.Changes), Restores: p.ID, Modes: published.Modes}
 		summary := fmt.Sprintf("take back %s in %s", p.ID, say.List(published.files()))
 		if in.Copy {
 			folder := copiesFolder(p.ID)

@@ -32,6 +32,7 @@ func Table() []Operation {
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		ListReview, ViewDocument, DrawPages, DrawPicture,
 		AddRecipe, WithdrawRecipe, Recipes,
+		ShowRules, ProposeRules, BeforeImages, DiffBeforeImage, RestoreBeforeImages, MarkImagesSeen,
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
 		ShowKeys, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, RecoverOwner,

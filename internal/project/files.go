@@ -91,10 +91,15 @@ func skipsFolder(name string) bool {
 }
 
 // Reads reports whether a file of this name would be one of the project's documents.
-func (s Settings) Reads(name string) bool {
-	file, _ := s.classify(name)
-	folders := strings.Split(name, "/")
-	return file.Role == Document && !slices.ContainsFunc(folders[:len(folders)-1], skipsFolder)
+func (s Settings) Reads(name string) bool { return s.RoleOf(name) == Document }
+
+// RoleOf returns what a file of this name would be to the project, or "" if it would be nothing.
+func (s Settings) RoleOf(name string) Role {
+	file, matters := s.classify(name)
+	if folders := strings.Split(name, "/"); !matters || slices.ContainsFunc(folders[:len(folders)-1], skipsFolder) {
+		return ""
+	}
+	return file.Role
 }
 
 // classify tells a file's role from its name.

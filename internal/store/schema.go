@@ -62,6 +62,11 @@ var migrations = []string{`
 		id   INTEGER PRIMARY KEY CHECK (id = 1),
 		head TEXT NOT NULL
 	) STRICT;
+`, `
+	CREATE TABLE rules (
+		project TEXT PRIMARY KEY REFERENCES projects,
+		body    BLOB NOT NULL
+	) STRICT;
 `}
 
 // Version returns the version of the database's schema.

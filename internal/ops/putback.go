@@ -1,0 +1,249 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tieout/tieout/internal/guard"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/release"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/tripwire"
+)
+
+// ownChange is a difference that arose during the call that has just ended.
+type ownChange struct {
+	tripwire.Difference
+	image tripwire.BeforeImage
+	// movedTo is the new file that has this one's contents, and arrived is true of that file.
+	movedTo *ownChange
+	arrived bool
+}
+
+// settleOwn puts back the guarded files among a call's changes, and lets the rest stand.
+func (s *sweep) settleOwn(ctx context.Context, differences []tripwire.Difference, at time.Time) error {
+	var changes []*ownChange
+	use := s.call.Git
+	for _, d := range differences {
+		image, err := s.journal.Describe(s.baseline, d, at)
+		if err != nil {
+			return err
+		}
+		others := s.witnesses(d)
+		for _, other := range others {
+			use.Runs, use.MovesTree = use.Runs || other.Git.Runs, use.MovesTree || other.Git.MovesTree
+		}
+		image.Author, image.Conversation, image.Call, image.Tool = tripwire.ByAgent, s.Conversation, s.Tool.ID, s.Tool.Name
+		image.Subagent, image.Overlapped = s.Subagent.ID, len(others) > 0
+		changes = append(changes, &ownChange{Difference: d, image: image})
+	}
+	pairMoves(changes)
+	changes = s.withoutUncovered(changes)
+	err := s.undo(ctx, s.sortOut(ctx, changes, use))
+	for _, c := range changes {
+		if c.image.Outcome != tripwire.PutBack {
+			s.baseline.Accept(c.Difference)
+		}
+		s.images = append(s.images, c.image)
+		s.changed = append(s.changed, changedFile(s.project(), c.image))
+	}
+	s.tell(changes)
+	return err
+}
+
+// pairMoves finds, for each guarded file that has gone, a new file with the same contents.
+func pairMoves(changes []*ownChange) {
+	arrivals := map[string][]*ownChange{}
+	for _, c := range changes {
+		if hash := c.After.Hash(); c.Before == nil && hash != "" && c.After.Size > 0 {
+			arrivals[hash] = append(arrivals[hash], c)
+		}
+	}
+	for _, c := range changes {
+		if same := arrivals[c.Before.Hash()]; c.After == nil && c.Class().Guarded() && len(same) > 0 {
+			c.movedTo, same[0].arrived, arrivals[c.Before.Hash()] = same[0], true, same[1:]
+		}
+	}
+}
+
+// withoutUncovered takes in the files that are not new at all, but have come into view.
+func (s *sweep) withoutUncovered(changes []*ownChange) []*ownChange {
+	if !s.baseline.Cut && !slices.ContainsFunc(changes, func(c *ownChange) bool { return path.Base(c.File) == ".gitignore" }) {
+		return changes
+	}
+	return slices.DeleteFunc(changes, func(c *ownChange) bool {
+		uncovered := c.Before == nil && !c.arrived && !c.After.IsSince(s.call.Started)
+		if uncovered {
+			s.baseline.Accept(c.Difference)
+		}
+		return uncovered
+	})
+}
+
+// sortOut returns the changes that must be undone, and notes on the others why they stand.
+func (s *sweep) sortOut(ctx context.Context, changes []*ownChange, use guard.GitUse) (forbidden []*ownChange) {
+	// A clone, a scaffold or an installed package brings keys and settings of its own.
+	const manyFiles = 10
+	inNewFolders, newRepository := 0, false
+	for _, c := range changes {
+		if c.Before == nil && c.InNewFolder {
+			inNewFolders++
+		}
+		newRepository = newRepository || c.File == guard.GitConfig && c.Before == nil
+	}
+	byGit := s.gitTest(ctx, use)
+	for _, c := range changes {
+		inGit := strings.HasPrefix(c.File, ".git/")
+		isNew := c.Before == nil
+		brought := c.InNewFolder && (use.Runs || inNewFolders >= manyFiles) && !s.policy.Protection.CoversByPlace(c.File)
+		switch {
+		case isNew && (c.Class() != guard.Protected || brought || c.arrived):
+			c.After.Made = c.After.Made || brought || !use.MovesTree
+		case !c.Class().Guarded(), inGit && newRepository, c.File == guard.GitConfig && s.isGitsConfig(c, use):
+		case !inGit && byGit(c):
+			c.image.Outcome = tripwire.LeftToGit
+			if c.movedTo != nil {
+				c.movedTo.After.Made = false
+			}
+		default:
+			forbidden = append(forbidden, c)
+		}
+	}
+	return forbidden
+}
+
+func (s *sweep) isGitsConfig(c *ownChange, use guard.GitUse) bool {
+	if c.Before == nil || c.After == nil || c.After.IsLink() {
+		return false
+	}
+	before, errBefore := s.baseline.Contents(c.Before)
+	after, errAfter := s.baseline.Contents(c.After)
+	return errBefore == nil && errAfter == nil && guard.IsGitsOwnChange(string(before), string(after), use)
+}
+
+// gitTest returns a test of whether a checkout, a stash or the like made a
+// change. Undoing that would leave the tree dirty, and the next such command would fail.
+func (s *sweep) gitTest(ctx context.Context, use guard.GitUse) func(*ownChange) bool {
+	headMoved := sync.OnceValue(func() bool { return s.baseline.HeadMovedSince(ctx, s.call.Started) })
+	earlier := sync.OnceValue(func() []tripwire.BeforeImage {
+		images, _ := s.journal.Read() // without them the file is put back, which loses nothing
+		return images
+	})
+	return func(c *ownChange) bool {
+		// A stash that is popped gives back just what git took away.
+		returns := func(image tripwire.BeforeImage) bool {
+			return image.File == c.File && image.Outcome == tripwire.LeftToGit && image.Before == c.After.Hash() && (image.Before != "" || c.After == nil)
+		}
+		return use.MovesTree && (slices.ContainsFunc(earlier(), returns) || headMoved() && s.baseline.IsAsInHead(ctx, c.Difference))
+	}
+}
+
+// undo puts files back, and offers the owner what was undone: each change by itself, and the moves together.
+func (s *sweep) undo(ctx context.Context, forbidden []*ownChange) error {
+	if len(forbidden) == 0 {
+		return nil
+	}
+	w, err := s.workspace(ctx)
+	if err != nil {
+		return err
+	}
+	putBack := func(c *ownChange) bool {
+		switch err := s.baseline.PutBack(c.Difference, w.publisher()); {
+		case err == nil:
+			c.image.Outcome = tripwire.PutBack
+		case problem.Code(err) == "file_open":
+			c.image.Outcome = tripwire.LeftOpen
+		default:
+			c.image.Outcome, c.image.Note = tripwire.NotPutBack, err.Error()
+		}
+		return c.image.Outcome == tripwire.PutBack
+	}
+	var offers [][]*ownChange
+	var moves []*ownChange
+	for _, c := range forbidden {
+		switch {
+		case !putBack(c):
+			if c.movedTo != nil {
+				c.movedTo.After.Made = false
+			}
+		case c.movedTo != nil && putBack(c.movedTo):
+			moves = append(moves, c, c.movedTo)
+		default:
+			offers = append(offers, []*ownChange{c})
+		}
+	}
+	for _, offer := range append(offers, moves) {
+		err = errors.Join(err, w.offer(ctx, offer))
+	}
+	return err
+}
+
+// offer proposes to make changes that were undone. A release writes no link, and no project does without its marker.
+func (w *workspace) offer(ctx context.Context, changes []*ownChange) error {
+	changes = slices.DeleteFunc(changes, func(c *ownChange) bool { return c.File == guard.Marker || c.Before.IsLink() || c.After.IsLink() })
+	if len(changes) == 0 {
+		return nil
+	}
+	var steps []release.Step
+	modes := map[string]fs.FileMode{}
+	for _, c := range changes {
+		steps = append(steps, tripwire.Step(c.File, c.Before.Hash(), c.After.Hash()))
+		if c.Before == nil {
+			modes[c.File] = c.After.Mode.Perm()
+		} else if c.After == nil {
+			modes[c.File] = c.Before.Mode.Perm()
+		}
+	}
+	r, err := w.proposeWholeFiles(ctx, Adopting, steps, modes)
+	if err != nil {
+		return err
+	}
+	for _, c := range changes {
+		c.image.Proposal = r.ID
+	}
+	return nil
+}
+
+// tell says to the agent what became of its changes, unless they simply stand.
+func (s *sweep) tell(changes []*ownChange) {
+	files := func(which func(tripwire.BeforeImage) bool) (names, proposals []string) {
+		for _, c := range changes {
+			if !which(c.image) {
+				continue
+			}
+			if names = append(names, c.File); c.image.Proposal != "" && !slices.Contains(proposals, c.image.Proposal) {
+				proposals = append(proposals, c.image.Proposal)
+			}
+		}
+		return names, proposals
+	}
+	if names, proposals := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.PutBack }); names != nil {
+		waits := "Your version is kept"
+		if proposals != nil {
+			waits = "Your change waits for the owner as " + say.List(proposals)
+		}
+		s.note("the change to %s was undone and everything put back, because only the owner changes managed and protected files. %s. "+
+			"Do not try another way, and do not say that it is done.", say.List(names), waits)
+	}
+	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.LeftOpen }); names != nil {
+		s.note("%s changed during this call and is open in Office, so it was left as it is. The earlier version is kept, and the owner is told.", say.List(names))
+	}
+	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.LeftToGit }); names != nil {
+		s.note("git changed %s, which only the owner is to change. That stands, the earlier version is kept, and the owner is told.", say.List(names))
+	}
+	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.NotPutBack }); names != nil {
+		s.note("%s changed during this call, which only the owner may do, and could NOT be put back. Tell the owner to see: tieout before-images", say.List(names))
+	}
+	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Class == guard.Source && i.Change != tripwire.Created }); names != nil && s.Linked != nil {
+		s.note("you changed the source %s. The owner is told, and the next release that draws on it will say so.", say.List(names))
+	}
+	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Lost != "" }); names != nil {
+		s.note("there is no before-image of %s, so that change cannot be undone. For the limits, see: tieout rules", say.List(names))
+	}
+}

@@ -1,0 +1,106 @@
+package tripwire
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/release"
+)
+
+// Step is the change from one version of a file to another. The hash of a version that is absent is "".
+func Step(file, from, to string) release.Step {
+	op := release.Replace
+	if from == "" {
+		op = release.Create
+	} else if to == "" {
+		op = release.Delete
+	}
+	return release.Step{Op: op, Path: file, Old: from, New: to}
+}
+
+// PutBack undoes a difference. Both versions are first stored in the
+// publisher's blobs. It is published as any release is, so it fails with
+// file_open for a file that is open in Office, and overwrites no later save.
+func (b *Baseline) PutBack(d Difference, p release.Publisher) error {
+	for _, e := range []*Entry{d.Before, d.After} {
+		if e == nil {
+			continue
+		}
+		data, err := b.Contents(e)
+		if err == nil {
+			_, err = p.Blobs.Put(data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	path, from, to := b.path(d.File), d.After.Hash(), d.Before.Hash()
+	if !b.isInside(path) {
+		return problem.New("bad_path", "its folder has been replaced by a link that leads out of the project")
+	}
+	if err := clearWay(path, d.After); err != nil {
+		return err
+	}
+	if d.After.IsLink() {
+		from = ""
+	}
+	if d.Before.IsLink() {
+		to = ""
+	}
+	if from != to {
+		plan := release.Plan{Steps: []release.Step{Step(d.File, from, to)}}
+		if err := p.Check(plan); err != nil {
+			return err
+		}
+		if outcome := p.Publish("put-back-"+rand.Text(), plan); outcome.State != release.Done {
+			return errors.Join(errors.New("it changed again meanwhile"), outcome.Err)
+		}
+	}
+	switch {
+	case d.Before == nil:
+		return nil
+	case d.Before.IsLink():
+		target, err := b.Contents(d.Before)
+		if err == nil {
+			err = disk.MakeFolder(filepath.Dir(path), 0o777)
+		}
+		if err != nil {
+			return err
+		}
+		return os.Symlink(string(target), path)
+	}
+	_ = os.Chmod(path, d.Before.Mode.Perm()) // some disks have no permissions, and the contents are back
+	return nil
+}
+
+// isInside reports whether the nearest folder that exists above path is really in the project.
+func (b *Baseline) isInside(path string) bool {
+	for folder := filepath.Dir(path); len(folder) > len(b.root); folder = filepath.Dir(folder) {
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			relative, err := filepath.Rel(b.root, resolved)
+			return err == nil && filepath.IsLocal(relative)
+		}
+	}
+	return true
+}
+
+// clearWay makes what is at path an ordinary file that can be replaced, or nothing.
+func clearWay(path string, found *Entry) error {
+	now, err := stampOf(path)
+	switch {
+	case err != nil:
+		return nil // publishing will say if it is anything but absent
+	case now.Mode&fs.ModeSymlink != 0 && found.IsLink():
+		return disk.Remove(path)
+	case now.Mode.IsRegular() && now.Mode&0o200 == 0:
+		return os.Chmod(path, now.Mode|0o200)
+	case now.Mode.IsRegular():
+		return nil
+	}
+	return disk.Rename(path, path+" (moved aside "+rand.Text()[:6]+")")
+}
