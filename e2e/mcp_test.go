@@ -26,6 +26,9 @@ func trying(tool, arguments, want string) sampleCall {
 // sampleCalls has a call that succeeds for every tool. The project has one signed release, and has changed again since.
 func sampleCalls(o keyed, release string) []sampleCall {
 	record, _ := json.Marshal(o.export(release))
+	o.write("syw.toml", nil)
+	o.write("criteria.md", []byte("- [R1] It adds up\n"))
+	o.write("report.tap", []byte("1..1\nok 1 - adds\n"))
 	return []sampleCall{
 		trying("tieout_link", `{}`, `"linked":10`),
 		trying("tieout_check", `{"files": ["deck.pptx"]}`, `"ok":false`),
@@ -45,6 +48,12 @@ func sampleCalls(o keyed, release string) []sampleCall {
 		trying("tieout_roll", `{"files": ["deck.pptx"], "in_place": true}`, `"new":"$4.4m"`),
 		trying("tieout_releases", `{}`, `"state":"published"`),
 		trying("tieout_status", `{"project": "board pack", "self_test": true}`, `the model for its copies`),
+		trying("syw_import", `{"project": ".", "report_path": "report.tap"}`, `"counts":{"pass":1}`),
+		trying("syw_run_detail", `{"project": "."}`, `"results":[{"test_id":"adds","outcome":"pass"`),
+		trying("syw_test_evidence", `{"project": ".", "test_id": "adds"}`, `"method_found":false`),
+		trying("syw_link", `{"project": ".", "requirement": "R1", "test_ids": ["adds", "add"]}`, `was adds meant?`),
+		trying("syw_unlink", `{"project": ".", "requirement": "R1", "test_ids": ["add"]}`, `"withdrawn":["add"]`),
+		trying("syw_board", `{"project": "."}`, `"coverage":"linked","outcome":"pass"`),
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package chat is the way in for an approval that is typed in a chat. It reads
-// the text of /tieout-approve, calls an operation and words the answer.
+// Package chat is the way in for a decision that is typed in a chat. It reads
+// the text of /tieout-approve or /syw, calls an operation and words the answer.
 package chat
 
 import (
@@ -42,6 +42,7 @@ func Answer(ctx context.Context, s ops.Session, command string, m Message) Reply
 	s.Caller = approval.Decider{Name: m.Sender, Channel: m.Platform, Assurance: approval.Relayed}
 	answer, known := map[string]func(context.Context, *ops.Session, string) (Reply, error){
 		"tieout-approve": approve,
+		"syw":            syw,
 	}[command]
 	if !known {
 		return Reply{Text: tools.Refusal(tools.NoCommand(command))}

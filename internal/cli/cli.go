@@ -50,6 +50,8 @@ type app struct {
 	json, yes      bool
 	passphraseFile string
 	secrets        ops.Secrets
+	// asShowYourWork tells a failure as that program's commands did.
+	asShowYourWork bool
 }
 
 // Run runs the program and returns its exit status.
@@ -110,7 +112,10 @@ func (a *app) report(failure *problem.Error) {
 		_ = a.writeJSON(map[string]any{"error": failure}) // there is nowhere left to say that it failed
 		return
 	}
-	p := newPrinter(a.stderr)
+	p, program := newPrinter(a.stderr), "tieout: "
+	if a.asShowYourWork {
+		p, program = a.out, "show-your-work: "
+	}
 	// A failure may list its causes, or its ways out, on indented lines.
 	list := func(label span, text string) {
 		const most = 120
@@ -123,7 +128,7 @@ func (a *app) report(failure *problem.Error) {
 			label = plain("  ")
 		}
 	}
-	list(red("tieout: "), failure.Message)
+	list(red(program), failure.Message)
 	if failure.Hint != "" {
 		list(dim("hint: "), a.here(failure.Hint))
 	}
@@ -257,6 +262,7 @@ reached, and writes only what you approve.`,
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
+	group("Requirements", a.board(), a.syw())
 	group("Agents", a.setup(), a.mcp(), a.agent(), a.relay())
 	group("Guard", a.rules(), a.beforeImages(), a.hook())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())

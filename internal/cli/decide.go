@@ -104,6 +104,11 @@ func putToOwner[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal]
 	if err != nil || p.Header().ID == "" {
 		return p, err
 	}
+	return a.approveOrWithdraw(ctx, p)
+}
+
+// approveOrWithdraw asks about what the owner has just proposed, and rejects it if they say no.
+func (a *app) approveOrWithdraw(ctx context.Context, p ops.Proposal) (ops.Proposal, error) {
 	done, err := a.approveShown(ctx, p, false)
 	if problem.Code(err) == "cancelled" {
 		if _, err := call(ctx, a, ops.Reject, ops.Decision{ID: p.Header().ID}); err != nil && problem.Code(err) != "needs_key" {

@@ -53,7 +53,7 @@ type ChatOffer struct {
 // OfferInChat starts an approval from a chat.
 var OfferInChat = declare("offer_in_chat", Owner, "Show a waiting release to a chat's sender whom the owner has listed, with a code that approves it for 15 minutes.",
 	func(ctx context.Context, s *Session, in ChatRequest) (out ChatOffer, err error) {
-		if err := s.checkSender(ctx); err != nil {
+		if err := s.checkSender(ctx, releaseKind); err != nil {
 			return out, err
 		}
 		if out, err = s.waitingRelease(ctx, in); err != nil {
@@ -82,7 +82,7 @@ type ChatApproval struct {
 // ApproveInChat ends an approval from a chat.
 var ApproveInChat = declare("approve_in_chat", Owner, "Approve the release that a listed sender was shown, by its code. The decision is recorded as relayed.",
 	func(ctx context.Context, s *Session, in ChatApproval) (Proposal, error) {
-		if err := s.checkSender(ctx); err != nil {
+		if err := s.checkSender(ctx, releaseKind); err != nil {
 			return Proposal{}, err
 		}
 		file, err := s.challengeFile()
@@ -111,7 +111,7 @@ func (s *Session) within(folder string) *Session {
 
 // checkSender admits only a sender whom the owner has signed for by name. A
 // delegation to a whole channel is not enough: anybody may be in a chat.
-func (s *Session) checkSender(ctx context.Context) error {
+func (s *Session) checkSender(ctx context.Context, kind approval.Kind) error {
 	by := s.Caller
 	if by.Assurance != approval.Relayed || by.Channel == "" || by.Name == "" {
 		return problem.New("unknown_sender", "it is not known who sent this, so nothing can be approved from here").
@@ -122,7 +122,7 @@ func (s *Session) checkSender(ctx context.Context) error {
 		return err
 	}
 	if slices.ContainsFunc(keys.Delegations, func(d DelegationInfo) bool {
-		return !d.Revoked && d.User != "" && d.Covers(by.Channel, by.Name, string(releaseKind))
+		return !d.Revoked && d.User != "" && d.Covers(by.Channel, by.Name, string(kind))
 	}) {
 		return nil
 	}
@@ -131,7 +131,7 @@ func (s *Session) checkSender(ctx context.Context) error {
 		first = "tieout owner init; then "
 	}
 	return problem.New("not_delegated", "the owner has not listed %s on %s as an approver", by.Name, by.Channel).
-		WithHint("the owner can, at their own terminal: %stieout owner delegate %s release --user %s", first, say.Quote(by.Channel), say.Quote(by.Name))
+		WithHint("the owner can, at their own terminal: %stieout owner delegate %s %s --user %s", first, say.Quote(by.Channel), kind, say.Quote(by.Name))
 }
 
 // waitingRelease finds the release that a request means, and refuses one that could not be approved.

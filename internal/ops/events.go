@@ -40,10 +40,12 @@ func (m Moment) steps() []hookStep {
 
 		AfterTool: {
 			checkTool,
+			noteBoardUsed,
 		},
 
 		FinalReply: {
 			endTurn,
+			checkTestsClaim,
 		},
 
 		SubagentStart: {},
@@ -52,6 +54,7 @@ func (m Moment) steps() []hookStep {
 
 		SessionEnd: {
 			endTurn,
+			forgetBoardsUsed,
 		},
 	}[m]
 }

@@ -13,6 +13,7 @@ import (
 func matterKinds() []matterKind {
 	return []matterKind{
 		rulesMatter(),
+		signoffMatter(), testLinksMatter(), boardImportMatter(),
 	}
 }
 
@@ -135,6 +136,11 @@ func approvedMatters[Body any](ctx context.Context, w *workspace, kind approval.
 	if err != nil {
 		return nil, err
 	}
+	return approvedIn[Body](h, w, kind)
+}
+
+// approvedIn is approvedMatters for a history that has been audited already.
+func approvedIn[Body any](h approval.History, w *workspace, kind approval.Kind) ([]approvedMatter[Body], error) {
 	var approved []approvedMatter[Body]
 	for _, entry := range h.Entries {
 		decision := entry.Statement.Predicate

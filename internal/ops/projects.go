@@ -17,6 +17,8 @@ type KnownProject struct {
 	project.Project
 	Name   string `json:"name"`
 	Sample bool   `json:"sample"`
+	// Board says that it has a requirements board.
+	Board bool `json:"board"`
 }
 
 // ProjectList is the registered folders, in order of path.
@@ -29,6 +31,9 @@ type ProjectList struct {
 // Projects lists projects.
 var Projects = declare("projects", Reader, "List the registered folders, with the id that names each one.",
 	func(ctx context.Context, s *Session, _ None) (out ProjectList, err error) {
+		if b, err := s.openBoard(ctx); err == nil { // syw.toml alone makes the caller's folder a project
+			b.close()
+		}
 		st, projects, err := s.allProjects(ctx)
 		if err != nil {
 			return out, err
@@ -43,7 +48,7 @@ var Projects = declare("projects", Reader, "List the registered folders, with th
 			if !p.Present() {
 				continue
 			}
-			out.Projects = append(out.Projects, KnownProject{p, filepath.Base(p.Root), filepath.Dir(p.Root) == samples})
+			out.Projects = append(out.Projects, KnownProject{p, filepath.Base(p.Root), filepath.Dir(p.Root) == samples, hasBoard(p)})
 			if p.Root == here {
 				out.Here = p.ID
 			}
@@ -79,7 +84,7 @@ func (s *Session) Enter(ctx context.Context, id string) error {
 type Stamps struct {
 	// Documents covers the project's documents, sources and settings, and all links and proposals.
 	Documents string `json:"documents"`
-	// State also covers everything else that tieout stores in its database.
+	// State also covers everything else that tieout stores in its database, and the files of a requirements board.
 	State string `json:"state"`
 }
 
@@ -97,7 +102,7 @@ var Pulse = declare("pulse", Reader, "Give stamps that change when the project's
 			return out, err
 		}
 		out.Documents = blob.Hash(slices.Concat([]byte(stored), s.describeFiles()))
-		state := []byte(out.Documents)
+		state := append([]byte(out.Documents), s.describeBoard()...)
 		home, _ := s.home() // the store has just been opened in it
 		for _, name := range []string{"state.db", "state.db-wal"} {
 			if info, err := os.Stat(filepath.Join(home, name)); err == nil && info.Size() > 0 {

@@ -36,6 +36,8 @@ func Table() []Operation {
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
 		ShowKeys, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, RecoverOwner,
+		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardLink, BoardUnlink, BoardConfirm,
+		BoardEvidence, BoardChange, BoardReview, BoardReviewInChat, BoardCheck, BoardExport, BoardInit, BoardMigrate,
 		MakeSample, ReviseSample, Doctor, Version,
 	}
 }

@@ -88,6 +88,7 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		"file": "Board report.docx", "old": "water utilities", "new": "utilities",
 	}
 	withNextQuarter := sampleOfNextQuarter(t, owner.Home)
+	addBoard(t, owner, values)
 	for _, op := range Table() {
 		info, input := op.Describe(), map[string]any{}
 		for field := range info.Input.Fields() {

@@ -55,16 +55,22 @@ func noProject(folder string) error {
 // openAt opens the project at root, registering it if it is new. It waits for
 // the project's lock, and then finishes or undoes any publishing that was cut
 // short, so that no operation ever sees half a release.
-func (s *Session) openAt(ctx context.Context, root string) (_ *workspace, err error) {
-	w := &workspace{session: s}
+func (s *Session) openAt(ctx context.Context, root string) (*workspace, error) {
+	st, err := s.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.openIn(ctx, st, root)
+}
+
+// openIn is openAt with the store already open. The workspace closes it.
+func (s *Session) openIn(ctx context.Context, st *store.Store, root string) (_ *workspace, err error) {
+	w := &workspace{session: s, store: st}
 	defer func() {
 		if err != nil {
 			w.close()
 		}
 	}()
-	if w.store, err = s.openStore(ctx); err != nil {
-		return nil, err
-	}
 	if w.Project, err = project.Open(ctx, w.store, root); err != nil {
 		return nil, err
 	}

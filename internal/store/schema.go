@@ -67,6 +67,23 @@ var migrations = []string{`
 		project TEXT PRIMARY KEY REFERENCES projects,
 		body    BLOB NOT NULL
 	) STRICT;
+`, `
+	CREATE TABLE test_runs (
+		seq         INTEGER PRIMARY KEY,
+		project     TEXT NOT NULL REFERENCES projects,
+		id          TEXT NOT NULL,
+		imported_at TEXT NOT NULL,
+		body        BLOB NOT NULL,
+		results     BLOB NOT NULL,
+		UNIQUE (project, id)
+	) STRICT;
+
+	CREATE TABLE file_sets (
+		project TEXT NOT NULL REFERENCES projects,
+		digest  TEXT NOT NULL,
+		body    BLOB NOT NULL,
+		PRIMARY KEY (project, digest)
+	) STRICT;
 `}
 
 // Version returns the version of the database's schema.

@@ -17,6 +17,8 @@ func toolFor(command string) string {
 		return "tieout_sources"
 	case "inbox", "doctor", "recipe list":
 		return "tieout_status"
+	case "board import":
+		return "syw_import"
 	case "recipe add":
 		return "tieout_propose_recipe"
 	}
@@ -25,7 +27,7 @@ func toolFor(command string) string {
 
 var (
 	suggestedCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|[a-z-]+)([^;\n]*)")
+		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|board import|[a-z-]+)([^;\n]*)")
 	})
 	suggestedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--[a-z][a-z-]*`) })
 )

@@ -26,6 +26,7 @@ import (
 func Kits() []Kit {
 	return []Kit{
 		documentsKit(),
+		boardKit(),
 	}
 }
 
@@ -55,6 +56,8 @@ type Tool struct {
 	// Schema describes its arguments.
 	Schema Schema
 	run    func(context.Context, *ops.Session, []byte) ([]byte, error)
+	// failure words an error as the tool's result.
+	failure func(error) []byte
 }
 
 // ReadOnly reports whether a checking agent may have the tool.
@@ -104,14 +107,14 @@ func tool[In any](name string, role ops.Role, description string, run func(conte
 		}
 		pages, _ := any(in).(shrinker)
 		return encodeWithin(out, pages)
-	}}
+	}, Failure}
 }
 
 // Call runs the tool and returns its result as a JSON object. A failure is one too: {"error": {"code", "message", "hint"}}.
 func (t Tool) Call(ctx context.Context, caller ops.Session, arguments []byte) (result []byte, ok bool) {
 	result, err := t.run(ctx, limited(caller, t.Role), arguments)
 	if err != nil {
-		return Failure(err), false
+		return t.failure(err), false
 	}
 	return result, true
 }

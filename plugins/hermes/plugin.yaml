@@ -40,3 +40,9 @@ provides_tools:
   - tieout_propose_recipe
   - tieout_releases
   - tieout_verify
+  - syw_board
+  - syw_link
+  - syw_unlink
+  - syw_import
+  - syw_run_detail
+  - syw_test_evidence

@@ -1,0 +1,106 @@
+package board
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/tieout/tieout/internal/problem"
+)
+
+// The files that a board keeps in its project's root.
+const (
+	SettingsFile = "syw.toml"
+	LinksFile    = "syw.links.toml"
+	ExportFile   = "show-your-work-review.md"
+)
+
+// Settings are what syw.toml says. Keys that are not known are ignored.
+type Settings struct {
+	CriteriaFile string `toml:"criteria_file"`
+	// CriteriaFiles are more of them, as globs.
+	CriteriaFiles []string `toml:"criteria_files"`
+	// Tracked are the files whose change makes results and sign-offs stale, less those under Exclude.
+	Tracked []string `toml:"tracked"`
+	Exclude []string `toml:"exclude"`
+	// Base is the git ref that diffs start from.
+	Base string `toml:"base"`
+	// LinkByName links a test whose name holds a requirement's ID.
+	LinkByName bool `toml:"link_by_name"`
+	// MaxReportMB is the size of the largest XML report. A folder, or another format, may be ten times that.
+	MaxReportMB  int `toml:"max_report_mb"`
+	Requirements map[string]struct {
+		// Tracked replaces the project's for this requirement.
+		Tracked []string `toml:"tracked"`
+	} `toml:"requirements"`
+	Check Policy `toml:"check"`
+}
+
+// ReadSettings reads the text of syw.toml.
+func ReadSettings(text string) (Settings, error) {
+	const defaultReportMB, largestReportMB = 5, 100
+	s := Settings{LinkByName: true, MaxReportMB: defaultReportMB}
+	if _, err := toml.Decode(text, &s); err != nil {
+		return s, problem.New("bad_settings", "%s", strings.TrimPrefix(err.Error(), "toml: ")).
+			WithHint(`write it like this: criteria_file = "criteria.md", and on the next line tracked = ["src/**/*.py"]`)
+	}
+	if s.MaxReportMB < 1 || s.MaxReportMB > largestReportMB {
+		return s, problem.New("bad_settings", "max_report_mb must be from 1 to %d", largestReportMB)
+	}
+	if s.CriteriaFile == "" && len(s.CriteriaFiles) == 0 {
+		s.CriteriaFile = "criteria.md"
+	}
+	if s.CriteriaFile != "" {
+		var err error
+		if s.CriteriaFile, err = Local(s.CriteriaFile); err != nil {
+			return s, err
+		}
+	}
+	lists := [][]string{s.CriteriaFiles, s.Tracked, s.Exclude}
+	for _, id := range slices.Sorted(maps.Keys(s.Requirements)) {
+		lists = append(lists, s.Requirements[id].Tracked)
+	}
+	for _, patterns := range lists {
+		for i, pattern := range patterns {
+			var err error
+			if patterns[i], err = Local(pattern); err != nil {
+				return s, err
+			}
+		}
+	}
+	return s, s.Check.Validate()
+}
+
+// Local cleans a path or pattern that must stay inside the project.
+func Local(name string) (string, error) {
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	hasDrive := len(slashed) > 1 && slashed[1] == ':'
+	switch {
+	case slashed == "" || strings.ContainsAny(slashed, "\x00\b\t\n\f\r"): // "src\tests" is valid TOML, but holds a tab
+		return "", problem.New("bad_settings", "%q is not a file name or pattern", name).WithHint("write / between folders")
+	case path.IsAbs(slashed) || hasDrive || slices.Contains(strings.Split(slashed, "/"), ".."):
+		return "", problem.New("outside_project", "%q leads outside the project", name).WithHint("write it from the project's root, without ..")
+	}
+	return path.Clean(slashed), nil
+}
+
+// AllTracked returns every pattern that some requirement depends on.
+func (s Settings) AllTracked() []string {
+	all := slices.Clone(s.Tracked)
+	for _, own := range s.Requirements {
+		all = append(all, own.Tracked...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// TrackedFor returns the patterns that a requirement depends on, and whether they are its own.
+func (s Settings) TrackedFor(id string) (patterns []string, own bool) {
+	if patterns := s.Requirements[id].Tracked; len(patterns) > 0 {
+		return patterns, true
+	}
+	return s.Tracked, false
+}
