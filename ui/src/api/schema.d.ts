@@ -72,6 +72,278 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/board": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show each requirement's coverage, outcome, freshness and review, as four separate answers. */
+        post: operations["board"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_change": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the files that differ from the base branch, each with its diff. */
+        post: operations["board_change"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Hold every requirement to the project's policy, and say where it falls short. */
+        post: operations["board_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to put the links that agents have claimed in the links file, all in one decision. */
+        post: operations["board_confirm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show a test's source, and its diff against the base branch. */
+        post: operations["board_evidence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Write the board, its failures, sign-offs and runs to show-your-work-review.md in the project's root. */
+        post: operations["board_export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Import a test report, or a folder of them, as one run: JUnit XML, TRX, NUnit, TAP or go test -json. */
+        post: operations["board_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_init": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Draft syw.toml for the repository, and a criteria file unless it has one. No file is replaced. */
+        post: operations["board_init"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Link tests to a requirement. The board shows them at once; the gate counts them once the owner has approved. */
+        post: operations["board_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_migrate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Import this project's runs from a Show Your Work database, and propose to take over its links and sign-offs. */
+        post: operations["board_migrate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to accept or reject a requirement as it stands, with a note. Approving that is the sign-off. */
+        post: operations["board_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_review_in_chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Accept or reject a requirement from a chat, as a relayed decision. Once there is a key, only for a sender whom the owner has listed. */
+        post: operations["board_review_in_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Run a test command and import the report that it writes, as witnessed if the tracked files held still. Only from the command line. */
+        post: operations["board_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_run_detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show one test run and its results, a page at a time. */
+        post: operations["board_run_detail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the imported test runs with their counts, newest first. */
+        post: operations["board_runs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/board_unlink": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Withdraw claimed links, and propose to remove any that are confirmed, failing, or linked by family or name. */
+        post: operations["board_unlink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/cells": {
         parameters: {
             query?: never;
@@ -1223,6 +1495,148 @@ export interface components {
             state: string;
             summary: string;
         };
+        BoardBoard: {
+            base: string | null;
+            branch: string;
+            code: components["schemas"]["BoardCode"];
+            criteria_file: string;
+            failures: string[];
+            latest_run: components["schemas"]["BoardRun"] | null;
+            orphan_links: components["schemas"]["BoardLink"][];
+            project: string;
+            requirements: components["schemas"]["BoardRequirement"][];
+            summary: components["schemas"]["BoardSummary"];
+            unlinked_failing: number;
+            warnings: string[];
+        };
+        BoardBreach: {
+            message: string;
+            requirement: string;
+            rule: string;
+        };
+        BoardCode: {
+            digest: string;
+            tracked_files: number;
+        };
+        BoardCounts: {
+            error: number;
+            fail: number;
+            pass: number;
+            skipped: number;
+        };
+        BoardDraft: {
+            commands: string[];
+            criteria_file: string;
+            project: string;
+            tracked: string[];
+            written: string[];
+        };
+        BoardEarlierFailure: {
+            at: string;
+            message: string;
+            run_id: string;
+        };
+        BoardInitInput: {
+            here?: boolean;
+        };
+        BoardLink: {
+            claimed?: boolean;
+            file?: string;
+            linked_by?: string;
+            note?: string;
+            partial?: boolean;
+            requirement: string;
+            test_id?: string;
+        };
+        BoardPolicy: {
+            except: string[];
+            require: string[];
+        };
+        BoardReport: {
+            markdown: string;
+            path: string;
+        };
+        BoardRequirement: {
+            changed_files: string[];
+            coverage: string;
+            detail: string;
+            evidence: components["schemas"]["BoardLink"][];
+            file: string;
+            freshness: string;
+            id: string;
+            line: number;
+            outcome: string;
+            review: string;
+            review_detail: components["schemas"]["BoardReviewDetail"] | null;
+            tests: components["schemas"]["BoardTest"][];
+            text: string;
+        };
+        BoardResult: {
+            early?: boolean;
+            file?: string;
+            flaky?: boolean;
+            inner?: boolean;
+            message: string;
+            outcome: string;
+            test_id: string;
+        };
+        BoardReviewDetail: {
+            assurance: string;
+            at: string;
+            by: string;
+            decision: string;
+            imported: boolean;
+            name: string;
+            note: string;
+            proposal: string;
+            stale_because: string[];
+        };
+        BoardRun: {
+            branch: string;
+            code_digest: string;
+            command?: string[];
+            complete?: boolean;
+            counts: components["schemas"]["BoardCounts"];
+            failures: string[];
+            files?: string;
+            imported_at: string;
+            newer_files?: string[];
+            older_report: boolean;
+            project: string;
+            provenance: string;
+            report_path: string;
+            report_sha256: string;
+            run_id: string;
+            tests: number;
+            tracked_files: number;
+            warnings: string[];
+            witnessed: boolean;
+        };
+        BoardSummary: {
+            accepted: number;
+            failing: number;
+            passing: number;
+            requirements: number;
+            stale: number;
+            untested: number;
+        };
+        BoardTest: {
+            cautions?: string[];
+            claimed?: boolean;
+            disputed?: boolean;
+            failed_before?: components["schemas"]["BoardEarlierFailure"];
+            family?: string;
+            flaky?: boolean;
+            freshness: string;
+            linked_by?: string;
+            message: string;
+            note?: string;
+            outcome: string;
+            partial?: boolean;
+            run_id?: string;
+            test_id: string;
+            witnessed?: boolean;
+        };
         Build: {
             go: string;
             platform: string;
@@ -1278,9 +1692,30 @@ export interface components {
             registered: boolean;
             written?: string[];
         };
+        CheckoutBase: {
+            commit?: string;
+            ok: boolean;
+            reason?: string;
+            ref?: string;
+            source?: string;
+        };
         Choice: {
             option: number;
             question: string;
+        };
+        CodeChange: {
+            base: components["schemas"]["CheckoutBase"];
+            files: components["schemas"]["CodeFile"][];
+            notes: string[];
+        };
+        CodeFile: {
+            added: number;
+            binary: boolean;
+            diff: string;
+            file: string;
+            removed: number;
+            test: boolean;
+            untracked: boolean;
         };
         Decision: {
             acknowledge?: boolean;
@@ -1437,6 +1872,17 @@ export interface components {
             cells: components["schemas"]["CellInfo"][];
             total: number;
         };
+        Gate: {
+            board: components["schemas"]["BoardBoard"];
+            breaches: components["schemas"]["BoardBreach"][];
+            markdown: string;
+            ok: boolean;
+            policy: components["schemas"]["BoardPolicy"];
+            statement: string;
+        };
+        GateInput: {
+            require?: string[];
+        };
         GridKey: {
             column: string;
             table: string;
@@ -1468,6 +1914,12 @@ export interface components {
             links: number;
             misses: string[];
         };
+        ImportedRun: {
+            counts: components["schemas"]["BoardCounts"];
+            run_id: string;
+            tests: number;
+            warnings: string[];
+        };
         Item: {
             id?: string;
             kind: string;
@@ -1498,6 +1950,7 @@ export interface components {
             keys: components["schemas"]["KeyInfo"][];
         };
         KnownProject: {
+            board: boolean;
             id: string;
             name: string;
             path: string;
@@ -1518,6 +1971,13 @@ export interface components {
             open_questions: number;
             problems: components["schemas"]["FileProblem"][];
             project: components["schemas"]["ProjectProject"];
+        };
+        LinkedTests: {
+            doubts: string[];
+            linked: string[];
+            proposal?: components["schemas"]["Matter"];
+            requirement: string;
+            warnings: string[];
         };
         LinksFile: {
             file?: string;
@@ -1564,6 +2024,12 @@ export interface components {
             state: string;
             summary: string;
         };
+        Migration: {
+            links: number;
+            proposal?: components["schemas"]["Matter"];
+            runs: number;
+            signoffs: number;
+        };
         ModelFile: {
             file: string;
         };
@@ -1586,6 +2052,10 @@ export interface components {
             public: string;
         };
         None: Record<string, never>;
+        OldBoard: {
+            database?: string;
+            from?: string;
+        };
         OneCell: {
             cell: string;
         };
@@ -1597,6 +2067,15 @@ export interface components {
         };
         OneRecipe: {
             recipe: string;
+        };
+        OneRun: {
+            failing?: boolean;
+            limit?: number;
+            offset?: number;
+            run_id?: string;
+        };
+        OneTest: {
+            test_id: string;
         };
         Option: {
             cells: components["schemas"]["FactRef"][];
@@ -1948,6 +2427,10 @@ export interface components {
             new: string;
             old: string;
         };
+        ReportInput: {
+            complete?: boolean;
+            report: string;
+        };
         RestoreInput: {
             copy?: boolean;
             id: string;
@@ -2073,6 +2556,15 @@ export interface components {
             text?: string;
             where?: string;
         };
+        RunDetail: {
+            next_offset?: number;
+            results: components["schemas"]["BoardResult"][];
+            run: components["schemas"]["BoardRun"];
+            total: number;
+        };
+        RunList: {
+            runs: components["schemas"]["BoardRun"][];
+        };
         Sample: {
             files: string[];
             path: string;
@@ -2109,8 +2601,16 @@ export interface components {
             restore?: components["schemas"]["Release"];
             review?: components["schemas"]["Review"];
         };
+        SignoffInput: {
+            decision: string;
+            note?: string;
+            requirement: string;
+        };
         SomeCells: {
             cells: components["schemas"]["FactRef"][];
+        };
+        SomeRequirements: {
+            requirements?: string[];
         };
         SourceCell: {
             cell: string;
@@ -2152,12 +2652,44 @@ export interface components {
             unlinked: number;
             wrong: number;
         };
+        TestCommand: {
+            command: string[];
+            complete?: boolean;
+            report?: string;
+        };
+        TestEvidence: {
+            base: components["schemas"]["CheckoutBase"];
+            class: string;
+            diff: string;
+            diff_scope: string;
+            file: string | null;
+            file_changed?: boolean;
+            lines: number[] | null;
+            method: string;
+            method_found: boolean;
+            notes: string[];
+            source: string;
+            status: string | null;
+            test_id: string;
+        };
+        TestLinks: {
+            files?: string[];
+            note?: string;
+            partial?: boolean;
+            requirement: string;
+            test_ids?: string[];
+        };
         TieOutInput: {
             files?: string[];
             out: string[];
         };
         Timetable: {
             every?: string;
+        };
+        UnlinkedTests: {
+            proposal?: components["schemas"]["Matter"];
+            requirement: string;
+            withdrawn: string[];
         };
         Usage: {
             cell: components["schemas"]["CellInfo"];
@@ -2203,6 +2735,16 @@ export interface components {
         };
         WhyInput: {
             figure: string;
+        };
+        WitnessedRun: {
+            counts: components["schemas"]["BoardCounts"];
+            exit_status: number;
+            ok: boolean;
+            report: string;
+            run_id: string;
+            tests: number;
+            warnings: string[];
+            witnessed: boolean;
         };
     };
     responses: {
@@ -2352,6 +2894,484 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardBoard"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_change: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CodeChange"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_check: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GateInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gate"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_confirm: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SomeRequirements"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_evidence: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneTest"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TestEvidence"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_export: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardReport"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_import: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReportInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedRun"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_init: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BoardInitInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardDraft"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_link: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestLinks"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkedTests"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_migrate: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OldBoard"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Migration"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_review: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignoffInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_review_in_chat: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignoffInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_run: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestCommand"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WitnessedRun"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_run_detail: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneRun"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_runs: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_unlink: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestLinks"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnlinkedTests"];
                 };
             };
             default: components["responses"]["failure"];
