@@ -457,13 +457,33 @@ func (k *keeper) checkRevocable(id string) error {
 	return nil
 }
 
+// PublicKeys is what ExportKeys writes, as text.
+type PublicKeys struct {
+	Text string `json:"text"`
+}
+
+func (k *keeper) export() ([]byte, error) {
+	if err := k.loadSome(); err != nil {
+		return nil, err
+	}
+	return owner.EncodeRing(k.keys)
+}
+
+// ReadPublicKeys returns the public chain, for a caller that saves it itself.
+var ReadPublicKeys = declare("owner_public_keys", Reader, "Return the owner's public keys and revocations, as the text of the file for those who verify records.",
+	func(ctx context.Context, s *Session, in None) (PublicKeys, error) {
+		var data []byte
+		_, err := withKeys(func(_ context.Context, k *keeper, _ None) (err error) {
+			data, err = k.export()
+			return err
+		})(ctx, s, in)
+		return PublicKeys{string(data)}, err
+	})
+
 // ExportKeys writes the public chain.
 var ExportKeys = declare("owner_export", Owner, "Write the owner's public keys and revocations to a file, for those who verify records.",
 	withKeys(func(_ context.Context, k *keeper, in OneFile) error {
-		if err := k.loadSome(); err != nil {
-			return err
-		}
-		data, err := owner.EncodeRing(k.keys)
+		data, err := k.export()
 		if err != nil {
 			return err
 		}
