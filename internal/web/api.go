@@ -68,6 +68,9 @@ func (s *Server) sessionFor(r *http.Request, role ops.Role) (*ops.Session, error
 	if caller.Secrets.NewPassphrase, err = secret(r, newPassphraseHeader); err != nil {
 		return nil, err
 	}
+	if caller.Secrets.Passkey, err = s.signingFor(r); err != nil {
+		return nil, err
+	}
 	if id := r.URL.Query().Get("project"); id != "" {
 		err = caller.Enter(r.Context(), id)
 	}

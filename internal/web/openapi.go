@@ -19,7 +19,9 @@ func OpenAPI() any {
 		info := op.Describe()
 		parameters := []object{{"$ref": "#/components/parameters/project"}}
 		if info.Role == ops.Owner {
-			parameters = append(parameters, object{"$ref": "#/components/parameters/passphrase"}, object{"$ref": "#/components/parameters/newPassphrase"})
+			for _, name := range []string{"passphrase", "newPassphrase", "passkey", "assertion"} {
+				parameters = append(parameters, object{"$ref": "#/components/parameters/" + name})
+			}
 		}
 		paths[apiPrefix+info.Name] = object{"post": object{
 			"operationId": info.Name,
@@ -51,6 +53,8 @@ func OpenAPI() any {
 				"project":       parameter("query", "project", "A project's id. Without it, the call is made in the folder where the server was started."),
 				"passphrase":    parameter("header", passphraseHeader, "The passphrase of the owner's key, percent-encoded."),
 				"newPassphrase": parameter("header", newPassphraseHeader, "The passphrase for a key that is being made, percent-encoded."),
+				"passkey":       parameter("header", passkeyHeader, "The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge."),
+				"assertion":     parameter("header", assertionHeader, "Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64."),
 			},
 			"securitySchemes": object{"token": object{
 				"type": "http", "scheme": "bearer",

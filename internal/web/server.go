@@ -27,6 +27,8 @@ type Server struct {
 	base      ops.Session
 	listeners []net.Listener
 	access    access
+	// challenges are those that wait for a passkey.
+	challenges ops.Challenges
 	// progress holds, for each running call that named itself, what it is doing.
 	progress sync.Map
 	// lastCall is the time of the last signed-in request, in Unix seconds.

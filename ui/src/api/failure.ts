@@ -4,6 +4,8 @@ export class Failure extends Error {
     readonly code: string,
     message: string,
     readonly hint: string = "",
+    /** What a passkey must sign for the call to go on. */
+    readonly challenge: string = "",
   ) {
     super(message);
   }

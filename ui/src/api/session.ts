@@ -37,7 +37,7 @@ export async function request<Body>(
   const error = (reply.body as Schema["WebFailure"] | null)?.error;
   reachable.value = Boolean(error);
   if (!error) throw new Failure("unreachable", "tieout is not answering", "start it again");
-  const failure = new Failure(error.code, error.message, error.hint);
+  const failure = new Failure(error.code, error.message, error.hint, error.challenge);
   if (reply.status === 401) session.value = failure;
   throw failure;
 }

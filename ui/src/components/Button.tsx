@@ -12,6 +12,8 @@ interface ButtonProps {
   busy?: boolean;
   disabled?: boolean;
   submit?: boolean;
+  /** Takes the focus when its dialog opens. */
+  autofocus?: boolean;
   onClick?: () => void;
   children?: ComponentChildren;
 }
@@ -24,6 +26,7 @@ export function Button({
   busy,
   disabled,
   submit,
+  autofocus,
   onClick,
   children,
 }: ButtonProps): JSX.Element {
@@ -32,6 +35,7 @@ export function Button({
     <button
       type={submit ? "submit" : "button"}
       class={`button ${kind}${children ? "" : " icon-only"}`}
+      autofocus={autofocus}
       aria-label={label}
       title={label}
       aria-disabled={busy || disabled}

@@ -13,6 +13,7 @@ import { Button } from "../../components/Button";
 import { Segmented } from "../../components/Fields";
 import { Badge, Card, Facts, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
+import { KeysSection } from "../keys/KeysSection";
 import { ProjectSettings } from "./ProjectSettings";
 
 export function SettingsPage(): JSX.Element {
@@ -25,6 +26,7 @@ export function SettingsPage(): JSX.Element {
           <Loaded query={settings}>{(saved) => <ProjectSettings saved={saved} />}</Loaded>
         </Card>
       )}
+      <KeysSection />
       <Card title="Appearance">
         <Segmented
           label="Theme"
