@@ -181,9 +181,14 @@ type auditor struct {
 
 func newAuditor(t *testing.T) auditor {
 	t.Helper()
-	browser, p := startChromium(t), newProject(t, nil)
+	return auditor{startChromium(t), verifierPage(t)}
+}
+
+func verifierPage(t *testing.T) string {
+	t.Helper()
+	p := newProject(t, nil)
 	p.ok("verifier")
-	return auditor{browser, p.path("verify.html")}
+	return p.path("verify.html")
 }
 
 const pageIsIdle = `!["starting", "busy"].includes(document.body.dataset.state)`
