@@ -37,7 +37,7 @@ func (a *app) agrees(question string) bool {
 
 // confirm shows a proposal and asks. With nobody to ask, it fails and names the
 // command that would go ahead.
-func (a *app) confirm(p ops.Proposal, question, unattended string) error {
+func (a *app) confirm(ctx context.Context, p ops.Proposal, question, unattended string) error {
 	h := p.Header()
 	if h.State != approval.Waiting && h.State != approval.Interrupted {
 		return nil // the operation will say why nothing can be decided
@@ -46,7 +46,9 @@ func (a *app) confirm(p ops.Proposal, question, unattended string) error {
 	if asking || !a.json {
 		a.showProposal(p)
 	}
-	switch {
+	switch err := a.canSign(ctx); {
+	case err != nil:
+		return problem.From(err).WithHint("%s waits in the inbox; the owner can decide it with: tieout serve", h.ID)
 	case a.yes:
 		return nil
 	case !asking:
@@ -69,7 +71,7 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 			question, acknowledge = `Have you read the findings marked "read first", and shall these files be written?`, true
 		}
 	}
-	if err := a.confirm(p, question, "approve "+h.ID+" --yes"); err != nil {
+	if err := a.confirm(ctx, p, question, "approve "+h.ID+" --yes"); err != nil {
 		return p, err
 	}
 	if err := a.unlockFor(ctx, h); err != nil {
@@ -81,9 +83,6 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 	done, err := call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
 	if problem.Code(err) == "needs_key" {
 		err = problem.From(err).WithHint("it waits in the inbox; the owner can run, at a terminal: tieout approve %s", h.ID)
-		if keys, _ := call(ctx, a, ops.ShowKeys, ops.None{}); !keys.TakesPassphrase() {
-			err = problem.From(err).WithHint("%s waits in the inbox; the owner can approve it in: tieout serve", h.ID)
-		}
 	}
 	return done, err
 }

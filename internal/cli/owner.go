@@ -31,7 +31,10 @@ func (a *app) goAhead(about string, grave bool) error {
 
 // changeKeys asks, gets the passphrases that a change needs, and makes it.
 func changeKeys[In any](ctx context.Context, a *app, op ops.Op[In, ops.Keys], in In, about string, newPassphraseFile *string) error {
-	err := a.goAhead(about, false)
+	err := a.canSign(ctx)
+	if err == nil {
+		err = a.goAhead(about, false)
+	}
 	if err == nil {
 		err = a.unlock(ctx)
 	}

@@ -187,7 +187,7 @@ func (a *app) reject() *cobra.Command {
 				return err
 			}
 			h := shown.Header()
-			if err := a.confirm(shown.Proposal, "Reject it?", "reject "+h.ID+" --yes"); err != nil {
+			if err := a.confirm(c.Context(), shown.Proposal, "Reject it?", "reject "+h.ID+" --yes"); err != nil {
 				return err
 			}
 			if err := a.unlockFor(c.Context(), h); err != nil {

@@ -31,6 +31,12 @@ func (a *app) hasKey(ctx context.Context) (bool, error) {
 	return keys.Fingerprint != "", err
 }
 
+// canSign fails if the owner has only passkeys. Keys that cannot be read are for the operation to report.
+func (a *app) canSign(ctx context.Context) error {
+	keys, _ := call(ctx, a, ops.ShowKeys, ops.None{})
+	return keys.OutsideBrowser()
+}
+
 // unlock gets the passphrase, once, if a key takes one. With none to be had, the operation says so.
 func (a *app) unlock(ctx context.Context) error {
 	keys, err := call(ctx, a, ops.ShowKeys, ops.None{})

@@ -1,6 +1,7 @@
 package keyring_test
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -44,5 +45,17 @@ func TestOnlyAKeyInForceExtendsTheChain(t *testing.T) {
 	}
 	if _, err := keyring.Read(slices.Delete(slices.Clone(ring.Chain), 1, 2)); err == nil {
 		t.Error("a chain with a link taken out holds")
+	}
+}
+
+// testdata/passkeys.json was signed by a passkey of each type in turn.
+func TestAStoredChainOfPasskeysStillHolds(t *testing.T) {
+	stored, err := os.ReadFile("testdata/passkeys.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ring, err := owner.DecodeRing(stored)
+	if err != nil || ring.Fingerprint() != "fbd4928f09a10f3ed0b93822892222c8" || len(ring.InForce()) != 2 {
+		t.Fatalf("got %+v (%v)", ring, err)
 	}
 }

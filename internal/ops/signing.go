@@ -136,14 +136,26 @@ func (s *Session) signer(ring *keyring.Ring, passOver string) (dsse.Signer, erro
 		return s.Secrets.Passkey.signerAmong(usable)
 	}
 	if !slices.ContainsFunc(usable, func(k keyring.Key) bool { return !k.IsPasskey() }) {
-		return nil, problem.New("needs_key", "this must be signed with the owner's passkey, which only a browser can use").
-			WithHint("if you are the owner: do it in tieout serve, where Settings can also add a passphrase for the terminal")
+		return nil, errOnlyPasskeys()
 	}
 	key, _, err := s.unlock(ring, passOver)
 	if err != nil {
 		return nil, err
 	}
 	return key, nil
+}
+
+func errOnlyPasskeys() error {
+	return problem.New("needs_key", "this must be signed with the owner's passkey, which only a browser can use").
+		WithHint("the owner can do it, or add a passphrase for the terminal in Settings, with: tieout serve")
+}
+
+// OutsideBrowser returns why nothing can be signed without a browser, or nil. A way in can then say so before it asks anything.
+func (k Keys) OutsideBrowser() error {
+	if k.Fingerprint != "" && !k.TakesPassphrase() {
+		return errOnlyPasskeys()
+	}
+	return nil
 }
 
 // signedAt is the time that a statement gives.

@@ -1,4 +1,4 @@
-import { Fingerprint } from "lucide-preact";
+import { ScanFace } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
@@ -93,7 +93,7 @@ function SignDialog<Result>({ title, keys, attempt, close }: SignDialogProps<Res
               <Button
                 key={id}
                 kind={index === 0 && !takesPassphrase ? "primary" : "plain"}
-                icon={Fingerprint}
+                icon={ScanFace}
                 autofocus={index === 0}
                 busy={using === id}
                 disabled={using !== ""}

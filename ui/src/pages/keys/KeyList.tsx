@@ -1,4 +1,4 @@
-import { Fingerprint, KeyRound, type LucideIcon, MessageSquareShare, Plus } from "lucide-preact";
+import { KeyRound, type LucideIcon, MessageSquareShare, Plus, ScanFace } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { isOwner } from "../../api/session";
 import type { Schema } from "../../api/types";
@@ -37,7 +37,7 @@ export function KeyList({ owner }: { owner: Owner }): JSX.Element {
     </>
   );
   const notes = [
-    inForce.length === 1 && "Add a second key, so that losing this one does not cost you your fingerprint.",
+    inForce.length === 1 && "Add a second key: if you lose your only one, you must start again.",
     inForce.every((key) => key.passkey) && "Deciding in a terminal, or inside another program, takes a passphrase.",
     obstacle,
   ];
@@ -47,7 +47,7 @@ export function KeyList({ owner }: { owner: Owner }): JSX.Element {
         {owner.keys.map((key) => (
           <Row
             key={key.id}
-            icon={key.passkey ? Fingerprint : KeyRound}
+            icon={key.passkey ? ScanFace : KeyRound}
             name={nameOf(key)}
             entry={key}
             onRevoke={inForce.length > 1 ? () => revoke(key.id, `the key “${nameOf(key)}”`) : undefined}

@@ -1,4 +1,4 @@
-import { Check, Download, Fingerprint, KeyRound, type LucideIcon, ShieldAlert, ShieldCheck, X } from "lucide-preact";
+import { Check, Download, KeyRound, type LucideIcon, ScanFace, ShieldAlert, ShieldCheck, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { call } from "../../api/client";
 import { useAction } from "../../api/query";
@@ -28,7 +28,7 @@ export function Unprotected(): JSX.Element {
             </Button>
           </Choice>
           <Choice
-            icon={Fingerprint}
+            icon={ScanFace}
             title="A passkey"
             about={obstacle || "Windows Hello, Touch ID or a security key. Works only in the browser."}
           >
@@ -52,12 +52,12 @@ export function Protected({ fingerprint }: { fingerprint: string }): JSX.Element
         Every decision, in every project, needs one of your keys, or a delegation that you have signed.
       </Level>
       <div class="key-halves">
-        <Claims title="A program that runs as you cannot" icon={Check} tone="green">
-          {["Make a record that verifies as yours", "Alter a signed decision without its showing"]}
+        <Claims title="Your key stops other programs from" icon={Check} tone="green">
+          {["Forging a record that verifies as yours", "Altering a signed decision unnoticed"]}
         </Claims>
-        <Claims title="The key alone does not stop it from" icon={X} tone="amber">
+        <Claims title="It does not stop a program that runs as you from" icon={X} tone="amber">
           {[
-            "Writing to your files, which then fail their record",
+            "Writing to your files, which then fail verification",
             "Replacing your keys, which changes the fingerprint",
             "Logging your passphrase, or tricking you into signing",
           ]}

@@ -6,7 +6,7 @@ import { becomeOwner, isOwner } from "../../api/session";
 import type { Schema } from "../../api/types";
 import { showDialog } from "../../components/Dialog";
 import { Checkbox, TextField } from "../../components/Fields";
-import { Notice } from "../../components/Layout";
+import { Notice, type Tone } from "../../components/Layout";
 import { toast } from "../../components/Toast";
 import { ownerCall } from "../../owner/call";
 import { passphraseProof } from "../../owner/SignDialog";
@@ -40,15 +40,20 @@ interface NewPassphrase {
 
 const advisableLength = 15;
 
+function toned(tone: Tone, text: string): JSX.Element {
+  return <span class={`key-advice ${tone}`}>{text}</span>;
+}
+
 function useNewPassphrase(autofocus = false): NewPassphrase {
   const [typed, setTyped] = useState("");
   const [retyped, setRetyped] = useState("");
   const [chosen, again] = [typed.trim(), retyped.trim()];
   const advice =
     chosen && [...chosen].length < advisableLength
-      ? "That is short. A program that can read the key's file can guess for as long as it likes."
+      ? toned("amber", "That is short. A program that reads the key's file could guess it.")
       : "Five unrelated words make a good one. It cannot be recovered.";
-  const likeness = chosen === again ? "The two are the same." : "The two are not the same.";
+  const likeness =
+    chosen === again ? toned("green", "The two are the same.") : toned("amber", "The two are not the same.");
   const secret = { type: "password", autocomplete: "new-password" } as const;
   return {
     ready: chosen !== "" && chosen === again,
