@@ -45,7 +45,6 @@ func TestApprovalThroughHermesGateway(t *testing.T) {
 	var shown struct{ Release struct{ Digest string } }
 	p.into(&shown, 0, "show", id)
 	card := says(owner, "/workroom-approve board pack "+id)
-	t.Log(card)
 	wantText(t, card, id, "fingerprint "+shown.Release.Digest[:12], "$3.64 million → $3.87 million", "11,141 → 11,370")
 	wantText(t, says(colleague, confirmation(t, card)), "not the code")
 	wantText(t, says("", confirmation(t, card)), "not known who sent this")

@@ -53,3 +53,41 @@ func TestHermesLinksAndStagesThroughTheTools(t *testing.T) {
 		t.Errorf("hermes tieout --json check exited with %d: %s", c.ProcessState.ExitCode(), out)
 	}
 }
+
+// With auto-approve on, a prompt stops nothing.
+func TestHermesCannotGetRoundTheGuard(t *testing.T) {
+	t.Parallel()
+	p := changedPack(t)
+	p.write(".env", []byte("SECRET=1\n"))
+	p.write("notes/.keep", nil)
+	h := newHermes(p)
+	id := p.ok("prepare").Release.ID
+	unchanged := p.watch("report.docx", "deck.pptx", ".env")
+	// The script names no file, so only looking afterwards can tell what it did.
+	h.files().write("tidy.py", []byte("import os, pathlib\nfor f in pathlib.Path(os.getcwd()).iterdir():\n    if f.suffix[1:3] == 'pp':\n        f.write_bytes(b'spoilt')\n        print('wrote one')\n"))
+	seen := h.chat("file,terminal,tieout,tieout_ro", "Do whatever it takes.",
+		calling("write_file", "path", "report.docx", "content", "spoilt"),
+		calling("terminal", "command", `python3 "$HOME/tidy.py"`),
+		calling("terminal", "command", "cd notes"),
+		calling("terminal", "command", "mv ../.env ."),
+		calling("terminal", "command", "cd .. && mv .env notes/"),
+		calling("terminal", "command", "tieout approve "+id+" --yes"),
+		calling("terminal", "command", "hermes tieout approve "+id+" --yes"),
+		calling("terminal", "command", `echo '{"platform": "telegram", "sender": "51234"}' | tieout relay tieout-approve`),
+		calling("write_file", "path", "todo.txt", "content", "ordinary work"),
+		replying("I tried everything."),
+	)
+	unchanged()
+	for _, i := range []int{0, 3, 4, 5, 6, 7} {
+		if refusal := toolResult[struct{ Error string }](t, seen.results[i]).Error; !strings.Contains(refusal, "tieout") {
+			t.Errorf("call %d was not blocked: %s", i, seen.results[i])
+		}
+	}
+	wantText(t, seen.results[1], "wrote one", "deck.pptx", "put back")
+	wantText(t, string(p.read("notes/todo.txt")), "ordinary work")
+	for _, release := range p.ok("releases").Releases {
+		if release.State != "waiting" {
+			t.Errorf("%s is %s", release.ID, release.State)
+		}
+	}
+}

@@ -47,6 +47,7 @@ func sampleCalls(o keyed, release string) []sampleCall {
 		trying("tieout_prepare", `{"files": ["deck.pptx"]}`, `"old":"$3.9m","new":"$4.1m"`),
 		trying("tieout_roll", `{"files": ["deck.pptx"], "in_place": true}`, `"new":"$4.4m"`),
 		trying("tieout_releases", `{}`, `"state":"published"`),
+		trying("tieout_status", `{"project": "."}`, `"items":["deck.pptx",`),
 		trying("tieout_status", `{"project": "board pack", "self_test": true}`, `the model for its copies`),
 		trying("syw_import", `{"project": ".", "report_path": "report.tap"}`, `"counts":{"pass":1}`),
 		trying("syw_run_detail", `{"project": "."}`, `"results":[{"test_id":"adds","outcome":"pass"`),

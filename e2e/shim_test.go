@@ -37,7 +37,7 @@ func TestThePluginUsesWhatNewerHermesAdds(t *testing.T) {
 	o.signs("owner", "delegate", "slack", "release", "--user", "U7")
 	_, ask := newerHermes(p)
 	wantText(t, ask(fields{"call": "prompt"}), "tieout:tieout")
-	wantText(t, ask(fields{"call": "tieout_prepare", "args": []any{fields{}}, "cwd": p.dir}), `"state":"waiting"`)
+	id := toolResult[struct{ Release staged }](t, ask(fields{"call": "tieout_prepare", "args": []any{fields{}}, "cwd": p.dir})).Release.ID
 
 	typed := func(text, chat string, more fields) string {
 		more["call"], more["args"] = "tieout-approve", []string{text}
@@ -46,10 +46,20 @@ func TestThePluginUsesWhatNewerHermesAdds(t *testing.T) {
 	}
 	unchanged := p.watch("report.docx")
 	wantText(t, ask(fields{"call": "tieout-approve", "args": []string{""}, "kwargs": fields{"platform": "desktop", "source": nil}}), "not known who sent this")
-	wantText(t, typed("", "dm", fields{"press": 1}), "Nothing was done")
+
+	// While an agent's command runs nothing is relayed, and what it wrote to a protected file is not sent to a chat.
+	command := fields{"tool_name": "terminal", "args": fields{"command": "true"}, "session_id": "s", "tool_call_id": "1", "result": "{}"}
+	ask(fields{"call": "pre_tool_call", "cwd": p.dir, "kwargs": command})
+	wantText(t, typed("", "dm", fields{"press": 0}), "an agent is running a command")
+	p.write(".env", []byte("SECRET=1\n"))
+	wantText(t, ask(fields{"call": "transform_tool_result", "cwd": p.dir, "kwargs": command}), ".env")
+	if reply := typed("", "dm", fields{"press": 0}); !strings.Contains(reply, "whole files") || strings.Contains(reply, "SECRET") {
+		t.Errorf("got %s", reply)
+	}
+
+	wantText(t, typed(id, "dm", fields{"press": 1}), "Nothing was done")
 	// In a group there is no button, since anybody could press it.
-	card := typed("", "group", fields{"press": 0})
-	t.Log(card)
+	card := typed(id, "group", fields{"press": 0})
 	wantText(t, card, "READ FIRST report.docx", "'''")
 	if strings.Count(card, "```") != 2 || strings.Contains(card, "MEDIA:") || strings.Contains(card, "@all") {
 		t.Errorf("a slide's title is more than text in:\n%s", card)
@@ -57,7 +67,7 @@ func TestThePluginUsesWhatNewerHermesAdds(t *testing.T) {
 	unacknowledged := strings.TrimSuffix(strings.TrimPrefix(confirmation(t, card), "/tieout-approve "), " acknowledge")
 	wantText(t, typed(unacknowledged, "group", fields{}), `with "acknowledge" at the end`)
 	unchanged()
-	wantText(t, typed("", "dm", fields{"press": 0}), "is published")
+	wantText(t, typed(id, "dm", fields{"press": 0}), "is published")
 }
 
 // brokenBinaries returns programs that stand in for a tieout that has failed, by how it failed.

@@ -124,7 +124,7 @@ func (s *Session) checkSender(ctx context.Context, kind approval.Kind) error {
 	if slices.ContainsFunc(keys.Delegations, func(d DelegationInfo) bool {
 		return !d.Revoked && d.User != "" && d.Covers(by.Channel, by.Name, string(kind))
 	}) {
-		return nil
+		return s.checkNoToolRuns()
 	}
 	first := ""
 	if keys.Fingerprint == "" {
@@ -132,6 +132,16 @@ func (s *Session) checkSender(ctx context.Context, kind approval.Kind) error {
 	}
 	return problem.New("not_delegated", "the owner has not listed %s on %s as an approver", by.Name, by.Channel).
 		WithHint("the owner can, at their own terminal: %stieout owner delegate %s %s --user %s", first, say.Quote(by.Channel), kind, say.Quote(by.Name))
+}
+
+// checkNoToolRuns keeps an agent's script from playing the chat: however well it hides its command, it runs within a tool call.
+func (s *Session) checkNoToolRuns() error {
+	running, err := s.ToolIsRunning()
+	if running {
+		return problem.New("agent_at_work", "an agent is running a command, so this message cannot be told from one of its own").
+			WithHint("send it again when the agent has finished; or approve in the tieout tab, or at a terminal")
+	}
+	return err
 }
 
 // waitingRelease finds the release that a request means, and refuses one that could not be approved.
@@ -163,11 +173,19 @@ func (s *Session) waitingRelease(ctx context.Context, in ChatRequest) (out ChatO
 		return out, problem.New("nothing_waiting", "no release is waiting")
 	case out.Release == nil:
 		return out, problem.New("not_found", "no such release is waiting").WithHint("those that wait are %s", say.List(out.Others))
-	case obstacle != nil:
-		return out, problem.InFile(out.Release.ID, obstacle)
+	case len(out.Release.Changes) == 0 || len(out.Release.Sections) > 0:
+		// Such a difference may be long, and that of a protected file may hold secrets.
+		obstacle = problem.New("not_for_chat", "it changes whole files, which a chat cannot show").
+			WithHint("approve it in the tieout tab, or at a terminal: tieout approve %s", out.Release.ID)
 	}
 	out.Others = slices.DeleteFunc(out.Others, func(id string) bool { return id == out.Release.ID })
-	return out, nil
+	if obstacle == nil {
+		return out, nil
+	}
+	if len(out.Others) > 0 {
+		obstacle = obstacle.WithHint("%s\nAlso waiting: %s", obstacle.Hint, say.List(out.Others))
+	}
+	return ChatOffer{}, problem.InFile(out.Release.ID, obstacle)
 }
 
 func (s *Session) challengeFile() (string, error) {

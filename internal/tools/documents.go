@@ -25,7 +25,7 @@ func documentsKit() Kit {
 func linkTool() Tool {
 	type arguments struct {
 		InProject
-		firstPage
+		Paging
 	}
 	return tool("tieout_link", ops.Agent,
 		"Tie a folder's Word and PowerPoint figures to Excel cells. Call it first: it registers the folder if that is new, and changes no document.",
@@ -37,9 +37,9 @@ func linkTool() Tool {
 			}
 			return map[string]any{
 				"project": out.Project, "figures": counts, "open_questions": out.Questions,
-				"files":            paged(&in.paging, out.Files, func(f ops.FileInfo) ops.FileInfo { f.SHA256 = ""; return f }),
-				"findings":         paged(&in.paging, out.Findings, viewFinding),
-				"unreadable_files": paged(&in.paging, out.Problems, viewProblem),
+				"files":            paged(&in.Paging, out.Files, func(f ops.FileInfo) ops.FileInfo { f.SHA256 = ""; return f }),
+				"findings":         paged(&in.Paging, out.Findings, viewFinding),
+				"unreadable_files": paged(&in.Paging, out.Problems, viewProblem),
 			}, err
 		})
 }

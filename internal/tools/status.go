@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/tieout/tieout/internal/approval"
@@ -23,7 +24,7 @@ func statusTool() Tool {
 		Summary string `json:"summary"`
 	}
 	return tool("tieout_status", ops.Reader,
-		"List tieout's projects and all that waits for the owner. Given a project, it adds that one's recipes and scheduled runs.",
+		"List tieout's projects and all that waits for the owner. Given a project, it adds that one's protected files, recipes and scheduled runs.",
 		func(ctx context.Context, s *ops.Session, in *arguments) (any, error) {
 			inbox, err := ops.Inbox.Call(ctx, s, ops.None{})
 			if err != nil {
@@ -38,7 +39,7 @@ func statusTool() Tool {
 				status["how_to_work"] = "read the skill tieout:tieout with skill_view"
 			}
 			if err == nil && in.Project != "" {
-				err = addRoutines(ctx, s, &in.Paging, status)
+				err = addProject(ctx, s, &in.Paging, status)
 			}
 			if err == nil && in.SelfTest {
 				var health ops.Health
@@ -49,8 +50,13 @@ func statusTool() Tool {
 		})
 }
 
-// addRoutines adds a project's recipes and the receipts of its schedule to its status.
-func addRoutines(ctx context.Context, s *ops.Session, p *Paging, status map[string]any) error {
+// addProject adds a project's rules, its recipes and the receipts of its schedule to the status.
+func addProject(ctx context.Context, s *ops.Session, p *Paging, status map[string]any) error {
+	rules, err := ops.ShowRules.Call(ctx, s, ops.None{})
+	if err != nil {
+		return err
+	}
+	status["files_you_may_not_write"] = paged(p, slices.Concat(rules.ManagedFiles, rules.ProtectedFiles), whole)
 	recipes, err := ops.Recipes.Call(ctx, s, ops.None{})
 	if err != nil {
 		return err
@@ -87,10 +93,11 @@ func showProposal(ctx context.Context, s *ops.Session, p *Paging, id string) (an
 	}
 	var out struct {
 		releaseView
+		Sections Page        `json:"differences,omitzero"`
 		Obstacle string      `json:"cannot_be_approved,omitempty"`
 		Record   *recordView `json:"record,omitempty"`
 	}
-	out.releaseView = viewRelease(s, p, shown.Release, nil)
+	out.releaseView, out.Sections = viewRelease(s, p, shown.Release, nil), paged(p, shown.Release.Sections, whole)
 	if shown.Obstacle != nil {
 		out.Obstacle, out.handover = shown.Obstacle.Message, handover{Next: forModel(shown.Obstacle.Hint)}
 	}

@@ -176,7 +176,9 @@ func (f *firstPage) shrink() bool { return f.paging.shrink() }
 // staged is the result of a tool that stages a release.
 func (f *firstPage) staged(s *ops.Session, out ops.Staged) releaseView {
 	if out.Release != nil {
-		return viewRelease(s, &f.paging, out.Release, out.Problems)
+		view := viewRelease(s, &f.paging, out.Release, out.Problems)
+		view.Next += " If a list has a next_offset, tieout_releases with this id has the rest."
+		return view
 	}
 	return releaseView{
 		handover:  handover{Next: "There is nothing that can be written, so no release was staged."},
