@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/tieout/tieout/internal/fact"
-	"github.com/tieout/tieout/internal/sheet"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -33,18 +32,11 @@ type GridKey struct {
 	Column string `json:"column"`
 }
 
-func gridKey(column int, tableName ...string) *GridKey {
-	table := ties.ShortID("t", tableName...)
-	return &GridKey{table, table + "-" + strconv.Itoa(column)}
-}
-
 // Option is one answer to a question.
 type Option struct {
 	Label string `json:"label"`
 	// Cells are those that it gives to the first figure for which it has any.
 	Cells []fact.Ref `json:"cells"`
-	// From is the table and column of the source that hold its cell, if it has just one.
-	From *GridKey `json:"from,omitempty"`
 }
 
 // QuestionList is the open questions, those that settle most first.
@@ -64,12 +56,12 @@ var Questions = declare("questions", Reader, "List what linking was not sure of,
 			spots[s.Figure().ID] = s
 		}
 		for _, q := range r.Questions {
-			out.Questions = append(out.Questions, r.question(q, spots))
+			out.Questions = append(out.Questions, questionOf(q, spots))
 		}
 		return out, nil
 	}))
 
-func (r *reading) question(q ties.Question, spots map[string]ties.Spot) Question {
+func questionOf(q ties.Question, spots map[string]ties.Spot) Question {
 	const examples = 3
 	shown := Question{ID: q.ID, Kind: q.Kind, Why: q.Why, Figures: q.Figures}
 	for _, id := range q.Figures[:min(len(q.Figures), examples)] {
@@ -86,12 +78,6 @@ func (r *reading) question(q ties.Question, spots map[string]ties.Spot) Question
 		offered := Option{Label: option.Label}
 		if i := slices.IndexFunc(option.Ties, func(t *ties.Tie) bool { return t != nil }); i >= 0 {
 			offered.Cells = option.Ties[i].Refs()
-		}
-		if len(offered.Cells) == 1 {
-			if cell, found := r.Facts.At(offered.Cells[0]); found {
-				t := cell.Table
-				offered.From = gridKey(cell.Col, t.File, t.Sheet.Name, sheet.Address(t.Rows[0].Index, t.Cols[0].Index))
-			}
 		}
 		shown.Options = append(shown.Options, offered)
 	}
@@ -115,5 +101,6 @@ func gridOf(s ties.Spot) *GridKey {
 	if grid == nil {
 		return nil
 	}
-	return gridKey(grid.Col, s.Document.File, strconv.Itoa(grid.Table))
+	table := ties.ShortID("t", s.Document.File, strconv.Itoa(grid.Table))
+	return &GridKey{table, table + "-" + strconv.Itoa(grid.Col)}
 }

@@ -28,13 +28,21 @@ export function Page({ title, lead, above, actions, wide, children }: PageProps)
       <header class="page-head">
         <div>
           {above}
-          <h1 ref={heading} tabIndex={-1}>
+          <h1 ref={heading} tabIndex={-1} class={title.length > 70 ? "long" : undefined}>
             {title}
           </h1>
           {lead && <p class="muted">{lead}</p>}
         </div>
         {actions && <div class="row">{actions}</div>}
       </header>
+      {/* A list may grow as the focus nears its end, so Tab alone would never get past it. */}
+      <button
+        type="button"
+        class="button primary skip"
+        onClick={() => document.querySelector<HTMLElement>(".action-bar :is(a, button, input)")?.focus()}
+      >
+        Skip to the actions
+      </button>
       {children}
     </div>
   );

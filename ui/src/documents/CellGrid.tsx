@@ -38,6 +38,15 @@ function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly
   }, [piece]);
   const marksAt = (cell: string): MarkedCell[] => marked.filter((mark) => cellId(mark) === cellId({ ...piece, cell }));
   const gap = (line?: { after_gap?: boolean }): string => (line?.after_gap ? "after-gap" : "");
+  // The column that names the rows stays in view when the grid is scrolled to its mark.
+  const labels =
+    piece.columns[
+      piece.columns.findLastIndex((_, i) =>
+        piece.rows.every((row) => row.cells.slice(0, i + 1).every((cell) => !cell.number)),
+      )
+    ];
+  const columnClass = (column?: Schema["FactPieceColumn"]): string =>
+    `${gap(column)}${column === labels ? " labels" : ""}`;
   return (
     <figure class="piece">
       <figcaption>
@@ -50,7 +59,7 @@ function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly
             <tr>
               <td />
               {piece.columns.map((column) => (
-                <th key={column.letter} scope="col" class={gap(column)}>
+                <th key={column.letter} scope="col" class={columnClass(column)}>
                   {column.letter}
                 </th>
               ))}
@@ -71,7 +80,7 @@ function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly
                     cell.number && "number",
                     cell.bold && "bold",
                     marks.length > 0 && "marked",
-                    gap(column),
+                    columnClass(column),
                   ];
                   return (
                     <td key={column?.letter} class={classes.filter(Boolean).join(" ")} title={cell.text}>

@@ -58,9 +58,9 @@ export function ProposalBody({
 
 const steps: Record<string, string> = {
   create: "New file",
-  replace: "Replaced, with a backup",
-  delete: "Removed, with a backup",
-  move: "Moved",
+  replace: "New version, with a backup of the old",
+  delete: "Removal, with a backup",
+  move: "Move",
 };
 
 function ReleaseBody({ release }: { release: Release }): JSX.Element {

@@ -47,14 +47,16 @@ function Explanation({ why }: { why: Schema["Explanation"] }): JSX.Element {
         ]}
       />
       <CellGrid cells={cells} />
-      <div>
-        <h3>Why</h3>
-        <ul class="bullets">
-          {reasons.map((reason) => (
-            <li key={reason}>{sentence(reason)}</li>
-          ))}
-        </ul>
-      </div>
+      {reasons.length > 0 && (
+        <div>
+          <h3>Why</h3>
+          <ul class="bullets">
+            {reasons.map((reason) => (
+              <li key={reason}>{sentence(reason)}</li>
+            ))}
+          </ul>
+        </div>
+      )}
       {elsewhere.length > 0 && (
         <details>
           <summary>The same cell is in {count(elsewhere.length, "other place")}</summary>

@@ -85,7 +85,10 @@ const mostFolders = 1000;
 
 function Choice({ folder, choose }: ChooserProps & { folder: Schema["FolderView"] }): JSX.Element {
   const action = useAction();
-  const found = `${count(folder.documents.length, "document")} and ${count(folder.sources.length, "workbook")} here`;
+  const found =
+    folder.documents.length + folder.sources.length > 0
+      ? `${count(folder.documents.length, "document")} and ${count(folder.sources.length, "workbook")} here`
+      : "No document is in this folder itself";
   return (
     <>
       <ErrorNote error={action.error} />

@@ -11,24 +11,24 @@ export function neighbours(all: readonly Question[], question: Question, scope: 
   return scope === "figure" || !key ? [question] : all.filter((other) => other.in?.[scope] === key);
 }
 
+/** An option's words, without its cell's address. */
+function wordsOf({ label }: Schema["Option"]): string[] {
+  return label.replace(/![A-Z]+\d+/g, "").match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
 /**
- * The answers that follow from one. A neighbour gets its option from the same
- * column or table of the source, and only if it has exactly one there.
+ * The answers that follow from one. Some words set the chosen option apart, such as "Leeds" or
+ * "Budget"; a neighbour gets its own option with those words, and only if it has exactly one.
  */
-export function answersLike(
-  all: readonly Question[],
-  question: Question,
-  option: number,
-  scope: Scope,
-): Map<string, number> {
+export function answersLike(all: readonly Question[], question: Question, option: number, scope: Scope): Map<string, number> {
   const answers = new Map([[question.id, option]]);
-  if (scope === "figure") return answers;
-  const from = question.options[option - 1]?.from?.[scope];
+  const words = question.options.map(wordsOf);
+  const telling = words[option - 1]?.filter((word) => !words.every((other) => other.includes(word))) ?? [];
   for (const other of neighbours(all, question, scope)) {
     if (other === question) continue;
-    const fitting = other.options.flatMap((candidate, i) => (from && candidate.from?.[scope] === from ? [i + 1] : []));
+    const fitting = other.options.flatMap((candidate, i) => (telling.every((word) => wordsOf(candidate).includes(word)) ? [i + 1] : []));
     if (option === 0) answers.set(other.id, 0);
-    else if (fitting[0] && fitting.length === 1) answers.set(other.id, fitting[0]);
+    else if (telling.length > 0 && fitting[0] && fitting.length === 1) answers.set(other.id, fitting[0]);
   }
   return answers;
 }
