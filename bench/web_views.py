@@ -19,11 +19,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-import openpyxl
-from playwright.sync_api import Page, sync_playwright
-
 import harness
+import openpyxl
 import packs
+from playwright.sync_api import Page, sync_playwright
 
 LIMIT_MS = 1000
 ROUNDS = 3
@@ -74,7 +73,9 @@ def change_every_number(workbook: Path) -> None:
 
 def time_view(page: Page, address: str, operation: str, content: str) -> tuple[float, float]:
     """Return the milliseconds of the call, and those from its end until the view is usable, on a fresh load."""
-    page.evaluate("([wanted, to]) => { localStorage.wanted = wanted; history.pushState(null, '', to) }", [content, address])
+    page.evaluate(
+        "([wanted, to]) => { localStorage.wanted = wanted; history.pushState(null, '', to) }", [content, address]
+    )
     page.reload()
     while not page.evaluate("window.usableAt"):
         page.wait_for_timeout(50)
@@ -97,7 +98,9 @@ def measure(sign_in: str, project: str, release: str) -> list[harness.Target]:
             measured = f"{drawing:.0f} ms, after a call of {statistics.median(calls):.0f} ms"
             if view == "map":
                 measured += f"; a frame while scrolling takes {statistics.median(page.evaluate(SCROLL_THE_MAP)):.0f} ms"
-            targets.append(harness.Target(f"{view} is usable within a second of its data", measured, drawing < LIMIT_MS))
+            targets.append(
+                harness.Target(f"{view} is usable within a second of its data", measured, drawing < LIMIT_MS)
+            )
     return targets
 
 

@@ -27,7 +27,7 @@ func stockPack(t *testing.T) *project {
 		for item := range items {
 			rows = append(rows, []any{name(item)})
 			for year := range years {
-				rows[item+2] = append(rows[item+2], units(item, year)+more*(year+1))
+				rows[item+2] = append(rows[item+2], units(item, year)+more*(year+1)*(year+1))
 			}
 		}
 		for year := range years {

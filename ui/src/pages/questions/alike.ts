@@ -20,13 +20,20 @@ function wordsOf({ label }: Schema["Option"]): string[] {
  * The answers that follow from one. Some words set the chosen option apart, such as "Leeds" or
  * "Budget"; a neighbour gets its own option with those words, and only if it has exactly one.
  */
-export function answersLike(all: readonly Question[], question: Question, option: number, scope: Scope): Map<string, number> {
+export function answersLike(
+  all: readonly Question[],
+  question: Question,
+  option: number,
+  scope: Scope,
+): Map<string, number> {
   const answers = new Map([[question.id, option]]);
   const words = question.options.map(wordsOf);
   const telling = words[option - 1]?.filter((word) => !words.every((other) => other.includes(word))) ?? [];
   for (const other of neighbours(all, question, scope)) {
     if (other === question) continue;
-    const fitting = other.options.flatMap((candidate, i) => (telling.every((word) => wordsOf(candidate).includes(word)) ? [i + 1] : []));
+    const fitting = other.options.flatMap((candidate, i) =>
+      telling.every((word) => wordsOf(candidate).includes(word)) ? [i + 1] : [],
+    );
     if (option === 0) answers.set(other.id, 0);
     else if (telling.length > 0 && fitting[0] && fitting.length === 1) answers.set(other.id, fitting[0]);
   }
