@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,6 +67,8 @@ type hermes struct {
 	project *project
 	program string
 	model   *scriptedModel
+	// launcher, if set, is a command that starts Hermes.
+	launcher []string
 }
 
 // hermesSettings keep Hermes from every network but the model's.
@@ -94,7 +97,8 @@ func newHermes(p *project) *hermes {
 // run runs a hermes command that must succeed, in the project.
 func (h *hermes) run(args ...string) string {
 	h.t.Helper()
-	return h.output(h.command(h.project.dir, h.program, args...))
+	words := slices.Concat(h.launcher, []string{h.program}, args)
+	return h.output(h.command(h.project.dir, words[0], words[1:]...))
 }
 
 // chat sends one message with auto-approve on. Toolsets is as for "hermes -t", such as "file,terminal,tieout,tieout_ro".

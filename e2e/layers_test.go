@@ -15,6 +15,7 @@ var layers = strings.Fields(`
 	hook web
 	chat mcp tools
 	ops record verifier
+	sandbox
 	draw review
 	tripwire guard compare
 	checkout sywdb board

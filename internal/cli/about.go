@@ -60,7 +60,8 @@ func (a *app) showHealth(h ops.Health) {
 	a.out.table(rows)
 
 	a.out.heading(bold("Protection"))
-	a.out.table([][]span{{yellow(h.Protection.Level), plain(h.Protection.Detail)}, {dim("hooks"), plain(h.Protection.Guard)}})
+	a.out.table([][]span{{yellow(h.Protection.Level), plain(h.Protection.Detail)}, {dim("hooks"), plain(h.Protection.Guard)},
+		{dim("sandbox"), plain(h.Protection.Sandbox)}})
 	if h.OK {
 		a.next("See what waits for you", "inbox")
 	}

@@ -14,12 +14,13 @@ import (
 	"github.com/tieout/tieout/internal/mcp"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/sandbox"
 	"github.com/tieout/tieout/internal/tools"
 )
 
 // agentSession is an agent that comes through a channel.
 func (a *app) agentSession(channel string) ops.Session {
-	return ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Caller: approval.Decider{Name: "agent (" + channel + ")", Channel: channel}}
+	return ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Bounds: a.bounds, Caller: approval.Decider{Name: "agent (" + channel + ")", Channel: channel}}
 }
 
 func (a *app) mcp() *cobra.Command {
@@ -31,7 +32,11 @@ func (a *app) mcp() *cobra.Command {
 			if readOnly {
 				s.Role = ops.Reader
 			}
-			if err := mcp.Serve(c.Context(), s, c.InOrStdin(), a.stdout); err != nil {
+			call := mcp.CallHere
+			if sandbox.Inside() {
+				call = callThroughBroker
+			}
+			if err := mcp.Serve(c.Context(), s, call, c.InOrStdin(), a.stdout); err != nil {
 				return problem.From(err)
 			}
 			return nil
@@ -68,7 +73,7 @@ func (a *app) agent() *cobra.Command {
 			return a.writeJSON(chat.Reply{Text: tools.RunCommand(c.Context(), a.agentSession(tools.Hermes), args[0], message.Text)})
 		},
 	}
-	c := family("agent", "What the Hermes plugin runs for an agent", call, command)
+	c := family("agent", "What the Hermes plugin runs for an agent", call, command, a.mcpCall())
 	c.Hidden = true
 	return c
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/tieout/tieout/internal/desktop"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/sandbox"
 	"github.com/tieout/tieout/internal/say"
 )
 
@@ -52,6 +53,8 @@ type app struct {
 	secrets        ops.Secrets
 	// asShowYourWork tells a failure as that program's commands did.
 	asShowYourWork bool
+	// bounds is set in a process that answers for a sandbox's broker.
+	bounds *sandbox.Bounds
 }
 
 // Run runs the program and returns its exit status.
@@ -66,13 +69,19 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	root := a.root()
 	root.SetIn(stdin)
-	root.SetArgs(keepNegativeValues(args))
-	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	command, err := root.ExecuteContextC(context.Background())
+	command := root
+	args, err := a.crossSandbox(root, args)
+	if err == nil {
+		root.SetArgs(keepNegativeValues(args))
+		command, err = root.ExecuteContextC(context.Background())
+	}
 	if errFlush := a.out.flush(); err == nil && errFlush != nil {
 		err = problem.From(errFlush)
+	}
+	if passed, ok := errors.AsType[exitError](err); ok {
+		return passed.status
 	}
 	switch {
 	case err == nil:
@@ -153,6 +162,9 @@ func (a *app) writeJSON(value any) error {
 // session is the owner at this machine. Its progress ends with stop.
 func (a *app) session() (s *ops.Session, stop func()) {
 	s = &ops.Session{Home: a.home, Dir: a.dir, Role: ops.Owner, Secrets: a.secrets, Caller: approval.Decider{Name: userName(), Channel: "cli", Assurance: approval.Local}}
+	if a.bounds != nil {
+		s = new(a.agentSession("sandbox"))
+	}
 	if a.json {
 		return s, func() {}
 	}
@@ -263,7 +275,7 @@ reached, and writes only what you approve.`,
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
 	group("Requirements", a.board(), a.syw())
-	group("Agents", a.setup(), a.mcp(), a.agent(), a.relay())
+	group("Agents", a.setup(), a.runInSandbox(), a.mcp(), a.agent(), a.relay())
 	group("Guard", a.rules(), a.beforeImages(), a.hook())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())

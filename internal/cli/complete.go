@@ -14,7 +14,7 @@ import (
 func complete[In, Out any](a *app, c *cobra.Command, op ops.Op[In, Out], list func(Out, func(id, about string))) ([]string, cobra.ShellCompDirective) {
 	var offers []string
 	var in In
-	if out, err := op.Call(c.Context(), &ops.Session{Dir: a.dir, Role: ops.Reader}, in); err == nil {
+	if out, err := op.Call(c.Context(), &ops.Session{Dir: a.dir, Role: ops.Reader, Bounds: a.bounds}, in); err == nil {
 		list(out, func(id, about string) {
 			offers = append(offers, cobra.CompletionWithDesc(id, say.Clip(harmless(about), 70)))
 		})

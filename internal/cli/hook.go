@@ -25,7 +25,7 @@ calls this; tieout setup installs it.`,
 			// The process is over in milliseconds, of which collecting a small heap would take a good part.
 			debug.SetGCPercent(-1)
 			debug.SetMemoryLimit(256 << 20)
-			s := &ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Caller: approval.Decider{Name: args[0], Channel: "hook"}}
+			s := &ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Bounds: a.bounds, Caller: approval.Decider{Name: args[0], Channel: "hook"}}
 			if err := hook.Run(c.Context(), s, args[0], c.InOrStdin(), a.stdout, a.stderr); err != nil {
 				return problem.From(err)
 			}

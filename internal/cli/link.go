@@ -112,10 +112,15 @@ documents against each other, and lists what it could not check. It exits with
 status 3 if it finds anything. The folder need not have been linked.`,
 		Example: "  tieout check\n  tieout check report.docx\n  tieout check --out tie-out.xlsx --out tie-out.html",
 		RunE: func(c *cobra.Command, args []string) error {
-			return runCheck(c.Context(), a, ops.WriteTieOut, ops.TieOutInput{CheckInput: ops.CheckInput{Files: args}, Out: out}, func(out ops.Checked) {
+			in, passes := ops.CheckInput{Files: args}, func(out ops.Checked) bool { return out.OK }
+			show := func(out ops.Checked) {
 				a.showChecked(out)
 				a.nextAfterCheck(out)
-			}, func(out ops.Checked) bool { return out.OK })
+			}
+			if len(out) == 0 { // which an agent may do too
+				return runCheck(c.Context(), a, ops.Check, in, show, passes)
+			}
+			return runCheck(c.Context(), a, ops.WriteTieOut, ops.TieOutInput{CheckInput: in, Out: out}, show, passes)
 		},
 	}
 	c.Flags().StringArrayVar(&out, "out", nil, "also write the tie-out for a reviewer to `FILE` (.xlsx or .html; both if it has neither ending)")

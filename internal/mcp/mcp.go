@@ -15,12 +15,20 @@ const instructions = "tieout ties the figures in Word and PowerPoint files to th
 	"only through these tools: they stage a release, and only the owner can approve it. Start with tieout_status, or tieout_link for a new folder. " +
 	"Say that a file has changed only when its release is published. The prompts teach each flow of work."
 
+// Call runs a tool, and returns what [tools.Tool.Call] does.
+type Call func(ctx context.Context, tool tools.Tool, caller ops.Session, arguments []byte) (result []byte, ok bool)
+
+// CallHere runs a tool in this process.
+func CallHere(ctx context.Context, tool tools.Tool, caller ops.Session, arguments []byte) (result []byte, ok bool) {
+	return tool.Call(ctx, caller, arguments)
+}
+
 // Serve answers one client until its input ends. It offers the tools that the caller's role may use.
-func Serve(ctx context.Context, caller ops.Session, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, caller ops.Session, call Call, in io.Reader, out io.Writer) error {
 	server := sdk.NewServer(&sdk.Implementation{Name: "tieout", Version: ops.VersionNumber}, &sdk.ServerOptions{Instructions: instructions})
 	for _, tool := range tools.All() {
 		if tool.Role <= caller.Role {
-			server.AddTool(describe(tool), handler(tool, caller))
+			server.AddTool(describe(tool), handler(tool, caller, call))
 		}
 	}
 	skills, err := tools.Skills()
@@ -43,9 +51,9 @@ func describe(tool tools.Tool) *sdk.Tool {
 }
 
 // handler gives the result as text alone. Some clients show the model structured content as well, which doubles its cost.
-func handler(tool tools.Tool, caller ops.Session) sdk.ToolHandler {
+func handler(tool tools.Tool, caller ops.Session, call Call) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		result, ok := tool.Call(ctx, caller, request.Params.Arguments)
+		result, ok := call(ctx, tool, caller, request.Params.Arguments)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(result)}}, IsError: !ok}, nil
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tieout/tieout/internal/draw"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/refresh"
+	"github.com/tieout/tieout/internal/sandbox"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
 )
@@ -61,6 +62,8 @@ type Protection struct {
 	Detail string `json:"detail"`
 	// Guard says whether agents' hosts call the guard, whatever the level.
 	Guard string `json:"guard"`
+	// Sandbox says whether one is in force, or can be started.
+	Sandbox string `json:"sandbox"`
 }
 
 // Doctor checks tieout itself.
@@ -95,6 +98,15 @@ var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state,
 		}
 		detail, err = checkPrivate(out.Home)
 		note("privacy", detail, err)
+		if s.Bounds != nil { // the broker sees no programs, so it cannot say which are installed
+			out.Protection = out.Protection.inSandbox(s.Bounds)
+			out.Home, err = s.homeName()
+			return out, err
+		}
+		out.Protection.Sandbox = "this command is in none; to start an agent in one, run: tieout run --work DIR -- AGENT"
+		if err := sandbox.Probe(ctx); err != nil {
+			out.Protection.Sandbox = err.Error()
+		}
 		for name, program := range map[string]string{"git": "git", "bubblewrap": "bwrap", "Hermes": "hermes"} {
 			out.Programs[name], _ = exec.LookPath(program)
 		}

@@ -29,7 +29,7 @@ type historyBody struct {
 // machine and home has its own, because the folder may be shared and the state is not.
 func (s *Session) witnessFile(p project.Project) string {
 	const digits = 12
-	home, _ := s.home() // the store could not have been opened without one
+	home, _ := s.homeName() // the store could not have been opened without one
 	host, _ := os.Hostname()
 	return p.Path(".tieout/history-" + blob.Hash([]byte(host + "\x00" + home))[:digits])
 }

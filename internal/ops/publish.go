@@ -33,6 +33,9 @@ func (w *workspace) publishable(p approval.Proposal) (releaseBody, error) {
 	if err := w.checkNoNewVersion(body.Plan.Requires); err != nil {
 		return body, body.explain(err)
 	}
+	if err := w.checkUnclaimed(body.Plan); err != nil {
+		return body, err
+	}
 	if _, err := w.newRecords(body); err != nil {
 		return body, err
 	}
@@ -111,6 +114,10 @@ func (w *workspace) recover(ctx context.Context) error {
 		return err
 	}
 	for _, p := range cutShort {
+		if w.session.Bounds != nil {
+			return problem.New("interrupted", "publishing %s was cut short, and cannot be finished from a sandbox", p.ID).
+				WithHint("ask the owner to run any tieout command in the project")
+		}
 		w.session.progress("recovering " + p.ID)
 		body, err := bodyOf[releaseBody](p)
 		if err != nil {

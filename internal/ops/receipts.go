@@ -188,7 +188,7 @@ var ScheduleLines = declare("schedule_lines", Reader, "Give the lines that make 
 		}
 		// A scheduler has none of the variables that may have chosen the state folder.
 		if s.Home != "" || os.Getenv("TIEOUT_HOME") != "" || os.Getenv("XDG_DATA_HOME") != "" {
-			if job.Home, err = s.home(); err != nil {
+			if job.Home, err = s.homeName(); err != nil {
 				return schedule.Lines{}, err
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/sandbox"
 	"github.com/tieout/tieout/internal/store"
 )
 
@@ -19,6 +20,9 @@ type Session struct {
 	// relative paths start; "" is the current one.
 	Dir  string
 	Role Role
+	// Bounds, if set, is the sandbox from which the call comes. The caller is then
+	// an agent at most, and reaches only that project and its work folders.
+	Bounds *sandbox.Bounds
 	// Caller is recorded on proposals and decisions.
 	Caller  approval.Decider
 	Secrets Secrets
@@ -30,8 +34,12 @@ type Session struct {
 }
 
 func (s *Session) require(role Role, what string) error {
-	if s.Role < role {
-		return problem.New("not_allowed", "%s needs the role %s, and this caller has the role %s", what, role, s.Role).
+	has := s.Role
+	if s.Bounds != nil {
+		has = min(has, Agent)
+	}
+	if has < role {
+		return problem.New("not_allowed", "%s needs the role %s, and this caller has the role %s", what, role, has).
 			WithHint("ask the owner to run it")
 	}
 	return nil
@@ -43,7 +51,16 @@ func (s *Session) progress(doing string) {
 	}
 }
 
+// home is where this process finds the state. To name it to anyone, use homeName.
 func (s *Session) home() (string, error) {
+	if s.Bounds != nil {
+		return s.Bounds.State, nil
+	}
+	return s.homeName()
+}
+
+// homeName is the path by which the owner knows the state.
+func (s *Session) homeName() (string, error) {
 	if s.Home != "" {
 		return s.Home, nil
 	}
@@ -64,6 +81,12 @@ func (s *Session) root() (string, bool, error) {
 	folder, err := project.Folder(s.path("."))
 	if err != nil {
 		return "", false, err
+	}
+	if s.Bounds != nil {
+		if !s.Bounds.Holds(folder) {
+			return "", false, outsideSandbox(s.Bounds, folder)
+		}
+		return s.Bounds.Project, true, nil
 	}
 	if root, found := project.Nearest(folder); found {
 		return root, true, nil

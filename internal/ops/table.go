@@ -93,6 +93,9 @@ func (o Op[In, Out]) Call(ctx context.Context, s *Session, in In) (Out, error) {
 	if err := s.require(o.info.Role, o.info.Name); err != nil {
 		return none, err
 	}
+	if err := s.admit(in); err != nil {
+		return none, problem.From(err)
+	}
 	out, err := o.run(ctx, s, in)
 	if err != nil {
 		return none, problem.From(err)

@@ -253,7 +253,7 @@ func (s *sweep) settle(ctx context.Context, differences []tripwire.Difference) e
 	for _, d := range differences {
 		others := s.witnesses(d)
 		switch {
-		case s.call != nil && s.call.Witnessed(s.ID, d) && !s.isPlainlyOthers(d, others):
+		case s.call != nil && s.session.couldHaveWritten(s.project().Path(d.File)) && s.call.Witnessed(s.ID, d) && !s.isPlainlyOthers(d, others):
 			own = append(own, d)
 		case len(others) > 0:
 			s.Earlier[d.File] = d.Stamp()

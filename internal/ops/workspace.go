@@ -71,6 +71,9 @@ func (s *Session) openIn(ctx context.Context, st *store.Store, root string) (_ *
 			w.close()
 		}
 	}()
+	if s.Bounds != nil && root != s.Bounds.Project {
+		return nil, problem.New("outside_sandbox", "%s is not the project that this sandbox was started for", root).WithHint("work in %s", s.Bounds.Project)
+	}
 	if w.Project, err = project.Open(ctx, w.store, root); err != nil {
 		return nil, err
 	}
@@ -86,6 +89,9 @@ func (s *Session) openStore(ctx context.Context) (*store.Store, error) {
 	home, err := s.home()
 	if err != nil {
 		return nil, err
+	}
+	if s.Bounds != nil {
+		return store.OpenFor(ctx, home, s.Bounds.ProjectID)
 	}
 	return store.Open(ctx, home)
 }
@@ -112,7 +118,7 @@ func inWorkspace[In, Out any](run func(context.Context, *workspace, In) (Out, er
 }
 
 func (w *workspace) publisher() release.Publisher {
-	return release.Publisher{Root: w.Root, Blobs: blobsOf(w.store, w.ID)}
+	return release.Publisher{Root: w.Root, Blobs: blobsOf(w.store, w.ID), LooksOnly: w.session.Bounds != nil}
 }
 
 func blobsOf(st *store.Store, project string) *blob.Store {

@@ -97,7 +97,7 @@ func (p Publisher) newSet(sys system, id string, plan Plan) (*set, error) {
 	}
 	s := &set{sys: sys, root: root, plan: plan}
 	add := func(name, old, new string) *file {
-		f := &file{sys: sys, blobs: p.Blobs, name: name, old: old, new: new}
+		f := &file{sys: sys, blobs: p.Blobs, looksOnly: p.LooksOnly, name: name, old: old, new: new}
 		if f.path, _, err = locate(root, name); err != nil {
 			s.astray = append(s.astray, stray{name, err})
 			return f
@@ -195,7 +195,7 @@ func (f *file) checkReady() error {
 		return errChanged(f.old, found)
 	}
 	if f.old != absent {
-		if err := disk.CheckWritable(f.path); err != nil {
+		if err := disk.CheckWritable(f.path); err != nil && !f.looksOnly {
 			return err
 		}
 		if err := f.blobs.Check(f.old); err != nil {

@@ -26,6 +26,8 @@ import (
 type file struct {
 	sys   system
 	blobs *blob.Store
+	// looksOnly is the Publisher's.
+	looksOnly bool
 
 	name     string // as in the plan
 	path     string

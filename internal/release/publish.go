@@ -17,6 +17,8 @@ type Publisher struct {
 	Root string
 	// Blobs holds the old and the new contents of every step.
 	Blobs *blob.Store
+	// LooksOnly says that this process sees the folder read-only, and so cannot tell whether the owner could write a file.
+	LooksOnly bool
 }
 
 // Publish takes all of plan's steps, or on any failure takes them back. It

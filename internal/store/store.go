@@ -74,6 +74,19 @@ func Open(ctx context.Context, home string) (*Store, error) {
 	return s, err
 }
 
+// OpenFor is like [Open], but every query then finds only one project, and none can be added or moved.
+func OpenFor(ctx context.Context, home, project string) (*Store, error) {
+	s, err := Open(ctx, home)
+	if err != nil {
+		return nil, err
+	}
+	// SQLite looks among temporary objects first, and the store has only one connection.
+	if err := s.exec(fmt.Sprintf("CREATE TEMP VIEW projects AS SELECT rowid AS rowid, * FROM main.projects WHERE id = CAST(x'%x' AS TEXT)", project)); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
 func open(ctx context.Context, home, path string) (*Store, error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return nil, err

@@ -72,6 +72,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/before_image_diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Compare a before-image with what the change made of the file, and with the file as it is now. */
+        post: operations["before_image_diff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/before_images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the files that changed during or between agents' tool calls, newest first. Each has a before-image that the owner can restore. */
+        post: operations["before_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/before_images_seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take the changes that the tripwire has reported out of the inbox. Their before-images stay. */
+        post: operations["before_images_seen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/board": {
         parameters: {
             query?: never;
@@ -769,6 +820,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/owner_public_keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Return the owner's public keys and revocations, as the text of the file for those who verify records. */
+        post: operations["owner_public_keys"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/owner_recover": {
         parameters: {
             query?: never;
@@ -848,6 +916,23 @@ export interface paths {
         put?: never;
         /** @description List the registered folders, with the id that names each one. */
         post: operations["projects"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/propose_rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to protect files, to stop protecting them, or to switch the question before bulk removals. The owner decides. */
+        post: operations["propose_rules"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1007,6 +1092,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/restore_before_images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stage a release that gives files the contents of their before-images. The present files are kept. */
+        post: operations["restore_before_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reveal": {
         parameters: {
             query?: never;
@@ -1154,6 +1256,23 @@ export interface paths {
         put?: never;
         /** @description Propose to accept, unlink, ignore or reset figures, or to update or keep those that were edited by hand. */
         post: operations["rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the project's protection rules, and the managed and protected files that an agent may not change. */
+        post: operations["rules"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1914,6 +2033,30 @@ export interface components {
             links: number;
             misses: string[];
         };
+        ImageDifference: {
+            before_image: components["schemas"]["ListedImage"];
+            sections: components["schemas"]["Section"][];
+        };
+        ImageList: {
+            before_images: components["schemas"]["ListedImage"][];
+            limits: string[];
+            retention: components["schemas"]["TripwireRetention"];
+            total: number;
+            unseen: number;
+        };
+        ImageQuery: {
+            call?: string;
+            conversation?: string;
+            file?: string;
+            limit?: number;
+            offset?: number;
+            unseen?: boolean;
+        };
+        ImageRestore: {
+            after?: boolean;
+            ids: string[];
+            whole_call?: boolean;
+        };
         ImportedRun: {
             counts: components["schemas"]["BoardCounts"];
             run_id: string;
@@ -1981,6 +2124,30 @@ export interface components {
         };
         LinksFile: {
             file?: string;
+        };
+        ListedImage: {
+            after?: string;
+            /** Format: date-time */
+            at: string;
+            author: string;
+            before?: string;
+            call?: string;
+            change: string;
+            class: string;
+            conversation?: string;
+            file: string;
+            id: string;
+            link?: boolean;
+            lost?: string;
+            mode?: number;
+            note?: string;
+            outcome: string;
+            overlapped?: boolean;
+            proposal?: string;
+            says: string;
+            subagent?: string;
+            tool?: string;
+            unseen: boolean;
         };
         Logged: {
             acknowledged: string[];
@@ -2061,6 +2228,9 @@ export interface components {
         };
         OneFile: {
             file: string;
+        };
+        OneImage: {
+            id: string;
         };
         OneProposal: {
             id: string;
@@ -2165,7 +2335,12 @@ export interface components {
         };
         Protection: {
             detail: string;
+            guard: string;
             level: string;
+            sandbox: string;
+        };
+        PublicKeys: {
+            text: string;
         };
         Question: {
             chapter?: string;
@@ -2403,6 +2578,7 @@ export interface components {
             note?: string;
             purpose: string;
             restores?: string;
+            sections?: components["schemas"]["Section"][];
             sources: components["schemas"]["ReleasePrecondition"][];
             state: string;
             steps: components["schemas"]["ReleaseStep"][];
@@ -2541,12 +2717,26 @@ export interface components {
             track_changes?: boolean;
             zeros?: boolean;
         };
+        RuleBook: {
+            always: string[];
+            ask_before_bulk_removal: boolean;
+            limits: string[];
+            managed_files: string[];
+            project: components["schemas"]["ProjectProject"];
+            protected: string[];
+            protected_files: string[];
+        };
         RuleInput: {
             action: string;
             files?: string[];
             ids?: string[];
             matching?: string;
             status?: string;
+        };
+        RulesChange: {
+            ask_before_bulk_removal?: boolean;
+            protect?: string[];
+            unprotect?: string[];
         };
         Ruling: {
             action: string;
@@ -2586,6 +2776,12 @@ export interface components {
             style: string;
             text: string;
             title: string;
+        };
+        SeenImages: {
+            seen: number;
+        };
+        SeenInput: {
+            through?: string;
         };
         Selection: {
             files?: string[];
@@ -2686,6 +2882,12 @@ export interface components {
         Timetable: {
             every?: string;
         };
+        TripwireRetention: {
+            bytes: number;
+            count: number;
+            days: number;
+            guarded_days: number;
+        };
         UnlinkedTests: {
             proposal?: components["schemas"]["Matter"];
             requirement: string;
@@ -2759,8 +2961,12 @@ export interface components {
         };
     };
     parameters: {
+        /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+        assertion: string;
         /** @description The passphrase for a key that is being made, percent-encoded. */
         newPassphrase: string;
+        /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+        passkey: string;
         /** @description The passphrase of the owner's key, percent-encoded. */
         passphrase: string;
         /** @description A project's id. Without it, the call is made in the folder where the server was started. */
@@ -2811,6 +3017,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -2844,6 +3054,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -2877,6 +3091,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -2894,6 +3112,108 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    before_image_diff: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneImage"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageDifference"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    before_images: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImageQuery"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImageList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    before_images_seen: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SeenInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeenImages"];
                 };
             };
             default: components["responses"]["failure"];
@@ -2994,6 +3314,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3111,6 +3435,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3172,6 +3500,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3205,6 +3537,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3238,6 +3574,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3271,6 +3611,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3474,6 +3818,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3563,6 +3911,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3596,6 +3948,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3629,6 +3985,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3690,6 +4050,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3723,6 +4087,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3868,6 +4236,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3901,6 +4273,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3962,6 +4338,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -3995,6 +4375,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4028,6 +4412,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4061,6 +4449,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4094,6 +4486,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4127,6 +4523,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4149,6 +4549,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    owner_public_keys: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublicKeys"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     owner_recover: {
         parameters: {
             query?: {
@@ -4160,6 +4588,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4193,6 +4625,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4294,6 +4730,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    propose_rules: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RulesChange"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
                 };
             };
             default: components["responses"]["failure"];
@@ -4450,6 +4914,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4511,6 +4979,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4544,6 +5016,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4551,6 +5027,43 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["RestoreInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    restore_before_images: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImageRestore"];
             };
         };
         responses: {
@@ -4577,6 +5090,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4638,6 +5155,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4755,6 +5276,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4816,6 +5341,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -4838,6 +5367,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    rules: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleBook"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     save_settings: {
         parameters: {
             query?: {
@@ -4849,6 +5406,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -5050,6 +5611,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -5251,6 +5816,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -5284,6 +5853,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
@@ -5317,6 +5890,10 @@ export interface operations {
                 "Tieout-Passphrase"?: components["parameters"]["passphrase"];
                 /** @description The passphrase for a key that is being made, percent-encoded. */
                 "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
             };
             path?: never;
             cookie?: never;
