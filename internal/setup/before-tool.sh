@@ -31,6 +31,7 @@ command=$(field command)
 	case $path in
 	/* | ?:/*) ;;
 	"~/"*) path=$HOME/${path#??} ;;
+	'') continue ;;
 	*) path=$folder/$path ;;
 	esac
 	while [ -n "$path" ]; do
