@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -99,13 +98,15 @@ func TestProtectedFilesInAWorkFolderStayReadOnlyAndGitWorks(t *testing.T) {
 	b.env = append(b.env, "GIT_AUTHOR_NAME=A", "GIT_AUTHOR_EMAIL=a@example.com", "GIT_COMMITTER_NAME=A", "GIT_COMMITTER_EMAIL=a@example.com")
 	b.output(b.command(p.dir, "sh", "-c", "chmod +x check.sh && git init -qb main && git add main.c check.sh && git commit -qm first && ln -s ../../check.sh .git/hooks/pre-commit"))
 	mustAll(t, os.Link(p.path(".env"), p.path("work/alias")), os.Symlink(p.dir, b.path("shortcut")))
+	p.write(".gitignore", []byte("deploy/\nnode_modules/\n"))
+	p.write("node_modules/tls/test.pem", nil)
 	unchanged := p.watch(".env", "deploy/keys/site.pem", ".git/config", "check.sh")
 
 	sh := b.shell("--work", b.path("shortcut"))
 	sh.cannot(byTheKernel, "echo x > .env", "rm .env", "mv .env old", "ln .env link", "echo x > work/alias", "echo x > deploy/keys/site.pem", "mv deploy/keys deploy/old",
 		"mv deploy old", "mv .git old", "echo x >> .git/config", "git config core.pager cat", "touch .git/hooks/post-commit", "mv .git/hooks .git/old", "echo x >> check.sh", "touch .tieout/new")
 	sh.cannot("unshare failed", "unshare --user --mount true")
-	sh.can("echo new > deploy/keys/notes", "git checkout -qb topic && echo '/* a */' >> main.c && git commit -qam second",
+	sh.can("echo new > deploy/keys/notes", "rm -r node_modules", "git checkout -qb topic && echo '/* a */' >> main.c && git commit -qam second",
 		"echo '/* b */' >> main.c && git stash -q && git checkout -q main && touch other.c && git add other.c && git commit -qm third",
 		"git checkout -q topic && git rebase -q main && git stash pop -q && git gc -q",
 		"git worktree add -q work/tree main && git init -q --bare /tmp/remote && git push -q /tmp/remote topic")
@@ -269,8 +270,7 @@ func TestSignalsAndStatusesPassThroughTheSandbox(t *testing.T) {
 	if out, _ := c.CombinedOutput(); string(out) != "piped" || c.ProcessState.ExitCode() != 7 {
 		t.Errorf("got %q and %s", out, c.ProcessState)
 	}
-	out, err := b.tieout("run", "--", "no-such-agent").CombinedOutput()
-	if _, failed := err.(*exec.ExitError); !failed || !strings.Contains(string(out), "no-such-agent cannot be run") { //nolint:errorlint // it is not wrapped
+	if out, err := b.tieout("run", "--", "no-such-agent").CombinedOutput(); err == nil || !strings.Contains(string(out), "no-such-agent cannot be run") {
 		t.Errorf("got %q and %v", out, err)
 	}
 }
@@ -302,7 +302,10 @@ func TestTheBrokerServesOnlyTheAgentRoleWithinTheProject(t *testing.T) {
 	sh.cannot(`"code":"not_allowed"`, "tieout --json approve --yes "+release.ID, "tieout --json reject --yes "+release.ID, "tieout --json check --out work/t.html",
 		"tieout --json relay tieout-approve", "tieout --json setup claude", "tieout --json serve --no-open", "tieout --json run -- true")
 
-	sh.can("cp " + shellWord(other.path("secret.csv")) + " work/copy.txt")
+	sh.cannot("needs --once", "tieout watch")
+
+	// The shell can read this file, so it is the broker that refuses.
+	sh.can("cat " + shellWord(other.path("secret.csv")))
 	sh.cannot(`"code":"outside_sandbox"`, "tieout --json cells "+shellWord(other.path("secret.csv")), "tieout --json cells ../secret.csv", "tieout --json link "+shellWord(other.dir),
 		"tieout --json cells "+shellWord(p.home, "secret.csv"), "cd "+shellWord(other.dir)+" && tieout --json changes", "tieout --json link work")
 	// No argument names these: they are met while the project is read.

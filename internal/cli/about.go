@@ -48,7 +48,9 @@ func (a *app) showHealth(h ops.Health) {
 	}
 	a.out.table(rows)
 
-	a.out.heading(bold("Other programs"), plain(" (tieout needs none of them)"))
+	if len(h.Programs) > 0 {
+		a.out.heading(bold("Other programs"), plain(" (tieout needs none of them)"))
+	}
 	rows = nil
 	for _, name := range slices.Sorted(maps.Keys(h.Programs)) {
 		found := dim("not found")

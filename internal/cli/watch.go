@@ -48,6 +48,8 @@ and so does one that does not come when --every said that it would.`,
 			switch {
 			case once:
 				return a.watchOnce(c.Context(), in)
+			case a.bounds != nil: // a failure could name the path of the state to an agent that had time to use it
+				return usage("in a sandbox, watch needs --once")
 			case a.json:
 				return usage("--json prints one object, so it needs --once")
 			}

@@ -145,9 +145,12 @@ func (s *Session) addGuarded(ctx context.Context, r *sandbox.Request) (limits []
 		r.Protected = append(r.Protected, p.Path(file))
 	}
 	protection := rules.Protection()
-	r.Places = append(r.Places, func(path string) bool {
+	// The guard's list leaves out what .gitignore skips, and an agent can edit that file. Only
+	// installed packages are spared here: they bring certificates, and must stay removable.
+	r.Rules = append(r.Rules, func(path string, isFolder bool) bool {
 		name, inside := nameWithin(p.Root, path)
-		return inside && protection.CoversByPlace(name)
+		installed := strings.Contains("/"+name, "/node_modules/") || strings.Contains(name, "/site-packages/")
+		return inside && (protection.CoversByPlace(name) || !isFolder && !installed && protection.Covers(name))
 	})
 	return rules.Limits, nil
 }

@@ -35,8 +35,8 @@ type Request struct {
 	Work, Read []string
 	// Managed files must lie outside all that can be written. Protected files and folders may lie inside.
 	Managed, Protected []string
-	// Places say of a path whether it is protected with all that is, or will be, below it.
-	Places []func(path string) bool
+	// Rules say of any other path that could be written whether it is protected: a folder, with all that will ever be in it.
+	Rules []func(path string, isFolder bool) bool
 }
 
 // Plan is a sandbox that can be enforced.

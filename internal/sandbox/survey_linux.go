@@ -50,7 +50,7 @@ func (p *Plan) survey(folders []string) error {
 		}
 	}
 	for _, folder := range folders {
-		if p.isProtectedPlace(folder) || strings.Contains(folder+"/", "/.git/") {
+		if p.protects(folder, true) || strings.Contains(folder+"/", "/.git/") {
 			return problem.New("bad_folder", "%s cannot be written: it is protected", folder).WithHint("make a folder for the agent's work, and name that one")
 		}
 	}
@@ -69,8 +69,8 @@ func (p *Plan) survey(folders []string) error {
 	return nil
 }
 
-func (p *Plan) isProtectedPlace(path string) bool {
-	return slices.ContainsFunc(p.Places, func(covers func(string) bool) bool { return covers(path) })
+func (p *Plan) protects(path string, isFolder bool) bool {
+	return slices.ContainsFunc(p.Rules, func(covers func(string, bool) bool) bool { return covers(path, isFolder) })
 }
 
 func identities(paths []string) map[identity]string {
@@ -100,7 +100,7 @@ func (s surveyor) visit(path string, entry fs.DirEntry, err error) error {
 	switch {
 	case s.managed[id] != "":
 		return managedInWork(path, s.managed[id])
-	case s.protected[id] != "" || s.isProtectedPlace(path) || entry.Name() == ".git" && !entry.IsDir():
+	case s.protected[id] != "" || s.protects(path, entry.IsDir()) || entry.Name() == ".git" && !entry.IsDir():
 		s.Pinned = append(s.Pinned, path)
 	case entry.IsDir() && isGitFolder(path):
 		return s.pinGit(path)
@@ -126,7 +126,7 @@ func managedInWork(path, managed string) error {
 
 // isGitFolder is true of a repository's .git, and of what that keeps for a submodule or a worktree.
 func isGitFolder(path string) bool {
-	return strings.Contains(path+"/", "/.git/") && exists(filepath.Join(path, "HEAD")) &&
+	return filepath.Base(path) == ".git" || strings.Contains(path, "/.git/") && exists(filepath.Join(path, "HEAD")) &&
 		(exists(filepath.Join(path, "objects")) || exists(filepath.Join(path, "commondir")))
 }
 
