@@ -1,7 +1,13 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
+	"html"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +16,8 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	cdptarget "github.com/chromedp/cdproto/target"
 	"github.com/chromedp/cdproto/webauthn"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -82,6 +90,58 @@ func (u *ui) download(button, name string) string {
 	}
 	u.t.Fatalf("%s was not saved", name)
 	return ""
+}
+
+func (u *ui) newTab(address string) *ui {
+	u.t.Helper()
+	ctx, closeTab := chromedp.NewContext(u.ctx)
+	u.t.Cleanup(closeTab)
+	opened := &ui{tab: tab{u.t, ctx}}
+	opened.do(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(address))
+	tell(opened, page.BringToFront, cdp.Empty{})
+	return opened
+}
+
+// byAddress opens the same page at 127.0.0.1. The browser keeps a token for one origin, so that is carried over.
+func (u *ui) byAddress() *ui {
+	u.t.Helper()
+	token := evaluate[string](u.tab, `localStorage["tieout.token"]`)
+	other := u.newTab(strings.Replace(evaluate[string](u.tab, "location.href"), "localhost", "127.0.0.1", 1))
+	evaluate[bool](other.tab, fmt.Sprintf(`localStorage["tieout.token"] = %q, true`, token))
+	other.do(chromedp.Reload())
+	return other
+}
+
+// inFrame shows the project as another program would: in a frame whose calls it relays.
+func (u *ui) inFrame(p *project) *ui {
+	u.t.Helper()
+	command := p.command("serve", "--embedded")
+	if _, err := command.StdinPipe(); err != nil { // it serves while that is open
+		u.t.Fatal(err)
+	}
+	s := startServing(u.t, command)
+	var embedded struct{ Token string }
+	if err := json.Unmarshal([]byte(s.firstLine), &embedded); err != nil {
+		u.t.Fatal(err)
+	}
+	_, source, _ := s.send("GET", "/", "")
+	backend, _ := url.Parse(s.origin)
+	routes := http.NewServeMux()
+	routes.Handle("/", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(backend)
+		r.Out.Header.Del("Origin")
+		r.Out.Header.Set("Authorization", "Bearer "+embedded.Token)
+	}})
+	routes.HandleFunc("/host", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><script>onmessage = async ({source, data}) => {
+			if (data.tieout !== "request") return;
+			const answer = await fetch(data.path, data);
+			source.postMessage({tieout: "reply", id: data.id, status: answer.status, body: await answer.json()}, "*");
+		}</script><iframe width="1300" height="800" sandbox="allow-scripts allow-forms" srcdoc="%s"></iframe>`, html.EscapeString(string(source)))
+	})
+	host := httptest.NewServer(routes)
+	u.t.Cleanup(host.Close)
+	return u.newTab(host.URL + "/host").newFrame(map[cdptarget.ID]bool{})
 }
 
 // standingKeys returns the type of each key in force.
@@ -160,13 +220,13 @@ func TestApprovingByPasskeyAndByPassphrase(t *testing.T) {
 	sent := o.parcelOf(p.ok("show", release).Release)
 	auditor{u.ctx, verifierPage(t)}.agreesOn(t, []verifierCase{{"in the verifier page", sent, o.fingerprint, "ok ok ok", "Verified"}})
 
-	// The same server, by its address. The token is the browser's for one origin, so it is carried over.
-	token := evaluate[string](u.tab, `localStorage["tieout.token"]`)
-	address := strings.Replace(evaluate[string](u.tab, "location.href"), "localhost", "127.0.0.1", 1)
-	u = &ui{tab: watchedTab(t, strings.Replace(u.server.origin, "localhost", "127.0.0.1", 1))}
-	u.do(chromedp.Navigate(address))
-	evaluate[bool](u.tab, fmt.Sprintf(`localStorage["tieout.token"] = %q, true`, token))
-	u.do(chromedp.Reload())
+	framed := u.inFrame(p)
+	framed.goTo("Releases")
+	framed.press("Update 4 figures")
+	framed.press("Restore…")
+	framed.sees("Passkeys do not work inside another program", "Passphrase")
+
+	u = u.byAddress()
 	u.press("Restore…")
 	u.press("Restore the files")
 	u.sees("Passkeys do not work at 127.0.0.1")
@@ -197,7 +257,7 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	}
 
 	u.goTo("Settings")
-	u.sees("Your approvals are not signed")
+	u.sees("Your approvals are not signed", "No agent has called the guard")
 	u.audit("keys-none")
 	d.knowsOnly(rs256)
 	u.press("Set up a passkey")

@@ -66,13 +66,30 @@ type Protection struct {
 	Sandbox string `json:"sandbox"`
 }
 
+// protectionOf is what the owner's keys give, or the lack of them.
+func protectionOf(keys Keys) Protection {
+	if keys.Fingerprint == "" {
+		return Protection{Level: "none", Detail: "decisions are recorded as local: any program that runs as you could make one, or change your files directly"}
+	}
+	return Protection{Level: "owner key", Detail: "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
+		"fingerprint, though a program that runs as you can still change your files directly or replace all of tieout's state"}
+}
+
+// ShowProtection is Doctor's account of the key and the guard, without its tests.
+var ShowProtection = declare("protection", Reader, "Say what protection the owner's key and the guard give.",
+	func(ctx context.Context, s *Session, in None) (Protection, error) {
+		keys, err := ShowKeys.Call(ctx, s, in)
+		if err != nil {
+			return Protection{}, err
+		}
+		home, err := s.home()
+		return protectionOf(keys).withGuard(home), err
+	})
+
 // Doctor checks tieout itself.
 var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state, and say what is installed and what protection is in force.",
 	func(ctx context.Context, s *Session, _ None) (out Health, err error) {
-		out = Health{OK: true, Version: VersionNumber, Programs: map[string]string{}, Protection: Protection{
-			Level:  "none",
-			Detail: "decisions are recorded as local: any program that runs as you could make one, or change your files directly",
-		}}
+		out = Health{OK: true, Version: VersionNumber, Programs: map[string]string{}}
 		if out.Home, err = s.home(); err != nil {
 			return out, err
 		}
@@ -88,11 +105,7 @@ var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state,
 		s.progress("checking the stored state")
 		s.checkState(ctx, note)
 		keys, err := ShowKeys.Call(ctx, s, None{})
-		if keys.Fingerprint != "" {
-			out.Protection = Protection{Level: "owner key", Detail: "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
-				"fingerprint, though a program that runs as you can still change your files directly or replace all of tieout's state"}
-		}
-		out.Protection = out.Protection.withGuard(out.Home)
+		out.Protection = protectionOf(keys).withGuard(out.Home)
 		if keys.Fingerprint != "" || err != nil {
 			note("owner's keys", say.Count(len(keys.Keys), "key")+" in an unbroken chain", err)
 		}

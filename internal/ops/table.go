@@ -35,7 +35,7 @@ func Table() []Operation {
 		ShowRules, ProposeRules, BeforeImages, DiffBeforeImage, RestoreBeforeImages, MarkImagesSeen,
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
-		ShowKeys, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, ReadPublicKeys, RecoverOwner,
+		ShowKeys, ShowProtection, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, ReadPublicKeys, RecoverOwner,
 		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardLink, BoardUnlink, BoardConfirm,
 		BoardEvidence, BoardChange, BoardReview, BoardReviewInChat, BoardCheck, BoardExport, BoardInit, BoardMigrate,
 		MakeSample, ReviseSample, Doctor, Version,

@@ -57,7 +57,7 @@ export function KeyList({ owner }: { owner: Owner }): JSX.Element {
         ))}
       </ul>
       <footer class="row key-foot">
-        <small class="grow">{notes.filter(Boolean).join(" ") || "Any one of them can sign."}</small>
+        <small class="grow">{notes.filter(Boolean).join(" ") || "Any key in force can sign."}</small>
         {isOwner() && (
           <Button kind="quiet" onClick={startAgain}>
             Lost every key?

@@ -1,9 +1,10 @@
 import { Check, Download, KeyRound, type LucideIcon, ScanFace, ShieldAlert, ShieldCheck, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { call } from "../../api/client";
-import { useAction } from "../../api/query";
+import { useAction, useQuery } from "../../api/query";
 import { isOwner } from "../../api/session";
 import { framed } from "../../api/transport";
+import { sentence } from "../../app/words";
 import { Button } from "../../components/Button";
 import { Card, Notice, type Tone } from "../../components/Layout";
 import { ErrorNote } from "../../components/Status";
@@ -40,6 +41,7 @@ export function Unprotected(): JSX.Element {
       ) : (
         <Notice tone="grey">The first key cannot be set up from inside another program. Open tieout itself.</Notice>
       )}
+      <Guard />
     </Card>
   );
 }
@@ -71,7 +73,19 @@ export function Protected({ fingerprint }: { fingerprint: string }): JSX.Element
         )}
       </FingerprintBox>
       <ErrorNote error={action.error} />
+      <Guard />
     </Card>
+  );
+}
+
+/** The guard protects with a key or without, so it is told apart. */
+function Guard(): JSX.Element | null {
+  const { data } = useQuery("protection", {}, { project: "", follow: "state" });
+  if (!data) return null;
+  return (
+    <p class="muted">
+      <strong>Guard for agents.</strong> {sentence(data.guard)}
+    </p>
   );
 }
 
