@@ -29,8 +29,9 @@ const (
 	Reworded Status = "reworded"
 	// Stale is out of date, and the release that is shown does not update it.
 	Stale Status = "stale"
-	// Held cannot be updated, or has lost its source.
-	Held Status = "held"
+	// Held cannot be updated without the owner, and Blocked has lost its source.
+	Held    Status = "held"
+	Blocked Status = "blocked"
 	// Edited was changed or kept by hand, and is protected.
 	Edited Status = "edited"
 	// Mismatch has never agreed with its cell.
@@ -80,7 +81,7 @@ func StatusOf(s ties.Spot) Status {
 	case verdict == ties.Left:
 		return Edited
 	case verdict == ties.Blocked:
-		return Held
+		return Blocked
 	case status == link.Mismatch:
 		return Mismatch
 	case verdict == ties.Edited:
