@@ -64,7 +64,7 @@ type Drawing struct {
 }
 
 // format is in the name of each kept drawing. Change it with the way in which text is read, tinted or laid out.
-const format = ".1.drawing"
+const format = ".2.drawing"
 
 func (c Cache) path(hash string) string { return filepath.Join(c.Folder, hash+format) }
 
@@ -217,7 +217,7 @@ func (c Cache) Picture(ctx context.Context, hash string, page, width int) (pictu
 		return nil, nil, problem.New("not_found", "there is no page %d: the last is %d", page, len(d.Layout.Pages))
 	}
 	err = c.withPDF(ctx, d.PDF, func(f pdf) (err error) {
-		picture, err = f.picture(page-1, width)
+		picture, err = f.picture(page-1, d.Layout.Pages[page-1], width)
 		return err
 	})
 	return picture, d.Layout.Words(page), err

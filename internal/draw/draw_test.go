@@ -224,6 +224,7 @@ func TestEachMarkOfADeckIsOnItsOwnFigure(t *testing.T) {
 			Title: "Orders of 4,400", Categories: []any{"North", "South", "East"}, Format: "#,##0", Labels: true,
 			Series: []ot.Series{{Name: "Orders", Values: []any{1234, 1234, 1932}, Labels: []string{"", "", "about 1,900"}}},
 		}}},
+		ot.Slide{Title: "Long", Blocks: []ot.Block{ot.Table(slices.Repeat([][]string{{"Site", "808"}}, 40)...)}},
 	), map[string][]string{"ppt/slides/slide1.xml": {"<p:sld ", `<p:sld show="0" `}})
 
 	d := drawReally(t, "deck.pptx", deck)
@@ -232,6 +233,26 @@ func TestEachMarkOfADeckIsOnItsOwnFigure(t *testing.T) {
 	d.expect("1,900", "about [1,900]")
 	d.expect("1234", "[1,234] 1,234", "1,234 [1,234]")
 	d.expect("1932", "")
+
+	// The table's last figure is below its slide, and the picture goes on to show it.
+	last, slide := d.marks[slices.IndexFunc(d.marks, func(m review.Mark) bool { return m.Text == "808" })+39], d.Layout.Pages[3]
+	rects := d.Layout.Find(last.Paragraph, last.Start, last.Text)
+	if len(rects) != 1 || rects[0].Box[1] < slide.Height || rects[0].Box[3] > slide.Height+slide.Overflow || d.Layout.Pages[2].Overflow != 0 {
+		t.Fatalf("it is at %v, on the last of %+v", rects, d.Layout.Pages)
+	}
+	file, _, err := d.cache.Picture(t.Context(), blob.Hash(deck), 4, int(slide.Width+0.5))
+	if err != nil {
+		t.Fatal(err)
+	}
+	picture, box, dark := must(png.Decode(bytes.NewReader(file))), rects[0].Box, 0
+	for x := int(box[0]); x < int(box[2]); x++ {
+		if red, _, _, alpha := picture.At(x, int(box[1]+box[3])/2).RGBA(); red < alpha*3/4 {
+			dark++
+		}
+	}
+	if dark < 3 {
+		t.Errorf("nothing is drawn at %v of a picture of %v", box, picture.Bounds())
+	}
 }
 
 // scripted is a program that runs a line of shell.

@@ -1,10 +1,8 @@
 package draw
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"image/png"
 	"io"
 	"math"
 	"os"
@@ -161,14 +159,3 @@ func (f pdf) glyph(text references.FPDF_TEXTPAGE, index int, pageHeight float32)
 
 func tenths(points float32) float32 { return float32(math.Round(float64(points)*10) / 10) }
 
-// picture draws one page, which counts from 0, as a PNG file.
-func (f pdf) picture(index, width int) ([]byte, error) {
-	drawn, err := f.RenderPageInPixels(&requests.RenderPageInPixels{Page: f.page(index), Width: width, Height: 2 * MaxWidth})
-	if err != nil {
-		return nil, err
-	}
-	defer drawn.Cleanup()
-	var file bytes.Buffer
-	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, drawn.Result.RenderedImage)
-	return file.Bytes(), err
-}

@@ -54,7 +54,15 @@ type Layout struct {
 type Page struct {
 	Width  float32 `json:"width"`
 	Height float32 `json:"height"`
+	// Overflow is how far text runs off the foot of a slide. The page's picture is that much taller, and shows it.
+	Overflow float32 `json:"overflow,omitempty"`
 }
+
+// MaxOverflow bounds a page's Overflow, as a multiple of its height.
+const MaxOverflow = 2
+
+// overflowMargin is the room, in points, below the middle of the last line that overflows.
+const overflowMargin = 24
 
 // Showing is the letters of one paragraph that were found, in the order of its text.
 type Showing []Letter
@@ -85,15 +93,23 @@ func Lay(d *doc.Document, plain, tinted []Sheet) *Layout {
 	layout := &Layout{Showings: map[int][]Showing{}}
 	owned := map[int][]drawn{}
 	for page, sheet := range plain {
-		layout.Pages = append(layout.Pages, Page{sheet.Width, sheet.Height})
+		layout.Pages = append(layout.Pages, Page{Width: sheet.Width, Height: sheet.Height})
 		if page >= len(tinted) {
 			continue
 		}
 		owners := ownersOf(sheet.Glyphs, tinted[page].Glyphs, d)
+		foot := sheet.Height
+		if d.Kind == doc.PowerPoint {
+			foot += MaxOverflow*sheet.Height - overflowMargin
+		}
 		for i, g := range sheet.Glyphs {
 			x, y := (g.Box[0]+g.Box[2])/2, (g.Box[1]+g.Box[3])/2
-			if onPage := x >= 0 && y >= 0 && x <= sheet.Width && y <= sheet.Height; onPage && owners[i] != nobody {
-				owned[owners[i]] = append(owned[owners[i]], drawn{g, page})
+			if owners[i] == nobody || x < 0 || y < 0 || x > sheet.Width || y > foot {
+				continue
+			}
+			owned[owners[i]] = append(owned[owners[i]], drawn{g, page})
+			if y > sheet.Height {
+				layout.Pages[page].Overflow = max(layout.Pages[page].Overflow, float32(int(y-sheet.Height))+overflowMargin)
 			}
 		}
 	}

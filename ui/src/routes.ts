@@ -1,5 +1,6 @@
 import {
   BookCopy,
+  FileSearch,
   FolderPlus,
   Hash,
   History,
@@ -23,6 +24,7 @@ import { OverviewPage } from "./pages/overview/OverviewPage";
 import { QuestionsPage } from "./pages/questions/QuestionsPage";
 import { RecipesPage } from "./pages/recipes/RecipesPage";
 import { ReleasesPage } from "./pages/releases/ReleasesPage";
+import { ReviewPage } from "./pages/review/ReviewPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
 
 /** The sidebar's groups. Pages of "top" and "foot" need no project. */
@@ -44,6 +46,7 @@ export const pages: PageEntry[] = [
   { page: "questions", title: "Questions", icon: MessageCircleQuestion, group: "Documents", component: QuestionsPage },
   { page: "changes", title: "Changes", icon: RefreshCw, group: "Documents", component: ChangesPage },
   { page: "map", title: "Change map", icon: Waypoints, group: "Documents", component: MapPage },
+  { page: "review", title: "Review room", icon: FileSearch, group: "Documents", component: ReviewPage },
   { page: "figures", title: "Figures", icon: Hash, group: "Documents", component: FiguresPage },
   { page: "check", title: "Tie-out", icon: ListChecks, group: "Documents", component: CheckPage },
   { page: "releases", title: "Releases", icon: History, group: "History", component: ReleasesPage },

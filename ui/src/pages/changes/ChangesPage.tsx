@@ -1,4 +1,4 @@
-import { CalendarArrowUp, CircleCheck, CircleHelp, RefreshCw, SearchX } from "lucide-preact";
+import { CalendarArrowUp, CircleCheck, CircleHelp, FileSearch, RefreshCw, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
 import { refresh } from "../../api/live";
 import { useQuery } from "../../api/query";
@@ -27,6 +27,9 @@ export function ChangesPage(): JSX.Element {
       <Button icon={RefreshCw} busy={query.outdated} onClick={refresh}>
         Check the sources
       </Button>
+      <Link kind="plain" to={{ page: "review" }}>
+        <FileSearch size={16} aria-hidden="true" /> Review the documents
+      </Link>
       <Button icon={CalendarArrowUp} onClick={() => showDialog((close) => <RollDialog close={close} />)}>
         Roll forward
       </Button>

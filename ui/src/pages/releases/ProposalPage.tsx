@@ -1,4 +1,4 @@
-import { ArrowLeft, Check, Undo2 } from "lucide-preact";
+import { ArrowLeft, Check, FileSearch, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAction, useQuery } from "../../api/query";
@@ -30,8 +30,14 @@ export function ProposalPage({ id }: { id: string }): JSX.Element {
       {when(header.created)} · {id}
     </>
   );
+  const release = query.data?.release;
+  const review = release?.state === "waiting" && (
+    <Link kind="plain" to={{ page: "review", query: { release: release.id } }}>
+      <FileSearch size={16} aria-hidden="true" /> Review the documents
+    </Link>
+  );
   return (
-    <Page title={header ? capital(header.summary) : id} above={back} lead={lead}>
+    <Page title={header ? capital(header.summary) : id} above={back} lead={lead} actions={review}>
       <Loaded query={query}>{(shown) => <Shown shown={shown} />}</Loaded>
     </Page>
   );
