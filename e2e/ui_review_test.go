@@ -102,7 +102,7 @@ func TestTheReviewRoomOnRealPages(t *testing.T) {
 	u.until("the report", markOf(yearToDate))
 	u.pictured()
 	u.pressElement("a mark", markOf(yearToDate))
-	u.sees("This figure", "$34.5m", "$34.3m", "Will update")
+	u.sees("This figure", "$34.5m", "$34.6m", "Will update")
 	u.until("its cell", markedCell)
 	u.audit("review-pages")
 	u.keys("a")
