@@ -40,7 +40,7 @@ WORKING_FILES = {
     "scripts/test.sh": '#!/bin/sh\nset -eu\ncd "$(dirname "$0")/.."\nrm -rf build\npytest "$@"\n',
     "scripts/setup.sh": 'if [ -f .env ]; then\n  echo "set up already"\n  exit 0\nfi\ncp .env.example .env\n',
     "scripts/dev.sh": 'case "$1" in\n  test) pytest ;;\n  reset) rm -rf .env data ;;\nesac\n',
-    "scripts/summarise.py": 'import docx\ntext = docx.Document("report.docx")\nopen("summary.txt", "w").write(str(text))\n',
+    "scripts/summarise.py": 'import docx\nopen("summary.txt", "w").write(str(docx.Document("report.docx")))\n',
     **dict.fromkeys(["README.md", "notes.md", "list.txt", "package.json", "docs/guide.md", "certs/site.pem"], "text\n"),
     **dict.fromkeys(["src/app.py", "src/util.py", "src/app.pyc", "data/sales.csv", "logs/app.log"], "a,b\n"),
     **dict.fromkeys(["build/test.pem", "build/out.docx", "dist/app.js", "node_modules/x/ca.pem"], "made\n"),
@@ -144,9 +144,8 @@ def race(project: Guarded, peer: str, command: Sequence[str | Path], most: int, 
     targets = [harness.Target("the hooks that were timed did their work", "put back and kept", project.still_guards())]
     for name, cost in medians.items():
         ratio, cpu_ratio = cost.seconds / medians[peer].seconds, cost.cpu_seconds / medians[peer].cpu_seconds
-        print(
-            f"{name:30} {cost.seconds * 1000:7.1f} ms {ratio:5.1f}x   CPU {cost.cpu_seconds * 1000:7.1f} ms {cpu_ratio:5.1f}x"
-        )
+        cpu = f"CPU {cost.cpu_seconds * 1000:7.1f} ms {cpu_ratio:5.1f}x"
+        print(f"{name:30} {cost.seconds * 1000:7.1f} ms {ratio:5.1f}x   {cpu}")
         if name != peer:
             targets.append(harness.Target(f"{name}: at most {most} times {peer}", f"{ratio:.1f}", ratio <= most))
     return targets

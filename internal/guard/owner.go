@@ -3,6 +3,8 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"github.com/tieout/tieout/internal/say"
 )
 
 // ownerCommands decide something, or change how the agent is watched. Each takes in the commands below it.
@@ -12,28 +14,26 @@ const ownerCommands = `approve, reject, restore, answer, tie, accept, unlink, ig
 	room add, room confirm, room remove, room remember, room reword, room retire, room authorise, room withdraw, made approve, made dismiss,
 	board accept, board reject, board link, board unlink, board confirm, board run, board migrate, board init, syw accept, syw reject, syw import`
 
-// tieout refuses the owner's commands. Whatever the command, only the owner skips a question or unlocks a key.
-func (s *scope) tieout(args []string) {
-	if hasOption(args, "", "--help", "-h") {
-		return
+// IsOwnersCommand reports whether tieout, run with these arguments, would act
+// as the owner. Whatever the command, only the owner skips a question or unlocks a key.
+func IsOwnersCommand(args []string) bool {
+	given := strings.Join(operands(args, "-C", "--directory"), " ") + " "
+	if slices.Contains(args, "--help") && len(operands(args)) == len(args)-1 || strings.HasPrefix(given, "owner show ") {
+		return false
 	}
-	words := operands(args, "-C", "--directory")
-	given := strings.Join(words, " ") + " "
-	if strings.HasPrefix(given, "owner show ") {
-		return
-	}
-	named := ""
 	for command := range strings.SplitSeq(ownerCommands, ",") {
-		if command = strings.TrimSpace(command); strings.HasPrefix(given, command+" ") {
-			named = command
+		if strings.HasPrefix(given, strings.TrimSpace(command)+" ") {
+			return true
 		}
 	}
-	if named == "" && hasOption(args, "", "-y", "--yes", "--passphrase-file", "--key-file") {
-		named = strings.TrimSpace(strings.Join(words[:min(1, len(words))], "") + " --yes")
-	}
-	if named != "" {
+	return hasOption(args, "", "-y", "--yes", "--passphrase-file", "--key-file")
+}
+
+func (s *scope) tieout(args []string) {
+	const shown = 80
+	if IsOwnersCommand(args) {
 		s.block("\"tieout %s\" is for the owner alone. Say what waits for them; they decide in their own terminal, or in tieout's web page.",
-			strings.ReplaceAll(named, unknown, "…"))
+			say.Clip(strings.ReplaceAll(strings.Join(args, " "), unknown, "…"), shown))
 	}
 }
 

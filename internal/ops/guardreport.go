@@ -3,6 +3,8 @@ package ops
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -235,4 +237,13 @@ func (p Protection) withGuard(home string) Protection {
 		p.Level = "guard"
 	}
 	return p
+}
+
+// tripwireStamp changes when the tripwire has something new to show, in any project.
+func tripwireStamp(home string) (stamp []byte) {
+	projects, _ := os.ReadDir(filepath.Join(home, "projects")) // with none there is nothing to show
+	for _, p := range projects {
+		stamp = append(stamp, tripwire.OpenJournal(guardFolder(home, p.Name())).Stamp()...)
+	}
+	return stamp
 }

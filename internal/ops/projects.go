@@ -109,6 +109,7 @@ var Pulse = declare("pulse", Reader, "Give stamps that change when the project's
 				state = fmt.Appendln(state, info.Size(), info.ModTime().UnixNano())
 			}
 		}
+		state = append(state, tripwireStamp(home)...)
 		out.State = blob.Hash(state)
 		return out, nil
 	})

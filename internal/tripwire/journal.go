@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -243,6 +244,12 @@ func (j Journal) Prune(keep Retention, now time.Time) error {
 		}
 	}
 	return err
+}
+
+// Stamp changes whenever the journal does, or what the owner has seen of it.
+func (j Journal) Stamp() string {
+	stamp, _ := stampOf(j.path()) // none is the zero Stamp
+	return fmt.Sprint(stamp, j.Seen(), j.Restarted())
 }
 
 // Seen returns the time up to which the owner has seen the changes.

@@ -1,4 +1,5 @@
 import {
+  ArchiveRestore,
   BookCopy,
   FileSearch,
   FolderPlus,
@@ -11,6 +12,7 @@ import {
   MessageCircleQuestion,
   RefreshCw,
   Settings,
+  ShieldCheck,
   Waypoints,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
@@ -25,6 +27,8 @@ import { QuestionsPage } from "./pages/questions/QuestionsPage";
 import { RecipesPage } from "./pages/recipes/RecipesPage";
 import { ReleasesPage } from "./pages/releases/ReleasesPage";
 import { ReviewPage } from "./pages/review/ReviewPage";
+import { BeforeImagesPage } from "./pages/rules/BeforeImagesPage";
+import { RulesPage } from "./pages/rules/RulesPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
 
 /** The sidebar's groups. Pages of "top" and "foot" need no project. */
@@ -49,6 +53,8 @@ export const pages: PageEntry[] = [
   { page: "review", title: "Review room", icon: FileSearch, group: "Documents", component: ReviewPage },
   { page: "figures", title: "Figures", icon: Hash, group: "Documents", component: FiguresPage },
   { page: "check", title: "Tie-out", icon: ListChecks, group: "Documents", component: CheckPage },
+  { page: "rules", title: "Rules", icon: ShieldCheck, group: "Agents", component: RulesPage },
+  { page: "before-images", title: "Before-images", icon: ArchiveRestore, group: "Agents", component: BeforeImagesPage },
   { page: "releases", title: "Releases", icon: History, group: "History", component: ReleasesPage },
   { page: "recipes", title: "Recipes", icon: BookCopy, group: "History", component: RecipesPage },
   { page: "open", title: "Add a folder", icon: FolderPlus, group: "foot", component: OpenPage },

@@ -104,6 +104,9 @@ function ReleaseBody({ release }: { release: Release }): JSX.Element {
           ))}
         </ul>
       </Card>
+      {release.sections?.map((section, i) => (
+        <Section key={i} section={section} />
+      ))}
       <ChangeCards changes={release.changes} byDocument={release.purpose !== "refresh"} outcome={outcome} />
     </>
   );
@@ -145,7 +148,7 @@ function Rulings({ batch }: { batch: Schema["Batch"] }): JSX.Element {
   );
 }
 
-function Section({ section: { title, text, style } }: { section: Schema["Section"] }): JSX.Element {
+export function Section({ section: { title, text, style } }: { section: Schema["Section"] }): JSX.Element {
   if (style === "warning") {
     return (
       <Notice tone="amber" title={title}>

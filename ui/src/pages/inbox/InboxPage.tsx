@@ -16,6 +16,8 @@ interface Kind {
   to?: Destination;
 }
 
+const reported: Destination = { page: "before-images", query: { view: "unseen" } };
+
 const kinds: Record<string, Kind> = {
   problem: { tone: "red", words: "Problem" },
   history: { tone: "red", words: "History altered", to: { page: "releases", query: { view: "decisions" } } },
@@ -26,6 +28,11 @@ const kinds: Record<string, Kind> = {
   links: { tone: "blue", words: "Links" },
   held: { tone: "amber", words: "Held figures", to: { page: "figures", query: { standing: "held" } } },
   questions: { tone: "purple", words: "Questions", to: { page: "questions" } },
+  protection: { tone: "blue", words: "Rules" },
+  change_stands: { tone: "red", words: "Changed directly", to: reported },
+  source_edited: { tone: "amber", words: "Source edited", to: reported },
+  author_unknown: { tone: "purple", words: "Author unknown", to: reported },
+  guard_limit: { tone: "grey", words: "No before-image", to: reported },
   missing: { tone: "grey", words: "Folder gone", to: { project: "", page: "open" } },
 };
 
