@@ -2,6 +2,7 @@ import {
   ArchiveRestore,
   BookCopy,
   FileSearch,
+  ClipboardCheck,
   FolderPlus,
   Hash,
   History,
@@ -16,6 +17,7 @@ import {
   Waypoints,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
+import { BoardPage } from "./pages/board/BoardPage";
 import { ChangesPage } from "./pages/changes/ChangesPage";
 import { CheckPage } from "./pages/check/CheckPage";
 import { FiguresPage } from "./pages/figures/FiguresPage";
@@ -55,6 +57,7 @@ export const pages: PageEntry[] = [
   { page: "check", title: "Tie-out", icon: ListChecks, group: "Documents", component: CheckPage },
   { page: "rules", title: "Rules", icon: ShieldCheck, group: "Agents", component: RulesPage },
   { page: "before-images", title: "Before-images", icon: ArchiveRestore, group: "Agents", component: BeforeImagesPage },
+  { page: "board", title: "Board", icon: ClipboardCheck, group: "Requirements", component: BoardPage },
   { page: "releases", title: "Releases", icon: History, group: "History", component: ReleasesPage },
   { page: "recipes", title: "Recipes", icon: BookCopy, group: "History", component: RecipesPage },
   { page: "open", title: "Add a folder", icon: FolderPlus, group: "foot", component: OpenPage },

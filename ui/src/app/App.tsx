@@ -10,7 +10,7 @@ import { Empty, Notice, Page } from "../components/Layout";
 import { ErrorNote, Loaded } from "../components/Status";
 import { Toasts } from "../components/Toast";
 import { needsProject, pages } from "../routes";
-import { useProjects } from "./projects";
+import { firstPage, useProjects } from "./projects";
 import { go, route } from "./router";
 import { Brand, Sidebar } from "./Sidebar";
 import { capital, sentence } from "./words";
@@ -97,7 +97,7 @@ function Start(): JSX.Element {
     if (!projects.data) return;
     const { here = "", projects: known } = projects.data;
     const project = route.value.project || here;
-    go({ project, page: project ? "overview" : known.length > 0 ? "inbox" : "open" }, { replace: true });
+    go({ project, page: project ? firstPage(known, project) : known.length > 0 ? "inbox" : "open" }, { replace: true });
   }, [projects.data]);
   return (
     <div class="page">

@@ -5,7 +5,7 @@ import type { Schema } from "../api/types";
 import { Link } from "../components/Button";
 import { type Choices, Select } from "../components/Fields";
 import { type Group, needsProject, pages } from "../routes";
-import { useInbox, useProjects } from "./projects";
+import { firstPage, useInbox, useProjects } from "./projects";
 import { go, route } from "./router";
 import { baseName, number } from "./words";
 
@@ -39,7 +39,7 @@ export function Sidebar(): JSX.Element {
   const known = projects.some(({ id }) => id === project);
   const switchTo = (id: string): void => {
     const stays = pages.some((entry) => entry.page === page && needsProject(entry));
-    if (id) go({ project: id, page: stays ? page : "overview" });
+    if (id) go({ project: id, page: stays ? page : firstPage(projects, id) });
   };
   return (
     <header class={open ? "sidebar open" : "sidebar"}>

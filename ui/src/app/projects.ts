@@ -11,6 +11,11 @@ export function useProject(): Schema["KnownProject"] | undefined {
   return useProjects().data?.projects.find((project) => project.id === route.value.project);
 }
 
+/** The page that a project opens on. */
+export function firstPage(projects: Schema["KnownProject"][], id: string): string {
+  return projects.some((project) => project.id === id && project.board) ? "board" : "overview";
+}
+
 export function useInbox(): Query<Schema["Items"]> {
   return useQuery("inbox", {}, { project: "", follow: "state" });
 }

@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { call } from "../../api/client";
+import { useAction } from "../../api/query";
+import type { Schema } from "../../api/types";
+import { count } from "../../app/words";
+import { Button } from "../../components/Button";
+import { Dialog, DialogButtons } from "../../components/Dialog";
+import { Form, TextField } from "../../components/Fields";
+import { Notice } from "../../components/Layout";
+import { ErrorNote } from "../../components/Status";
+import type { Board } from "./answers";
+import { Sentences } from "./Requirements";
+import { RunCounts } from "./RunsView";
+
+export function ImportDialog({ board, close }: { board: Board; close: () => void }): JSX.Element {
+  const last = board.latest_run?.report_path ?? "";
+  const [report, setReport] = useState(last.startsWith("output of ") ? "" : last);
+  const [run, setRun] = useState<Schema["ImportedRun"]>();
+  const action = useAction();
+  const submit = (): unknown =>
+    run ? close() : action.run(async () => setRun(await call("board_import", { report: report.trim() })));
+  return (
+    <Dialog title="Import a test report" busy={action.busy} onClose={close}>
+      <Form onSubmit={submit}>
+        <TextField
+          label="Report, or folder of reports"
+          help="A path in the project. It may be JUnit XML, TRX, NUnit, TAP or the output of go test -json."
+          placeholder="report.xml"
+          autofocus
+          value={report}
+          onChange={(to) => {
+            setReport(to);
+            setRun(undefined);
+          }}
+        />
+        <ErrorNote error={action.error} />
+        <div class="stack" role="status">
+          {run && (
+            <Notice tone={run.warnings.length > 0 ? "amber" : "blue"} title={`Imported ${count(run.tests, "test")}`}>
+              <div class="stack tight">
+                <RunCounts counts={run.counts} />
+                <Sentences items={run.warnings} />
+              </div>
+            </Notice>
+          )}
+        </div>
+        <DialogButtons>
+          {!run && <Button onClick={() => close()}>Cancel</Button>}
+          <Button kind="primary" submit busy={action.busy} disabled={!report.trim()}>
+            {run ? "Done" : "Import"}
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}
