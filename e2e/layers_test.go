@@ -19,6 +19,7 @@ var layers = strings.Fields(`
 	draw review
 	tripwire guard compare
 	checkout sywdb board
+	evidence proof
 	roll refresh ties anchor edition workpaper sample
 	meaning health
 	link totals match mention fact
@@ -27,7 +28,7 @@ var layers = strings.Fields(`
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

@@ -277,6 +277,7 @@ reached, and writes only what you approve.`,
 	group("Requirements", a.board(), a.syw())
 	group("Agents", a.setup(), a.runInSandbox(), a.mcp(), a.agent(), a.relay())
 	group("Guard", a.rules(), a.beforeImages(), a.hook())
+	group("Check an agent's work", a.evidence(), a.score())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells())
 	group("About tieout", a.doctor(), a.version())
 	root.SetHelpCommandGroupID("About tieout")

@@ -94,6 +94,7 @@ func (a *app) showExplanation(out ops.Explanation) {
 	for _, cell := range out.Cells {
 		rows = append(rows, cellRows(map[bool]string{false: "cell", true: "perhaps"}[out.Question != ""], cell)...)
 	}
+	rows = append(rows, entryRows(2, f.Entered)...)
 	add("why", strings.Join(out.Reasons, "; "))
 	for _, other := range out.Elsewhere {
 		add("also in", other.File+", "+other.Where+": "+other.Text)

@@ -155,7 +155,7 @@ func (a *app) showAccount(r *ops.Account) {
 		if f.Standing != "in_step" {
 			source += " (" + f.Standing + ")"
 		}
-		return [][]span{{bold(f.Text), plain(source), dim(f.Where)}}
+		return append([][]span{{bold(f.Text), plain(source), dim(f.Where)}}, entryRows(3, f.Entered)...)
 	})
 	a.showFindings(r.Checks.Found)
 	a.showGaps(r.Checks.NotChecked)

@@ -46,7 +46,7 @@ func (a *app) showFigures(figures []ops.Figure) {
 		if f.Reason != "" {
 			rows = append(rows, under(4, yellow(f.Reason)))
 		}
-		return rows
+		return append(rows, entryRows(4, f.Entered)...)
 	})
 }
 

@@ -25,6 +25,8 @@ type Source struct {
 	File     string
 	Workbook *sheet.Workbook
 	Tables   []*Table
+	// Entered, if it is set before the source is used, answers [Fact.Entries].
+	Entered func(Fact) []Entry
 
 	index sourceIndex
 }

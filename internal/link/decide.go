@@ -13,6 +13,8 @@ const (
 	sureOfCell        = 0.9
 	sureOfCalculation = 0.75
 	worthAsking       = 0.15
+	// likelyStated is the belief in any source at which a question is only about which one.
+	likelyStated = 0.8
 )
 
 // decide gives a figure its outcome.
@@ -41,6 +43,8 @@ func (l *linker) decide(s *subject, n *neighbours) {
 		*l.outcome(s.At) = outcome
 	case sourced >= worthAsking:
 		l.ask(s.At, s.doubt(sourced-sure > 1-sourced))
+		best := s.guesses[0]
+		l.outcome(s.At).Stated = sourced >= likelyStated && best.isCell() && best.veto == "" && s.isGrounded(best)
 	}
 }
 

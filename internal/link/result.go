@@ -44,6 +44,9 @@ type Outcome struct {
 	Candidates []Candidate
 	// Calculation is set when the figure is Calculated.
 	Calculation *Calculation
+	// Stated says of a figure that is Asked that its first candidate very likely
+	// states it, though that is not sure enough to tie it to that cell for good.
+	Stated bool
 }
 
 // Candidate is a cell that a figure may state.

@@ -4,6 +4,7 @@ package mention
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -152,6 +153,17 @@ func isOrdinal(text string) bool { return text == "st" || text == "nd" || text =
 
 // plain is what a paragraph shows, on one line.
 func plain(p *doc.Paragraph) string { return strings.Join(strings.Fields(visible(p)), " ") }
+
+// First returns d with no more than its first n figures.
+func (d *Document) First(n int) *Document {
+	if len(d.Mentions) <= n {
+		return d
+	}
+	short := *d
+	short.Mentions, short.byCell = d.Mentions[:n], maps.Clone(d.byCell)
+	maps.DeleteFunc(short.byCell, func(_ GridRef, i int) bool { return i >= n })
+	return &short
+}
 
 // Sentence returns the sentence that holds m.
 func (d *Document) Sentence(m Mention) string {

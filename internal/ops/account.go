@@ -72,12 +72,17 @@ func (w *workspace) readAfter(ctx context.Context, body releaseBody) (*reading, 
 	if err != nil {
 		return nil, err
 	}
+	return w.previewOf(body).readWith(ctx, book)
+}
+
+// previewOf is the workspace with a release's files in place of the present ones.
+func (w *workspace) previewOf(body releaseBody) *workspace {
 	preview := *w
 	preview.staged = map[string]string{}
 	for _, step := range body.Plan.Steps {
 		preview.staged[step.Path] = step.New
 	}
-	return preview.readWith(ctx, book)
+	return &preview
 }
 
 // withStaged changes a listing to what it will be once the staged files are written.
@@ -104,7 +109,7 @@ func recordedFigures(d *ties.Current) []record.Figure {
 		m, j := d.Text.Mentions[i], d.Judgements[i]
 		figure := record.Figure{
 			File: d.File, Surface: f.Place(d.File).Surface, Where: f.Where, Text: f.Text, Standing: string(j.Verdict),
-			Locator: passages.Locate(m.Paragraph, m.Start),
+			Entered: refresh.EntriesBehind(j.Facts), Locator: passages.Locate(m.Paragraph, m.Start),
 		}
 		for n, cell := range f.Tie.Cells {
 			figure.Cells = append(figure.Cells, record.Cell{Ref: cell.Key.Ref, Label: cell.Key.Label()})

@@ -166,6 +166,9 @@ func tiedOut(s ties.Spot) workpaper.Figure {
 	if f.Tie.Operation == "" {
 		row.Source, row.Label = f.Tie.Refs()[0].String(), f.Tie.Cells[0].Key.Label()
 	}
+	for _, e := range refresh.EntriesBehind(j.Facts) {
+		row.Note = strings.TrimPrefix(row.Note+"; "+e.Tells(), "; ")
+	}
 	if j.Verdict != ties.InStep {
 		row.Expected = j.Expected
 	}

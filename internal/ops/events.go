@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tieout/tieout/internal/store"
+	"github.com/tieout/tieout/internal/tripwire"
 )
 
 // Moment is a point in an agent's work at which its host calls tieout.
@@ -32,6 +33,7 @@ func (m Moment) steps() []hookStep {
 
 		UserTurn: {
 			endTurn,
+			following(hearOwner),
 		},
 
 		BeforeTool: {
@@ -41,14 +43,18 @@ func (m Moment) steps() []hookStep {
 		AfterTool: {
 			checkTool,
 			noteBoardUsed,
+			following(gatherEvidence),
 		},
 
 		FinalReply: {
 			endTurn,
 			checkTestsClaim,
+			following(checkReply),
 		},
 
-		SubagentStart: {},
+		SubagentStart: {
+			following(adoptSubagent),
+		},
 
 		SubagentStop: {},
 
@@ -152,6 +158,8 @@ type hookCall struct {
 	session *Session
 	// changed are the files that the tool changed. The tripwire, which is the first step after a tool, sets it.
 	changed []ChangedFile
+	// watched are the projects with their rules, once a step has read them.
+	watched []tripwire.Watched
 
 	opened *store.Store
 }

@@ -41,13 +41,15 @@ type Figure struct {
 	Held bool `json:"held,omitempty"`
 	// Actions are those of accept, update and keep that would settle it.
 	Actions []ties.Action `json:"actions,omitempty"`
+	// Entered are the numbers behind it that an agent put into the workbook, each with its evidence.
+	Entered []fact.Entry `json:"entered,omitempty"`
 }
 
 func figureAt(s ties.Spot) Figure {
 	f, j := s.Figure(), s.Judgement()
 	out := Figure{ID: f.ID, Place: s.Place(), Text: f.Text, Sentence: f.Sentence, Status: f.Status(), Reason: j.Reason, Ruling: f.Ruling}
 	if f.Tie != nil {
-		out.Standing = j.Verdict
+		out.Standing, out.Entered = j.Verdict, refresh.EntriesBehind(j.Facts)
 	}
 	out.SentenceOffset, out.Held = offsetInSentence(s), s.Held()
 	for _, action := range []ties.Action{ties.Accept, ties.Update, ties.Keep} {

@@ -228,7 +228,7 @@ func (c *hookCall) endCall(ctx context.Context, home string) error {
 	if err != nil || call == nil {
 		return err
 	}
-	c.Notes = append(c.Notes, call.Notes...)
+	c.Notes, c.watched = append(c.Notes, call.Notes...), call.Projects
 	for _, watched := range call.Projects {
 		if c.Tool.NeverRan {
 			break // what changed while the user was being asked is not the agent's doing

@@ -123,6 +123,9 @@ func (w *workspace) readWith(ctx context.Context, book *ties.Book) (*reading, er
 			files.Sources = append(files.Sources, l.source)
 		}
 	}
+	if err := w.traceEntries(files.Sources); err != nil {
+		return nil, err
+	}
 	files.Fingerprint = blob.Hash([]byte(strings.Join(fingerprint, "\x00")))
 	w.session.progress("comparing figures with their cells")
 	r.Pack = ties.Open(book, files)

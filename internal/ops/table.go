@@ -38,6 +38,7 @@ func Table() []Operation {
 		ShowKeys, ShowProtection, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, ReadPublicKeys, RecoverOwner,
 		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardLink, BoardUnlink, BoardConfirm,
 		BoardEvidence, BoardChange, BoardReview, BoardReviewInChat, BoardCheck, BoardExport, BoardInit, BoardMigrate,
+		Evidence, ReplyEvidence, Score,
 		MakeSample, ReviseSample, Doctor, Version,
 	}
 }

@@ -117,6 +117,11 @@ func (w *workspace) addDifferences(ctx context.Context, p approval.Proposal, r *
 	if unshown != nil {
 		r.Sections = append(r.Sections, Section{"Also, and not compared here", strings.Join(unshown, "\n"), Verbatim})
 	}
+	unverified, err := w.unverifiedIn(body)
+	if err != nil {
+		return err
+	}
+	r.Sections = append(r.Sections, unverified...)
 	if p.Open() && slices.ContainsFunc(body.files(), func(file string) bool { return office.IsDocument(file) || office.IsWorkbook(file) }) {
 		r.Sections = append(r.Sections, w.disagreements(ctx, body)...)
 	}

@@ -130,6 +130,9 @@ func register(tx store.Tx, root string) (string, error) {
 	return id, mark(root, id)
 }
 
+// Marked returns the project that a root's marker names, without asking the store. Its ID is "" if there is none.
+func Marked(root string) Project { return Project{markedID(root), root} }
+
 // Present reports whether the project is still where it was last seen.
 func (p Project) Present() bool { return markedID(p.Root) == p.ID }
 

@@ -62,6 +62,8 @@ type Figure struct {
 	Standing string `json:"standing"`
 	Cells    []Cell `json:"cells"`
 	Formula  string `json:"formula,omitempty"`
+	// Entered are the numbers behind it that an agent put into a workbook, each with its evidence.
+	Entered []fact.Entry `json:"entered,omitempty"`
 	Locator
 }
 

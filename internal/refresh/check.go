@@ -40,7 +40,7 @@ func (t TieOut) Fails() bool {
 // files that should have been read and could not be.
 func Verify(p *ties.Pack, scope Scope, unreadable []string) TieOut {
 	var t TieOut
-	findings := slices.Concat(fileFindings(p, scope), mismatches(p, scope), unsettled(p, scope), contradictions(p, scope), filledDashes(p, scope))
+	findings := slices.Concat(fileFindings(p, scope), mismatches(p, scope), unsettled(p, scope), contradictions(p, scope), filledDashes(p, scope), entered(p, scope, Check))
 	for _, s := range scope.Spots(p) {
 		f, j := s.Figure(), s.Judgement()
 		switch {

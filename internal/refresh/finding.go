@@ -80,14 +80,18 @@ func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 	if !scope.Mismatches {
 		findings = append(findings, mismatches(p, scope)...)
 	}
+	var written []string
 	for _, d := range p.Current {
 		updated := slices.ContainsFunc(changes, func(c Change) bool { return c.File == d.File && c.Action == Update })
 		if why := p.SeemsIssued(d.Document); updated && why != "" {
 			findings = append(findings, found("seems_issued", ReadFirst, "%s, and would be changed", why).
 				withHint("if it has gone out: tieout mark issued %s", say.Quote(d.File)))
 		}
+		if updated {
+			written = append(written, d.File)
+		}
 	}
-	return settle(p, findings)
+	return settle(p, append(findings, Entered(p, written)...))
 }
 
 // Notices lists what has happened to the project's files since it was last linked.

@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"strings"
+
 	"fmt"
 
 	"github.com/tieout/tieout/internal/approval"
@@ -73,12 +75,16 @@ type changeView struct {
 	Action refresh.Action `json:"action"`
 	Reason string         `json:"reason,omitempty"`
 	Cells  []string       `json:"cells,omitempty"`
+	// Of is the headings of its cells, and Sentence the words that it stands in.
+	Of       string `json:"of,omitempty"`
+	Sentence string `json:"sentence,omitempty"`
 }
 
 func viewChange(c refresh.Change) changeView {
-	view := changeView{c.File, c.Where, c.Figure, c.Old, c.New, c.Action, c.Reason, nil}
+	view := changeView{c.File, c.Where, c.Figure, c.Old, c.New, c.Action, c.Reason, nil, "", clip(c.Sentence, longestSentence)}
 	for _, cell := range c.Cells {
 		view.Cells = append(view.Cells, cell.String())
+		view.Of = strings.TrimPrefix(view.Of+"; "+cell.Label, "; ")
 	}
 	return view
 }

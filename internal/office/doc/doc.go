@@ -20,6 +20,8 @@ const (
 // Document is the current text of one file.
 type Document struct {
 	Kind Kind
+	// Slides counts a deck's slides, those with no text included.
+	Slides int
 	// Paragraphs are in reading order: in Word the body, then headers, footers,
 	// notes and comments; in PowerPoint each slide in the order of the slide
 	// list, followed by its speaker notes and comments. A text box follows the

@@ -40,7 +40,11 @@ func Read(pkg *opc.Package, main string) (*flow.Text, error) {
 		}
 	}
 	r.ListPlaced(chart.NewReader(r.Reader).Read)
-	return r.Finish()
+	text, err := r.Finish()
+	if err == nil {
+		text.Slides = at.Slide
+	}
+	return text, err
 }
 
 func (r reader) slide(at flow.Place, name string) error {

@@ -3,7 +3,7 @@
 import { appendAll, badge, counted, el, grouped, note, stack, table } from "./dom.js";
 
 /** @import { Column, Content, Tone } from "./dom.js" */
-/** @import { Cell, Decision, Finding, Release } from "./record.js" */
+/** @import { Cell, Decision, Figure, Finding, Release } from "./record.js" */
 
 /** @type {Map<string, [Tone, string]>} The actions, standings and severities of a record. */
 const terms = new Map([
@@ -55,6 +55,12 @@ function showCells(cells, formula, values) {
     return el("div", {}, address, " ", figures, note(label), note(file));
   });
   return [formula !== "" && el("div", {}, formula), ...each];
+}
+
+/** @param {Figure["entered"][number]} entry */
+function showEntry({ sheet, cell, text, status, source, excerpt }) {
+  const evidence = status === "not_verified" ? "and it is not verified" : `from ${source}: “${excerpt}”`;
+  return el("div", {}, `An agent entered ${text} in ${sheet}!${cell}, ${evidence}`);
 }
 
 /**
@@ -119,7 +125,7 @@ export function showAccount(decision) {
     listing("Tied figures", record.figures, [
       whereColumn,
       { title: "Figure", width: "narrow", show: ({ text }) => [el("b", {}, text)] },
-      { title: "Source", show: ({ cells, formula }) => showCells(cells, formula, "value") },
+      { title: "Source", show: (f) => [...showCells(f.cells, f.formula, "value"), ...f.entered.map(showEntry)] },
       { title: "With its source", width: "narrow", show: ({ standing }) => [termBadge(standing)] },
     ]),
     part(

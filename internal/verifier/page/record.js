@@ -26,7 +26,17 @@ const findingShape = {
   offer: { sentence: "" },
   sentences: [{ ...placeShape, before: "", after: "" }],
 };
-const figureShape = { ...placeShape, text: "", standing: "", cells: [cellShape], formula: "", passage: "", nth: 0 };
+const entryShape = { sheet: "", cell: "", text: "", status: "", source: "", excerpt: "" };
+const figureShape = {
+  ...placeShape,
+  text: "",
+  standing: "",
+  cells: [cellShape],
+  formula: "",
+  entered: [entryShape],
+  passage: "",
+  nth: 0,
+};
 const recordShape = {
   release: "",
   purpose: "",

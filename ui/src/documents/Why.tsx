@@ -6,6 +6,7 @@ import { FileName, RevealButton } from "../components/FileName";
 import { Badge, Facts } from "../components/Layout";
 import { Loaded } from "../components/Status";
 import { CellGrid } from "./CellGrid";
+import { Entered } from "./Entered";
 import { FigureActions } from "./FigureActions";
 import { OldAndNew, Sentence } from "./Sentence";
 import { standingOf, standings } from "./status";
@@ -46,6 +47,7 @@ function Explanation({ why }: { why: Schema["Explanation"] }): JSX.Element {
           ...cells.map((cell): [string, JSX.Element] => [cellName(cell), <CellMeaning key={cell.cell} cell={cell} />]),
         ]}
       />
+      <Entered entries={figure.entered ?? []} />
       <CellGrid cells={cells} />
       {reasons.length > 0 && (
         <div>

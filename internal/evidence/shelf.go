@@ -1,0 +1,125 @@
+package evidence
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/proof"
+)
+
+// Verdicts is what was concluded in one project. Unlike a conversation's
+// evidence it does not expire: it lasts as long as the files that it is about.
+type Verdicts struct {
+	// Texts and Workbooks are by the name of the file, and Replies by the id of the conversation.
+	Texts     Shelf[Text]
+	Workbooks Shelf[Workbook]
+	Replies   Shelf[Replies]
+}
+
+// VerdictsOf returns the verdicts of a project.
+func VerdictsOf(home, project string) Verdicts {
+	folder := filepath.Join(home, "projects", project, "verdicts")
+	return Verdicts{Shelf[Text]{filepath.Join(folder, "texts")}, Shelf[Workbook]{filepath.Join(folder, "workbooks")}, Shelf[Replies]{filepath.Join(folder, "replies")}}
+}
+
+// Text is the figures that an agent put into a text file or a document. Its JSON is stored.
+type Text struct {
+	File         string         `json:"file"`
+	SHA256       string         `json:"sha256"`
+	Conversation string         `json:"conversation"`
+	At           time.Time      `json:"at"`
+	Figures      []proof.Figure `json:"figures"`
+}
+
+// Workbook is the numbers that agents have put into a workbook or a CSV file. Its JSON is stored.
+type Workbook struct {
+	File string `json:"file"`
+	// These three are of the last change.
+	SHA256       string    `json:"sha256"`
+	Conversation string    `json:"conversation"`
+	At           time.Time `json:"at"`
+	proof.Entries
+	// Present are the entries that the workbook held then.
+	Present []fact.Entry `json:"present"`
+}
+
+// Replies is how the final replies of one conversation fared. Its JSON is stored.
+type Replies struct {
+	Conversation string         `json:"conversation"`
+	Figures      []proof.Figure `json:"figures"`
+	// Last are the figures of the last reply that had any, which was given At.
+	Last []proof.Figure `json:"last"`
+	At   time.Time      `json:"at"`
+	// Claims counts the claims about files, and Faults says what was false.
+	Claims int      `json:"claims"`
+	Faults []string `json:"faults"`
+}
+
+// Shelf is a folder with one file of JSON for each key.
+type Shelf[T any] struct{ folder string }
+
+func (s Shelf[T]) path(key string) string {
+	return filepath.Join(s.folder, blob.Hash([]byte(key))[:32]+".json")
+}
+
+// Has reports whether something is stored under a key.
+func (s Shelf[T]) Has(key string) bool {
+	_, err := os.Stat(s.path(key))
+	return err == nil
+}
+
+// Get returns what is stored under a key, or the zero T.
+func (s Shelf[T]) Get(key string) (T, error) { return s.read(s.path(key)) }
+
+func (Shelf[T]) read(path string) (value T, err error) {
+	data, err := disk.Read(path)
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return value, problem.New("state_unreadable", "the stored evidence in %s cannot be read: %w", path, err).
+			WithHint("put that file back from a backup; if you remove it, tieout forgets which numbers an agent typed")
+	}
+	return value, nil
+}
+
+// Put replaces what is stored under a key.
+func (s Shelf[T]) Put(key string, value T) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		err = os.MkdirAll(s.folder, 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return disk.Write(s.path(key), data, 0o600)
+}
+
+// All returns everything that is stored, in an order that does not change.
+func (s Shelf[T]) All() ([]T, error) {
+	entries, err := os.ReadDir(s.folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var all []T
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		value, err := s.read(filepath.Join(s.folder, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, value)
+	}
+	return all, nil
+}
