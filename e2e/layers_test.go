@@ -16,6 +16,7 @@ var layers = strings.Fields(`
 	chat mcp tools
 	ops record verifier
 	sandbox
+	preview room
 	draw review
 	tripwire guard compare
 	checkout sywdb board
@@ -28,7 +29,7 @@ var layers = strings.Fields(`
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

@@ -20,7 +20,7 @@ import (
 
 // agentSession is an agent that comes through a channel.
 func (a *app) agentSession(channel string) ops.Session {
-	return ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Bounds: a.bounds, Caller: approval.Decider{Name: "agent (" + channel + ")", Channel: channel}}
+	return ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Bounds: a.bounds, Caller: approval.Decider{Name: ops.AgentName(channel), Channel: channel}}
 }
 
 func (a *app) mcp() *cobra.Command {

@@ -165,6 +165,9 @@ func (a *app) showApproved(done ops.Proposal) {
 	case r.Purpose == ops.Adopting || r.Purpose == ops.Reverting:
 		a.out.line(green("Published "), plain(r.ID+", which changed "+say.List(r.Files)+". What it replaced is kept."))
 		a.next("To take it back", "restore "+r.ID)
+	case r.Purpose == ops.Instructing:
+		a.out.line(green("Wrote "), plain(say.List(r.Files)+". The agent is shown that text until it is next edited."))
+		a.next("To take it back", "restore "+r.ID)
 	case r.Purpose == ops.Copying:
 		a.out.line(green("Wrote "), plain(say.List(r.Files)+". Your present files are untouched."))
 		a.next("To remove the copies again", "restore "+r.ID)

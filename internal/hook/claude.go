@@ -2,6 +2,9 @@ package hook
 
 import (
 	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/ops"
 )
@@ -65,13 +68,26 @@ func (c *claude) tool() ops.ToolCall {
 		"EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch", "ListMcpResourcesTool", "ReadMcpResourceTool":
 		t.Kind = ops.ReadingTool
 	case "Task", "Agent":
-		t.Kind = ops.DelegatingTool
+		t.Kind, t.Started = ops.DelegatingTool, startedBy(args, arguments(json.RawMessage(c.Result)))
 	default:
 		if isOwn(t.Name) {
 			t.Kind = ops.OwnTool
 		}
 	}
 	return t
+}
+
+// startedBy reads a delegating tool's result. Only that joins a sub-agent's id to its task.
+func startedBy(args, result map[string]text) ops.Subagent {
+	milliseconds, _ := strconv.Atoi(string(result["totalDurationMs"])) // none is zero
+	started := ops.Subagent{
+		ID: string(result["agentId"]), Role: string(args["subagent_type"]),
+		Goal: strings.Join(present(args["description"], args["prompt"]), ": "), Duration: time.Duration(milliseconds) * time.Millisecond,
+	}
+	if status := string(result["status"]); status != "async_launched" { // that one runs on, or has stopped already
+		started.Status = status
+	}
+	return started
 }
 
 // answer never says "allow", which would skip the user's own permission prompt.

@@ -30,6 +30,7 @@ type hermes struct {
 		ResponseText  text `json:"response_text"`
 		Attempt       text `json:"attempt"`
 		Child         text `json:"child_session_id"`
+		ChildTask     text `json:"child_subagent_id"`
 		ChildRole     text `json:"child_role"`
 		ChildGoal     text `json:"child_goal"`
 		ChildStatus   text `json:"child_status"`
@@ -71,7 +72,7 @@ func (h *hermes) subagent() ops.Subagent {
 	x := h.Extra
 	milliseconds, _ := strconv.Atoi(string(x.Milliseconds)) // none is zero
 	return ops.Subagent{
-		ID: string(x.Child), Role: string(x.ChildRole), Goal: string(x.ChildGoal),
+		ID: string(x.Child), Task: string(x.ChildTask), Role: string(x.ChildRole), Goal: string(x.ChildGoal),
 		Status: string(x.ChildStatus), Summary: string(x.ChildSummary), Duration: time.Duration(milliseconds) * time.Millisecond,
 	}
 }

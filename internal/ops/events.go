@@ -34,6 +34,7 @@ func (m Moment) steps() []hookStep {
 		UserTurn: {
 			endTurn,
 			following(hearOwner),
+			following(briefModel),
 		},
 
 		BeforeTool: {
@@ -44,6 +45,7 @@ func (m Moment) steps() []hookStep {
 			checkTool,
 			noteBoardUsed,
 			following(gatherEvidence),
+			noteSubagent,
 		},
 
 		FinalReply: {
@@ -54,13 +56,18 @@ func (m Moment) steps() []hookStep {
 
 		SubagentStart: {
 			following(adoptSubagent),
+			noteSubagent,
+			following(briefModel),
 		},
 
-		SubagentStop: {},
+		SubagentStop: {
+			noteSubagent,
+		},
 
 		SessionEnd: {
 			endTurn,
 			forgetBoardsUsed,
+			endCrew,
 		},
 	}[m]
 }
@@ -93,6 +100,8 @@ type Event struct {
 type Subagent struct {
 	ID, Role, Goal, Status, Summary string
 	Duration                        time.Duration
+	// Task is the id under which Hermes reports the tools that the sub-agent's code calls.
+	Task string
 }
 
 // ToolKind is what a tool can do to files.
@@ -135,6 +144,8 @@ type ToolCall struct {
 	Failed bool
 	// NeverRan is true if the host says that the tool was refused.
 	NeverRan bool
+	// Started is the sub-agent that a delegating tool ran, where only its result says what that was asked to do.
+	Started Subagent
 }
 
 // Response is what the host is to do. The zero Response lets it carry on.

@@ -15,7 +15,7 @@ import (
 // Item is one thing that waits for the owner.
 type Item struct {
 	// Kind is, most urgent first: problem, history, interrupted, watch_failed, watch_missed, change_stands, source_edited,
-	// release, links, the kind of any other proposal, held, questions, author_unknown, guard_limit or missing.
+	// release, links, the kind of any other proposal, instructions_changed, made, held, questions, author_unknown, guard_limit or missing.
 	Kind    string          `json:"kind"`
 	Project project.Project `json:"project"`
 	// ID and State are set for a proposal.
@@ -139,6 +139,10 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 		items = append(items, item)
 	}
 	reported, err := (&workspace{Project: p, session: s, store: st}).tripwireItems()
+	if items = append(items, reported...); err != nil {
+		return nil, err
+	}
+	reported, err = (&workspace{Project: p, session: s, store: st}).roomItems(h)
 	if items = append(items, reported...); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 func matterKinds() []matterKind {
 	return []matterKind{
 		rulesMatter(),
+		memoryMatter(), sourceMatter(), instructionsMatter(), madeMatter(),
 		signoffMatter(), testLinksMatter(), boardImportMatter(),
 	}
 }
@@ -126,6 +127,7 @@ type approvedMatter[Body any] struct {
 	ID       string
 	Body     Body
 	Decision approval.Decision
+	Proposal Header
 }
 
 // approvedMatters returns, oldest first, the matters of one kind that the
@@ -155,7 +157,7 @@ func approvedIn[Body any](h approval.History, w *workspace, kind approval.Kind) 
 		if err != nil {
 			return nil, err
 		}
-		approved = append(approved, approvedMatter[Body]{p.ID, body, decision})
+		approved = append(approved, approvedMatter[Body]{p.ID, body, decision, headerOf(p)})
 	}
 	return approved, nil
 }

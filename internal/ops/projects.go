@@ -102,7 +102,7 @@ var Pulse = declare("pulse", Reader, "Give stamps that change when the project's
 			return out, err
 		}
 		out.Documents = blob.Hash(slices.Concat([]byte(stored), s.describeFiles()))
-		state := append([]byte(out.Documents), s.describeBoard()...)
+		state := slices.Concat([]byte(out.Documents), s.describeBoard(), s.describeInstructions())
 		home, _ := s.home() // the store has just been opened in it
 		for _, name := range []string{"state.db", "state.db-wal"} {
 			if info, err := os.Stat(filepath.Join(home, name)); err == nil && info.Size() > 0 {

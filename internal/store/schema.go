@@ -84,6 +84,15 @@ var migrations = []string{`
 		body    BLOB NOT NULL,
 		PRIMARY KEY (project, digest)
 	) STRICT;
+`, `
+	CREATE TABLE room (
+		seq     INTEGER PRIMARY KEY,
+		project TEXT NOT NULL,
+		list    TEXT NOT NULL,
+		id      TEXT NOT NULL,
+		body    BLOB NOT NULL,
+		UNIQUE (project, list, id)
+	) STRICT;
 `}
 
 // Version returns the version of the database's schema.

@@ -19,6 +19,8 @@ func toolFor(command string) string {
 		return "tieout_status"
 	case "board import":
 		return "syw_import"
+	case "room", "made":
+		return "tieout_" + command
 	case "recipe add":
 		return "tieout_propose_recipe"
 	}
@@ -27,7 +29,7 @@ func toolFor(command string) string {
 
 var (
 	suggestedCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|board import|[a-z-]+)([^;\n]*)")
+		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|room authorise|board import|[a-z-]+)([^;\n]*)")
 	})
 	suggestedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--[a-z][a-z-]*`) })
 )

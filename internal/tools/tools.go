@@ -27,6 +27,7 @@ func Kits() []Kit {
 	return []Kit{
 		documentsKit(),
 		boardKit(),
+		roomKit(),
 	}
 }
 

@@ -1,8 +1,8 @@
 import {
   ArchiveRestore,
   BookCopy,
-  FileSearch,
   ClipboardCheck,
+  FileSearch,
   FolderPlus,
   Hash,
   History,
@@ -11,9 +11,11 @@ import {
   ListChecks,
   type LucideIcon,
   MessageCircleQuestion,
+  PackageOpen,
   RefreshCw,
   Settings,
   ShieldCheck,
+  Users,
   Waypoints,
 } from "lucide-preact";
 import type { FunctionComponent } from "preact";
@@ -22,6 +24,7 @@ import { ChangesPage } from "./pages/changes/ChangesPage";
 import { CheckPage } from "./pages/check/CheckPage";
 import { FiguresPage } from "./pages/figures/FiguresPage";
 import { InboxPage } from "./pages/inbox/InboxPage";
+import { MadePage } from "./pages/made/MadePage";
 import { MapPage } from "./pages/map/MapPage";
 import { OpenPage } from "./pages/open/OpenPage";
 import { OverviewPage } from "./pages/overview/OverviewPage";
@@ -29,6 +32,7 @@ import { QuestionsPage } from "./pages/questions/QuestionsPage";
 import { RecipesPage } from "./pages/recipes/RecipesPage";
 import { ReleasesPage } from "./pages/releases/ReleasesPage";
 import { ReviewPage } from "./pages/review/ReviewPage";
+import { RoomPage } from "./pages/room/RoomPage";
 import { BeforeImagesPage } from "./pages/rules/BeforeImagesPage";
 import { RulesPage } from "./pages/rules/RulesPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
@@ -55,9 +59,11 @@ export const pages: PageEntry[] = [
   { page: "review", title: "Review room", icon: FileSearch, group: "Documents", component: ReviewPage },
   { page: "figures", title: "Figures", icon: Hash, group: "Documents", component: FiguresPage },
   { page: "check", title: "Tie-out", icon: ListChecks, group: "Documents", component: CheckPage },
+  { page: "board", title: "Board", icon: ClipboardCheck, group: "Requirements", component: BoardPage },
+  { page: "room", title: "The Room", icon: Users, group: "Agents", component: RoomPage },
+  { page: "made", title: "Made", icon: PackageOpen, group: "Agents", component: MadePage },
   { page: "rules", title: "Rules", icon: ShieldCheck, group: "Agents", component: RulesPage },
   { page: "before-images", title: "Before-images", icon: ArchiveRestore, group: "Agents", component: BeforeImagesPage },
-  { page: "board", title: "Board", icon: ClipboardCheck, group: "Requirements", component: BoardPage },
   { page: "releases", title: "Releases", icon: History, group: "History", component: ReleasesPage },
   { page: "recipes", title: "Recipes", icon: BookCopy, group: "History", component: RecipesPage },
   { page: "open", title: "Add a folder", icon: FolderPlus, group: "foot", component: OpenPage },

@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/add_source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose a file, folder, link or note as one of the owner's own sources. */
+        post: operations["add_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/answer": {
         parameters: {
             query?: never;
@@ -66,6 +83,40 @@ export interface paths {
         put?: never;
         /** @description Approve the release that a listed sender was shown, by its code. The decision is recorded as relayed. */
         post: operations["approve_in_chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/approve_made": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to approve the exact bytes of some made files. */
+        post: operations["approve_made"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/authorise_instructions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to show the agent the exact present text of tieout.md, workroom.md, AGENTS.md or CLAUDE.md. */
+        post: operations["authorise_instructions"];
         delete?: never;
         options?: never;
         head?: never;
@@ -446,6 +497,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/confirm_source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to mark as verified a source that an agent added. */
+        post: operations["confirm_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/dismiss": {
         parameters: {
             query?: never;
@@ -457,6 +525,23 @@ export interface paths {
         put?: never;
         /** @description Propose to put findings aside. Each returns if the facts behind it change. */
         post: operations["dismiss"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/dismiss_made": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to take some files off the list of made files, until an agent changes them again. No file is touched. */
+        post: operations["dismiss_made"];
         delete?: never;
         options?: never;
         head?: never;
@@ -508,6 +593,23 @@ export interface paths {
         put?: never;
         /** @description Say that watch is no longer scheduled, so that the inbox reports no missed run or last failure. */
         post: operations["end_watch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the figures that an agent wrote into a text file, document or workbook, each with its place and its evidence. */
+        post: operations["evidence"];
         delete?: never;
         options?: never;
         head?: never;
@@ -644,6 +746,74 @@ export interface paths {
         put?: never;
         /** @description List the project's decisions: who, when, how and what; and any sign that the history was altered. */
         post: operations["log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/made": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List every file that an agent made, changed or registered: not reviewed, approved, changed since approval, or missing. */
+        post: operations["made"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/made_diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Compare any version of a made file with the present one. With no version it takes the approved one, or else the one before. */
+        post: operations["made_diff"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/made_file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show where one made file stands, who wrote it, and its versions. */
+        post: operations["made_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/made_preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show a made file without Office: text, a document, each sheet's corner, a picture or a PDF page. Its present version has each figure with its evidence. */
+        post: operations["made_preview"];
         delete?: never;
         options?: never;
         head?: never;
@@ -922,6 +1092,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/propose_instructions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stage a whole new text for tieout.md. The owner sees what changes; approving writes the file and authorises it. */
+        post: operations["propose_instructions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/propose_rules": {
         parameters: {
             query?: never;
@@ -933,6 +1120,23 @@ export interface paths {
         put?: never;
         /** @description Propose to protect files, to stop protecting them, or to switch the question before bulk removals. The owner decides. */
         post: operations["propose_rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/protection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say what protection the owner's key and the guard give. */
+        post: operations["protection"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1024,6 +1228,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/register_made": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Put a file of the project before the owner for review, such as one that a script made. */
+        post: operations["register_made"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reject": {
         parameters: {
             query?: never;
@@ -1058,6 +1279,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/remember": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose something for the agent to remember in this project. The model is given it only once the owner approves. */
+        post: operations["remember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/remove_source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to take a source off the Room's list. No file is touched. */
+        post: operations["remove_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/replace_source": {
         parameters: {
             query?: never;
@@ -1069,6 +1324,23 @@ export interface paths {
         put?: never;
         /** @description Propose to move every link from one source to another, by meaning, and list the links that would not carry over. */
         post: operations["replace_source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reply_evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the figures of the last reply of an agent that had any, each with its evidence. */
+        post: operations["reply_evidence"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1103,6 +1375,23 @@ export interface paths {
         put?: never;
         /** @description Stage a release that gives files the contents of their before-images. The present files are kept. */
         post: operations["restore_before_images"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/retire_memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to stop giving a memory to the model. It stays on record. */
+        post: operations["retire_memory"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1228,6 +1517,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/reword_memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose other words for a memory, or for one that waits. Its earlier wordings are kept. */
+        post: operations["reword_memory"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/roll": {
         parameters: {
             query?: never;
@@ -1239,6 +1545,23 @@ export interface paths {
         put?: never;
         /** @description Stage next period's edition of the documents, with every linked figure and period word moved on. Nothing is written until the owner approves it. */
         post: operations["roll"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/room": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Show the project's Room: instructions, memory, sources, what the model is given each turn, the crew of sub-agents, and who did what. */
+        post: operations["room"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1313,6 +1636,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/score": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Score an agent's work in the project from 0 to 1, by the evidence for its figures and the truth of its claims about files. */
+        post: operations["score"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/search_cells": {
         parameters: {
             query?: never;
@@ -1375,6 +1715,23 @@ export interface paths {
         put?: never;
         /** @description Show one release or other proposal in full, and anything that keeps it from being approved. */
         post: operations["show"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/suggest_source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Add a file, folder, link or note to the Room's sources. It is marked unverified until the owner confirms it. */
+        post: operations["suggest_source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1511,6 +1868,23 @@ export interface paths {
         put?: never;
         /** @description Explain one figure: its cell and headings, the value now and before, and why it was linked. */
         post: operations["why"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/withdraw_instructions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to stop showing a file of instructions to the agent. The file is not touched. */
+        post: operations["withdraw_instructions"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1851,6 +2225,10 @@ export interface components {
             revoked: boolean;
             user: string;
         };
+        Delivery: {
+            file: string;
+            note?: string;
+        };
         Dismissal: {
             findings: string[];
         };
@@ -1883,6 +2261,23 @@ export interface components {
             to: string;
             to_period: string;
         };
+        EvidenceFigure: {
+            context: string;
+            end: number;
+            end_utf16: number;
+            estimate?: boolean;
+            excerpt?: string;
+            formula?: string;
+            minor?: boolean;
+            reason?: string;
+            source?: string;
+            start: number;
+            start_utf16: number;
+            status: string;
+            text: string;
+            tool?: string;
+            where?: string;
+        };
         Explanation: {
             cells: components["schemas"]["CellInfo"][];
             elsewhere: components["schemas"]["Figure"][];
@@ -1893,6 +2288,21 @@ export interface components {
         Exported: {
             file: string;
             links: number;
+        };
+        FactEntry: {
+            cell: string;
+            conversation?: string;
+            excerpt?: string;
+            file: string;
+            formula?: string;
+            label: string;
+            reason?: string;
+            sheet: string;
+            source?: string;
+            status: string;
+            text: string;
+            tool?: string;
+            value: number;
         };
         FactPiece: {
             columns: components["schemas"]["FactPieceColumn"][];
@@ -1926,6 +2336,7 @@ export interface components {
             candidates?: components["schemas"]["FactRef"][];
             category?: string;
             cell?: string;
+            entered?: components["schemas"]["FactEntry"][];
             expected?: string;
             file: string;
             formula?: string;
@@ -1952,6 +2363,16 @@ export interface components {
         };
         FigureList: {
             figures: components["schemas"]["Figure"][];
+        };
+        FileEvidence: {
+            changed: boolean;
+            /** Format: date-time */
+            checked?: string;
+            conversation?: string;
+            figures: components["schemas"]["EvidenceFigure"][];
+            file: string;
+            sha256: string;
+            text?: string;
         };
         FileInfo: {
             caveats?: string[];
@@ -2164,6 +2585,55 @@ export interface components {
             summary: string;
             verdict: string;
         };
+        MadeDifference: {
+            caveats: string[];
+            file: string;
+            from: string;
+            lines: string;
+            to?: string;
+        };
+        MadeFile: {
+            approval?: components["schemas"]["RoomApproval"];
+            /** Format: date-time */
+            at: string;
+            change: string;
+            file: string;
+            member?: components["schemas"]["RoomMember"];
+            note?: string;
+            registered: boolean;
+            sha256?: string;
+            size: number;
+            status: string;
+            subagent?: string;
+            tool?: string;
+            versions: components["schemas"]["RoomVersion"][];
+        };
+        MadeFiles: {
+            files: string[];
+            seen?: {
+                [key: string]: string;
+            } | null;
+        };
+        MadeList: {
+            files: components["schemas"]["RoomDeliverable"][];
+            older: number;
+        };
+        MadePreview: {
+            caveat?: string;
+            document?: components["schemas"]["ReviewSide"];
+            document_caveat?: string;
+            figures: components["schemas"]["PreviewFigure"][];
+            image?: string;
+            kind: string;
+            pages?: number;
+            sha256: string;
+            sheets?: components["schemas"]["PreviewSheet"][];
+            text?: string;
+        };
+        MadeVersion: {
+            file: string;
+            version?: string;
+        };
         Marking: {
             files: string[];
             standing: string;
@@ -2191,6 +2661,11 @@ export interface components {
             state: string;
             summary: string;
         };
+        MemoryInput: {
+            kind?: string;
+            origin: string;
+            text: string;
+        };
         Migration: {
             links: number;
             proposal?: components["schemas"]["Matter"];
@@ -2208,6 +2683,9 @@ export interface components {
             channel: string;
             kind: string;
             user?: string;
+        };
+        NewInstructions: {
+            text: string;
         };
         NewKey: {
             name: string;
@@ -2249,7 +2727,6 @@ export interface components {
         };
         Option: {
             cells: components["schemas"]["FactRef"][];
-            from?: components["schemas"]["GridKey"];
             label: string;
         };
         OtherText: {
@@ -2304,6 +2781,47 @@ export interface components {
             take?: string[];
             track_changes?: boolean;
         };
+        PreviewCell: {
+            bold?: boolean;
+            number?: boolean;
+            text?: string;
+        };
+        PreviewFigure: {
+            context: string;
+            end: number;
+            estimate?: boolean;
+            excerpt?: string;
+            formula?: string;
+            in_document?: components["schemas"]["PreviewSpan"];
+            in_text?: components["schemas"]["PreviewSpan"];
+            minor?: boolean;
+            reason?: string;
+            source?: string;
+            start: number;
+            status: string;
+            text: string;
+            tool?: string;
+            where?: string;
+        };
+        PreviewInput: {
+            file: string;
+            page?: number;
+            small?: boolean;
+            version?: string;
+        };
+        PreviewSheet: {
+            cells_left_out: number;
+            columns: string[];
+            first_row: number;
+            hidden?: boolean;
+            name: string;
+            rows: components["schemas"]["PreviewCell"][][];
+        };
+        PreviewSpan: {
+            end: number;
+            paragraph: number;
+            start: number;
+        };
         ProblemError: {
             challenge?: string;
             code: string;
@@ -2325,6 +2843,27 @@ export interface components {
         ProjectProject: {
             id: string;
             path: string;
+        };
+        ProofFigure: {
+            context: string;
+            end: number;
+            estimate?: boolean;
+            excerpt?: string;
+            formula?: string;
+            minor?: boolean;
+            reason?: string;
+            source?: string;
+            start: number;
+            status: string;
+            text: string;
+            tool?: string;
+            where?: string;
+        };
+        ProofPart: {
+            failed: number;
+            judged: number;
+            name: string;
+            score: number | null;
         };
         Proposal: {
             matter?: components["schemas"]["Matter"];
@@ -2414,6 +2953,7 @@ export interface components {
         };
         RecordFigure: {
             cells: components["schemas"]["RecordCell"][];
+            entered?: components["schemas"]["FactEntry"][];
             file: string;
             formula?: string;
             nth: number;
@@ -2603,6 +3143,15 @@ export interface components {
             new: string;
             old: string;
         };
+        ReplyFigures: {
+            /** Format: date-time */
+            at?: string;
+            conversation: string;
+            figures: components["schemas"]["ProofFigure"][];
+        };
+        ReplyInput: {
+            conversation?: string;
+        };
         ReportInput: {
             complete?: boolean;
             report: string;
@@ -2662,6 +3211,7 @@ export interface components {
         };
         ReviewPage: {
             height: number;
+            overflow?: number;
             width: number;
         };
         ReviewParagraph: {
@@ -2707,6 +3257,11 @@ export interface components {
             id: string;
             stolen?: boolean;
         };
+        Rewording: {
+            id: string;
+            kind?: string;
+            text: string;
+        };
         RollInput: {
             by?: string;
             files?: string[];
@@ -2716,6 +3271,147 @@ export interface components {
             to?: string;
             track_changes?: boolean;
             zeros?: boolean;
+        };
+        RoomAct: {
+            action: string;
+            /** Format: date-time */
+            at: string;
+            by: string;
+            doubt?: string;
+            proposal?: string;
+            what: string;
+        };
+        RoomApproval: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            id: string;
+            sha256: string;
+        };
+        RoomDeliverable: {
+            approval?: components["schemas"]["RoomApproval"];
+            /** Format: date-time */
+            at: string;
+            change: string;
+            file: string;
+            note?: string;
+            registered: boolean;
+            size: number;
+            status: string;
+            subagent?: string;
+            tool?: string;
+        };
+        RoomInstruction: {
+            /** Format: date-time */
+            at?: string;
+            by?: string;
+            each_turn: boolean;
+            file: string;
+            problem?: string;
+            state: string;
+            text?: string;
+        };
+        RoomItem: {
+            id: string;
+        };
+        RoomMember: {
+            files: components["schemas"]["RoomWritten"][];
+            goal: string;
+            host: string;
+            id: string;
+            parent: string;
+            role: string;
+            seconds: number;
+            /** Format: date-time */
+            started: string;
+            status: string;
+            summary: string;
+            task?: string;
+        };
+        RoomMemory: {
+            approved_by: string;
+            /** Format: date-time */
+            at: string;
+            by: string;
+            each_turn: boolean;
+            earlier: components["schemas"]["RoomWording"][];
+            id: string;
+            kind: string;
+            origin: string;
+            /** Format: date-time */
+            retired?: string;
+            text: string;
+        };
+        RoomMemoryChange: {
+            action: string;
+            instead?: string;
+            kind: string;
+            memory?: string;
+            origin: string;
+            text: string;
+            was?: components["schemas"]["RoomWording"];
+        };
+        RoomProposal: {
+            by: string;
+            /** Format: date-time */
+            created: string;
+            digest: string;
+            id: string;
+            kind: string;
+            memory?: components["schemas"]["RoomMemoryChange"];
+            note?: string;
+            state: string;
+            summary: string;
+        };
+        RoomReference: {
+            kind: string;
+            label?: string;
+            ref: string;
+        };
+        RoomSource: {
+            /** Format: date-time */
+            added: string;
+            added_by: string;
+            each_turn: boolean;
+            id: string;
+            kind: string;
+            label?: string;
+            missing: boolean;
+            ref: string;
+            verified: boolean;
+        };
+        RoomVersion: {
+            approved: boolean;
+            /** Format: date-time */
+            at?: string;
+            from: string;
+            kept: boolean;
+            present: boolean;
+            release?: string;
+            sha256: string;
+            tool?: string;
+        };
+        RoomView: {
+            activity: components["schemas"]["RoomAct"][];
+            briefing: string;
+            crew: components["schemas"]["RoomMember"][];
+            instructions: components["schemas"]["RoomInstruction"][];
+            memories: components["schemas"]["RoomMemory"][];
+            sources: components["schemas"]["RoomSource"][];
+            waiting: components["schemas"]["RoomProposal"][];
+            withheld?: components["schemas"]["ProblemError"];
+        };
+        RoomWording: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            text: string;
+        };
+        RoomWritten: {
+            change: string;
+            file: string;
+            put_back: boolean;
+            uncertain: boolean;
         };
         RuleBook: {
             always: string[];
@@ -2755,6 +3451,13 @@ export interface components {
         RunList: {
             runs: components["schemas"]["BoardRun"][];
         };
+        RunScore: {
+            conversations: string[];
+            false_claims: string[];
+            files: components["schemas"]["ScoredFile"][];
+            parts: components["schemas"]["ProofPart"][];
+            score: number | null;
+        };
         Sample: {
             files: string[];
             path: string;
@@ -2771,6 +3474,15 @@ export interface components {
             every: string;
             /** Format: date-time */
             last: string;
+        };
+        ScoreInput: {
+            conversation?: string;
+        };
+        ScoredFile: {
+            counted: boolean;
+            figures: number;
+            file: string;
+            not_verified: number;
         };
         Section: {
             style: string;
@@ -3006,6 +3718,43 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    add_source: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoomReference"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     answer: {
         parameters: {
             query?: {
@@ -3102,6 +3851,80 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ChatApproval"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    approve_made: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MadeFiles"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    authorise_instructions: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
             };
         };
         responses: {
@@ -3807,6 +4630,43 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    confirm_source: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoomItem"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     dismiss: {
         parameters: {
             query?: {
@@ -3829,6 +4689,43 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Dismissal"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    dismiss_made: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MadeFiles"];
             };
         };
         responses: {
@@ -3932,6 +4829,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Watched"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    evidence: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileEvidence"];
                 };
             };
             default: components["responses"]["failure"];
@@ -4192,6 +5117,118 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Ledger"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    made: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    made_diff: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MadeVersion"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeDifference"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    made_file: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadeFile"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    made_preview: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MadePreview"];
                 };
             };
             default: components["responses"]["failure"];
@@ -4735,6 +5772,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    propose_instructions: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInstructions"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     propose_rules: {
         parameters: {
             query?: {
@@ -4758,6 +5823,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    protection: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Protection"];
                 };
             };
             default: components["responses"]["failure"];
@@ -4903,6 +5996,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    register_made: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Delivery"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomDeliverable"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     reject: {
         parameters: {
             query?: {
@@ -4968,6 +6089,71 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    remember: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MemoryInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    remove_source: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoomItem"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     replace_source: {
         parameters: {
             query?: {
@@ -5000,6 +6186,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    reply_evidence: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReplyInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyFigures"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5064,6 +6278,43 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ImageRestore"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    retire_memory: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoomItem"];
             };
         };
         responses: {
@@ -5302,6 +6553,43 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    reword_memory: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rewording"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     roll: {
         parameters: {
             query?: {
@@ -5325,6 +6613,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Staged"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    room: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomView"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5460,6 +6776,43 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    score: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ScoreInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunScore"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     search_cells: {
         parameters: {
             query?: {
@@ -5567,6 +6920,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Shown"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    suggest_source: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoomReference"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoomSource"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5800,6 +7181,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Explanation"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    withdraw_instructions: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
                 };
             };
             default: components["responses"]["failure"];

@@ -1,0 +1,239 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/compare"
+	"github.com/tieout/tieout/internal/preview"
+	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/proof"
+	"github.com/tieout/tieout/internal/review"
+	"github.com/tieout/tieout/internal/room"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/ties"
+)
+
+// MadeFile is one made file, with its versions, newest first.
+type MadeFile struct {
+	room.Deliverable
+	// SHA256 is of its present bytes, and is absent if it is missing.
+	SHA256   string         `json:"sha256,omitempty"`
+	Versions []room.Version `json:"versions"`
+	// Member is the sub-agent that last wrote it.
+	Member *room.Member `json:"member,omitempty"`
+}
+
+// ShowMade reads one made file's record.
+var ShowMade = declare("made_file", Reader, "Show where one made file stands, who wrote it, and its versions.",
+	inWorkspace(func(ctx context.Context, w *workspace, in OneFile) (MadeFile, error) {
+		out, err := w.madeFile(ctx, in.File)
+		if err != nil {
+			return out, err
+		}
+		crew, _, err := w.crew()
+		if i := slices.IndexFunc(crew, func(m room.Member) bool { return m.ID == out.Subagent }); i >= 0 {
+			out.Member = new(crew[i].AsOf(now()))
+		}
+		return out, err
+	}))
+
+func (w *workspace) madeFile(ctx context.Context, given string) (out MadeFile, err error) {
+	d, err := w.deliverable(ctx, given)
+	if err != nil {
+		return out, err
+	}
+	if d.Status != room.Missing {
+		if out.SHA256, err = w.hashMade(d.File); err != nil {
+			return out, err
+		}
+		d.Judge(out.SHA256)
+	}
+	out.Deliverable, out.Versions = *d, d.Versions(out.SHA256)
+	for i := range out.Versions {
+		v := &out.Versions[i]
+		v.Kept = v.SHA256 == out.SHA256 || v.SHA256 == blob.Hash(nil) || slices.ContainsFunc(w.versionStores(), func(s *blob.Store) bool { return s.Size(v.SHA256) > 0 })
+	}
+	return out, nil
+}
+
+// versionStores are where the earlier bytes of a file may be.
+func (w *workspace) versionStores() []*blob.Store {
+	return []*blob.Store{w.journal().Images, w.approvedCopies(), w.publisher().Blobs}
+}
+
+// MadeVersion names a made file as it was at one time.
+type MadeVersion struct {
+	File string `json:"file"`
+	// Version is a hash that made_file lists, or its start.
+	Version string `json:"version,omitempty"`
+}
+
+// madeBytes returns one of a file's own versions, so that a hash never reaches another file's contents.
+func (w *workspace) madeBytes(f MadeFile, version string) ([]byte, room.Version, error) {
+	i := slices.IndexFunc(f.Versions, func(v room.Version) bool { return strings.HasPrefix(v.SHA256, strings.ToLower(version)) })
+	if i < 0 {
+		return nil, room.Version{}, problem.New("not_found", "%s has no version %.70q", f.File, version).WithHint("list them with: tieout made show %s", say.Quote(f.File))
+	}
+	v := f.Versions[i]
+	if v.SHA256 == f.SHA256 {
+		data, err := w.readMade(f.File)
+		if err == nil && blob.Hash(data) != v.SHA256 {
+			err = problem.New("file_changed", "%s is being changed", f.File).WithHint("try again")
+		}
+		return data, v, err
+	}
+	if err := w.checkNotProtected(f.File); err != nil {
+		return nil, v, err
+	}
+	for _, blobs := range w.versionStores() {
+		if data, err := blobs.Get(v.SHA256); err == nil {
+			return data, v, nil
+		}
+	}
+	return nil, v, problem.New("no_image", "that version of %s is no longer kept", f.File).WithHint("choose another version")
+}
+
+// madeEvidence returns the checked figures of a file's present bytes.
+func (w *workspace) madeEvidence(file string, data []byte) (figures []proof.Figure, err error) {
+	if !holdsFigures(file) {
+		return nil, nil
+	}
+	return w.evidenceOf(&FileEvidence{File: file, SHA256: blob.Hash(data)}, data)
+}
+
+// PreviewInput says what to show. With no version it is the newest.
+type PreviewInput struct {
+	MadeVersion
+	// Page is a PDF file's, from 1.
+	Page int `json:"page,omitempty"`
+	// Small asks only for enough to fill a card, and for no figures.
+	Small bool `json:"small,omitempty"`
+}
+
+// MadePreview is a version of a made file, as it can be shown.
+type MadePreview struct {
+	preview.Preview
+	SHA256 string `json:"sha256"`
+}
+
+// PreviewMade shows a made file.
+var PreviewMade = declare("made_preview", Reader, "Show a made file without Office: text, a document, each sheet's corner, a picture or a PDF page. Its present version has each figure with its evidence.",
+	func(ctx context.Context, s *Session, in PreviewInput) (MadePreview, error) {
+		var data []byte
+		// The project is locked only while its files are read, and not while a page is drawn.
+		out, err := inWorkspace(func(ctx context.Context, w *workspace, in PreviewInput) (out MadePreview, err error) {
+			f, err := w.madeFile(ctx, in.File)
+			if err != nil {
+				return out, err
+			}
+			var v room.Version
+			if data, v, err = w.madeBytes(f, in.Version); err != nil {
+				return MadePreview{preview.Unavailable(err), v.SHA256}, nil
+			}
+			settings, _ := project.ReadSettings(w.Root) // linking says what is wrong with them
+			out = MadePreview{preview.Of(f.File, data, settings.DecimalMark, in.Small), v.SHA256}
+			if !in.Small && v.SHA256 == f.SHA256 && out.Kind != preview.None {
+				w.underline(ctx, &out.Preview, f.File, data)
+			}
+			return out, nil
+		})(ctx, s, in)
+		if err != nil || out.Kind != preview.PDF {
+			return out, err
+		}
+		drawings, err := s.drawings()
+		width := 1400
+		if in.Small {
+			width = 480
+		}
+		s.progress("drawing a page of " + in.File)
+		if picture, pages, err := drawings.PageOfPDF(ctx, data, in.Page, width); err != nil {
+			out.Preview = preview.Unavailable(fmt.Errorf("the PDF file does not open (%w)", err))
+		} else {
+			out.Image, out.Pages = preview.DataAddress("image/png", picture), pages
+		}
+		return out, err
+	})
+
+// underline adds the evidence of the agent's figures and, in a linked document, the marks of those that are tied to cells.
+func (w *workspace) underline(ctx context.Context, p *preview.Preview, file string, data []byte) {
+	figures, err := w.madeEvidence(file, data)
+	if p.Underline(figures); err != nil {
+		p.Caveat = strings.TrimSpace(p.Caveat + " Its figures are not checked: " + err.Error() + ".")
+	}
+	book, err := w.readBook()
+	if err != nil || p.Document == nil || !slices.ContainsFunc(book.Documents, func(d *ties.Document) bool { return d.File == file }) {
+		return
+	}
+	r, err := w.examine(ctx)
+	if err != nil {
+		return
+	}
+	if d, err := r.document(file); err == nil && r.hash(file) == blob.Hash(data) {
+		p.Document.Marks = review.MarksOf(d, nil)
+	}
+}
+
+// MadeDifference is how a version of a made file differs from the present one.
+type MadeDifference struct {
+	File string `json:"file"`
+	// From is the hash of the version. To is that of the present bytes, and is absent if the file is missing.
+	From string `json:"from"`
+	To   string `json:"to,omitempty"`
+	compare.Difference
+}
+
+// DiffMade compares a version with the present.
+var DiffMade = declare("made_diff", Reader, "Compare any version of a made file with the present one. With no version it takes the approved one, or else the one before.",
+	inWorkspace(func(ctx context.Context, w *workspace, in MadeVersion) (out MadeDifference, err error) {
+		f, err := w.madeFile(ctx, in.File)
+		if err != nil {
+			return out, err
+		}
+		version := cmp.Or(in.Version, f.baseline())
+		if version == "" {
+			return out, problem.New("nothing_to_do", "%s has had no other version", f.File)
+		}
+		old, from, err := w.madeBytes(f, version)
+		var present []byte
+		if err == nil && f.SHA256 != "" {
+			present, _, err = w.madeBytes(f, f.SHA256)
+		}
+		if err != nil {
+			return out, err
+		}
+		out = MadeDifference{f.File, from.SHA256, f.SHA256, compare.Files(f.File, old, present)}
+		if strings.EqualFold(path.Ext(f.File), ".pdf") && out.From != out.To {
+			if d, err := w.session.comparePDFs(ctx, old, present); err == nil { // otherwise it has been said that they cannot be compared
+				out.Difference = d
+			}
+		}
+		return out, nil
+	}))
+
+// baseline is the version that the owner would most want to compare with, or "".
+func (f MadeFile) baseline() string {
+	if f.Approval != nil && f.Approval.SHA256 != f.SHA256 {
+		return f.Approval.SHA256
+	}
+	if i := slices.IndexFunc(f.Versions, func(v room.Version) bool { return v.SHA256 != f.SHA256 }); i >= 0 {
+		return f.Versions[i].SHA256
+	}
+	return ""
+}
+
+func (s *Session) comparePDFs(ctx context.Context, old, present []byte) (compare.Difference, error) {
+	drawings, errCache := s.drawings()
+	before, errOld := drawings.TextOfPDF(ctx, old)
+	after, errPresent := drawings.TextOfPDF(ctx, present)
+	d := compare.Files("text", []byte(before), []byte(after))
+	d.Caveats = append(d.Caveats, "Only the text of the pages is compared.")
+	return d, errors.Join(errCache, errOld, errPresent)
+}
