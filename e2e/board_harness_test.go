@@ -117,8 +117,8 @@ func (p *project) age(name string) {
 	}
 }
 
-// asAgent calls one of the agent's tools on this project.
-func (p *project) asAgent(tool string, arguments map[string]any) string {
+// sywTool calls one of the agent's tools on this project.
+func (p *project) sywTool(tool string, arguments map[string]any) string {
 	p.t.Helper()
 	if _, named := arguments["project"]; !named {
 		arguments["project"] = p.dir

@@ -117,7 +117,7 @@ func TestTheExampleGoesFromFailingToStaleInTheBrowser(t *testing.T) {
 			}
 			u.sees("Requirements board", "No test run yet")
 			c.runTests(3)
-			c.asAgent("syw_link", map[string]any{"requirement": "R1", "test_ids": []string{c.meant}})
+			c.sywTool("syw_link", map[string]any{"requirement": "R1", "test_ids": []string{c.meant}})
 			u.sees("Outcome: Fail", "was "+c.meant+" meant?", "An agent has linked tests to 1 requirement")
 			audit("board")
 

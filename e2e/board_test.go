@@ -117,12 +117,12 @@ func TestAnAgentsLinksShowAtOnceButTurnNoGateGreen(t *testing.T) {
 	t.Parallel()
 	p := smallBoard(t, "")
 	link := func(tool, id string, tests ...string) string {
-		return p.asAgent(tool, map[string]any{"requirement": id, "test_ids": tests})
+		return p.sywTool(tool, map[string]any{"requirement": id, "test_ids": tests})
 	}
 	wantText(t, link("syw_link", "R1", addTest, "tests.test_a::test_ad"), `"ok":true`, "no run has been imported")
 	wantText(t, link("syw_link", "R2", addTest), "shares no word or number with R2")
 	wantText(t, link("syw_link", "R9", addTest), `"ok":false`, `no requirement \"R9\"`)
-	wantText(t, p.asAgent("syw_board", map[string]any{"project": p.path("src")}), `"ok":false`, "has no syw.toml")
+	wantText(t, p.sywTool("syw_board", map[string]any{"project": p.path("src")}), `"ok":false`, "has no syw.toml")
 	link("syw_link", "R2", subTest)
 	link("syw_link", "R2", subTest)
 	p.importing("report.xml", addTest, subTest+" fails")
