@@ -1,0 +1,61 @@
+// Package layout measures text, and finds what looks wrong on a deck's slides.
+//
+// [Font] measures with widths that are built in, so a result never depends on
+// the fonts that a machine has. All lengths are in points.
+package layout
+
+import "strings"
+
+// lineSpacing is the height of a line as a share of its size. PowerPoint uses it for every typeface.
+const lineSpacing = 1.2
+
+// Font is a typeface, by the name that Office gives it, at a size.
+type Font struct {
+	Name         string
+	Size         float64
+	Bold, Italic bool
+}
+
+// Exact reports whether the typeface's own widths are known. Otherwise those of a similar one are used.
+func (f Font) Exact() bool { return f.face().exact }
+
+// LineHeight returns the distance from one line to the next, at single spacing.
+func (f Font) LineHeight() float64 { return f.Size * lineSpacing }
+
+// Width returns the width of text on one line, without kerning.
+func (f Font) Width(text string) float64 {
+	total := 0.0
+	for _, g := range f.glyphs(text) {
+		total += g.width
+	}
+	return total
+}
+
+// Wrap breaks text into lines no wider than width, as PowerPoint does: at \n,
+// after spaces and hyphens, and inside a word that is too long for a line.
+func (f Font) Wrap(text string, width float64) []string {
+	var lines []string
+	for _, l := range breakLines(f.glyphs(text), measure{end: width}) {
+		var b strings.Builder
+		for _, g := range l.glyphs {
+			b.WriteRune(g.r)
+		}
+		lines = append(lines, b.String())
+	}
+	return lines
+}
+
+// Height returns the height of text once it is wrapped to width.
+func (f Font) Height(text string, width float64) float64 {
+	return float64(len(f.Wrap(text, width))) * f.LineHeight()
+}
+
+func (f Font) glyphs(text string) []glyph {
+	face := f.face()
+	glyphs := make([]glyph, 0, len(text))
+	for _, r := range text {
+		em, _ := face.advance(r)
+		glyphs = append(glyphs, glyph{r: r, width: em * f.Size})
+	}
+	return glyphs
+}
