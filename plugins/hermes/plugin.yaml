@@ -46,3 +46,9 @@ provides_tools:
   - syw_import
   - syw_run_detail
   - syw_test_evidence
+  - tieout_room
+  - tieout_add_source
+  - tieout_remember
+  - tieout_propose_instructions
+  - tieout_made
+  - tieout_register
