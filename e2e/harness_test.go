@@ -39,6 +39,7 @@ func buildAndRun(m *testing.M) int {
 		fmt.Fprintf(os.Stderr, "building tieout: %v\n%s", err, out)
 		return 1
 	}
+	defer stopSharedDesk()
 	return m.Run()
 }
 

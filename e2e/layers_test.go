@@ -11,6 +11,7 @@ import (
 // only from its own folder and from those after it.
 var layers = strings.Fields(`
 	cli
+	desk
 	setup
 	hook web
 	chat mcp tools
@@ -25,6 +26,7 @@ var layers = strings.Fields(`
 	meaning health
 	link totals match mention fact
 	layout
+	hermes
 	approval owner keyring passkey dsse project store release blob disk desktop
 	source office sheet figure period
 	schedule say problem testenv`)

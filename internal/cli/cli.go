@@ -275,7 +275,7 @@ reached, and writes only what you approve.`,
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())
 	group("Requirements", a.board(), a.syw())
-	group("Agents", a.setup(), a.runInSandbox(), a.mcp(), a.agent(), a.relay())
+	group("Agents", a.setup(), a.desk(), a.runInSandbox(), a.mcp(), a.agent(), a.relay())
 	group("The Room", a.room(), a.made())
 	group("Guard", a.rules(), a.beforeImages(), a.hook())
 	group("Check an agent's work", a.evidence(), a.score())

@@ -13,6 +13,78 @@ import (
 // ListInYAML puts an item in the list at section.key, or takes it out. A list or
 // section that is left empty goes too. Only that section is written anew.
 func ListInYAML(text, section, key, item string, listed bool) (string, error) {
+	return editSection(text, section, func(holder *yaml.Node) (bool, error) {
+		changed, err := setListed(holder, key, item, listed)
+		if len(holder.Content) == 0 {
+			*holder = yaml.Node{}
+		}
+		return changed, err
+	})
+}
+
+// SetInYAML sets the value at a path of keys, or removes it if the value is nil.
+// Only the section that the path starts with is written anew.
+func SetInYAML(text string, path []string, value any) (string, error) {
+	return editSection(text, path[0], func(holder *yaml.Node) (bool, error) { return setValue(holder, path[1:], value) })
+}
+
+// setValue leaves a node zero if it is to go.
+func setValue(n *yaml.Node, path []string, value any) (changed bool, err error) {
+	if len(path) == 0 {
+		return replaceValue(n, value)
+	}
+	if value == nil && keyIn(n, path[0]) < 0 {
+		return false, nil
+	}
+	if !expect(n, yaml.MappingNode) {
+		return false, fmt.Errorf("line %d does not hold keys and values", n.Line)
+	}
+	at := keyIn(n, path[0])
+	if at < 0 {
+		at, n.Content = len(n.Content), append(n.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, &yaml.Node{})
+	}
+	if changed, err = setValue(n.Content[at+1], path[1:], value); n.Content[at+1].IsZero() {
+		n.Content = slices.Delete(n.Content, at, at+2)
+	} else {
+		placeComment(n.Content[at], n.Content[at+1])
+	}
+	return changed, err
+}
+
+// replaceValue keeps the comments on the old value, and on those items of a list that stay.
+func replaceValue(n *yaml.Node, value any) (changed bool, err error) {
+	if value == nil {
+		changed, *n = !n.IsZero(), yaml.Node{}
+		return changed, nil
+	}
+	var fresh yaml.Node
+	var was, now any
+	if err := errors.Join(fresh.Encode(value), n.Decode(&was), fresh.Decode(&now)); err != nil || reflect.DeepEqual(was, now) {
+		return false, err
+	}
+	if n.Kind == yaml.SequenceNode && fresh.Kind == yaml.SequenceNode {
+		fresh.Style = n.Style
+		for i, item := range fresh.Content {
+			if at := slices.IndexFunc(n.Content, func(old *yaml.Node) bool { return old.Value == item.Value }); at >= 0 && item.Value != "" {
+				fresh.Content[i] = n.Content[at]
+			}
+		}
+	}
+	fresh.HeadComment, fresh.LineComment, fresh.FootComment = n.HeadComment, n.LineComment, n.FootComment
+	*n = fresh
+	return true, nil
+}
+
+// placeComment puts the comment at the end of a key's line where the encoder will write it on that line.
+func placeComment(key, value *yaml.Node) {
+	comment := strings.TrimSpace(key.LineComment + " " + value.LineComment)
+	if key.LineComment, value.LineComment = "", comment; len(value.Content) > 0 && value.Style&yaml.FlowStyle == 0 {
+		key.LineComment, value.LineComment = comment, ""
+	}
+}
+
+// editSection changes the value of one top-level key. A value that is left zero goes, with its key.
+func editSection(text, section string, change func(holder *yaml.Node) (changed bool, err error)) (string, error) {
 	root, err := yamlRoot(text)
 	if err != nil {
 		return "", err
@@ -22,7 +94,7 @@ func ListInYAML(text, section, key, item string, listed bool) (string, error) {
 	if at >= 0 {
 		holder = root.Content[at+1]
 	}
-	if changed, err := setListed(holder, key, item, listed); err != nil || !changed {
+	if changed, err := change(holder); err != nil || !changed {
 		return text, err
 	}
 
@@ -38,7 +110,8 @@ func ListInYAML(text, section, key, item string, listed bool) (string, error) {
 		to, name.LineComment = lastOfContent(lines, from, to), root.Content[at].LineComment
 	}
 	var written strings.Builder
-	if len(holder.Content) > 0 {
+	if !holder.IsZero() {
+		placeComment(name, holder)
 		dropClosingComments(holder, strings.Join(lines[from:to], ""))
 		encoder := yaml.NewEncoder(&written)
 		encoder.SetIndent(2)
@@ -134,7 +207,7 @@ func checkYAML(before, after, section string, holder *yaml.Node) error {
 	if want == nil {
 		want = map[string]any{}
 	}
-	if want[section] = meant; len(holder.Content) == 0 {
+	if want[section] = meant; holder.IsZero() {
 		delete(want, section)
 	}
 	if yaml.Unmarshal([]byte(after), &got) != nil || len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {

@@ -1,0 +1,82 @@
+package desk
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tieout/tieout/internal/desk/wire"
+	"github.com/tieout/tieout/internal/hermes"
+)
+
+const (
+	keyVariable = "API_SERVER_KEY"
+	shortestKey = 16
+)
+
+// The app matches these two word for word.
+var (
+	badKey   = wire.Object{"error": wire.Object{"message": "Invalid API key", "type": "gateway_auth_error", "code": "gateway_auth_failed"}}
+	unserved = wire.Object{"error": "Unknown or unconfigured profile"}
+)
+
+// isPublic is true of the health check, which the app makes before it has a key.
+func isPublic(method string, path []string) bool {
+	return method == http.MethodGet && (slices.Equal(path, []string{"health"}) || slices.Equal(path, []string{"v1", "health"}))
+}
+
+// admit checks a request's key, and answers it if it fails. Keys are read anew each time, so a change needs no restart.
+func (s *Server) admit(w http.ResponseWriter, r *http.Request, profile string) bool {
+	homes := s.host.Hermes.Homes
+	want := ownerKey(homes)
+	if profile != "" && profile != homes.Own {
+		if !homes.Has(profile) || !Multiplexes(homes) {
+			send(w, http.StatusNotFound, unserved)
+			return false
+		}
+		// A profile that was cloned whole has a copy of the owner's key, which is no key of its own.
+		if own := usable(homes.Env(profile)[keyVariable]); own == want {
+			want = ""
+		} else {
+			want = own
+		}
+	}
+	given, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	// Hashed first, so that the time does not tell the key's length either.
+	wantSum, givenSum := sha256.Sum256([]byte(want)), sha256.Sum256([]byte(strings.TrimSpace(given)))
+	if subtle.ConstantTimeCompare(wantSum[:], givenSum[:]) != 1 || !isBearer || want == "" {
+		send(w, http.StatusUnauthorized, badKey)
+		return false
+	}
+	return true
+}
+
+func ownerKey(homes hermes.Homes) string {
+	if key := homes.Setting(keyVariable); key != "" {
+		return usable(key)
+	}
+	config, _ := homes.Config(homes.Own) // an unreadable one has no key
+	return usable(cmp.Or(config.String("platforms.api_server.extra.key"), config.String("gateway.platforms.api_server.extra.key")))
+}
+
+func usable(key string) string {
+	if key = strings.TrimSpace(key); len(key) < shortestKey {
+		return ""
+	}
+	return key
+}
+
+// Multiplexes reports whether the gateway is set to serve every profile, and not only its own.
+func Multiplexes(homes hermes.Homes) bool {
+	if homes.Own != hermes.Default {
+		return false
+	}
+	if setting := homes.Setting("GATEWAY_MULTIPLEX_PROFILES"); setting != "" {
+		return hermes.IsOn(setting)
+	}
+	config, _ := homes.Config(homes.Own) // nor does Hermes multiplex if it cannot read it
+	return config.Bool("multiplex_profiles", config.Bool("gateway.multiplex_profiles", false))
+}
