@@ -69,7 +69,7 @@ type Anchor struct {
 	Detail  *Detail `json:"detail,omitempty"`
 	// Sentence is for showing; it is "" for a figure that stands alone.
 	Sentence string `json:"sentence,omitempty"`
-	// Near is a hash of the neighbouring text, and Slide a slide's id. Both
+	// Near is a hash of the neighbouring text, and Slide a slide's or a node's id. Both
 	// serve only to tell apart figures whose settings are the same.
 	Near  string `json:"near,omitempty"`
 	Slide string `json:"slide,omitempty"`
@@ -105,6 +105,9 @@ func All(d *mention.Document) []Anchor {
 			Near:     s.near(m),
 			Slide:    p.SlideID,
 		}
+		if d.Kind == doc.Page {
+			a.Slide = p.Shape
+		}
 		if p.Story == doc.Body && p.Slide == 0 {
 			a.Outer = s.outer(m.Paragraph)
 		}
@@ -123,7 +126,7 @@ func All(d *mention.Document) []Anchor {
 		case !hasLetters(a.Words) || p.Cell != nil:
 			a.Words = s.label(m.Paragraph, -1) + " | " + a.Words + " | " + s.label(m.Paragraph, +1)
 		}
-		if p.Form != doc.Prose {
+		if p.Form != doc.Prose || d.Kind == doc.Page {
 			a.Surface, a.Detail = SurfaceOf(&p)
 			a.Words += pointName(p.Datum)
 		}

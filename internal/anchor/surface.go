@@ -12,6 +12,7 @@ const (
 	ChartSurface       = "chart"
 	DescriptionSurface = "description"
 	CellSurface        = "cell"
+	PageSurface        = "page"
 )
 
 // Detail is the fields that a surface has of its own.
@@ -25,11 +26,15 @@ type Detail struct {
 	// Sheet and Cell are the address in a workbook that is a target.
 	Sheet string `json:"sheet,omitempty"`
 	Cell  string `json:"cell,omitempty"`
+	// Node is the id of a visual page's text.
+	Node string `json:"node,omitempty"`
 }
 
 // SurfaceOf returns the surface that a paragraph is on, with its own fields, which text has none of.
 func SurfaceOf(p *doc.Paragraph) (string, *Detail) {
 	switch {
+	case p.Part == doc.PagePart:
+		return PageSurface, &Detail{Node: p.Shape}
 	case p.Form == doc.Prose:
 		return TextSurface, nil
 	case p.Form == doc.Description:

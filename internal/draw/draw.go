@@ -24,6 +24,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/office/tint"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/release"
@@ -155,7 +156,7 @@ func (c Cache) Draw(ctx context.Context, name string, data []byte) (*Drawing, er
 // Obstacle says why a file of this name cannot be drawn here, or returns nil.
 func (c Cache) Obstacle(name string) *problem.Error {
 	switch {
-	case !office.IsDocument(name):
+	case !office.IsDocument(name) || scene.IsPage(name):
 		return problem.New("cannot_draw", "only Word and PowerPoint files are drawn as pages")
 	case len(c.Programs) == 0:
 		return problem.New("cannot_draw", "LibreOffice is not installed, so the real pages cannot be drawn").

@@ -79,6 +79,9 @@ func (d *Document) Where(paragraph int) string {
 	if p.Form != doc.Prose {
 		return d.whereStored(paragraph)
 	}
+	if d.Kind == doc.Page {
+		return "text " + strconv.Quote(p.Shape)
+	}
 	parts := make([]string, 0, 6)
 	if p.Slide > 0 {
 		parts = append(parts, "slide "+strconv.Itoa(p.Slide))

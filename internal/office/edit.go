@@ -9,6 +9,7 @@ import (
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/flow"
 	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/office/splice"
 	"github.com/tieout/tieout/internal/problem"
 )
@@ -26,6 +27,9 @@ const holdSigned = "the file is digitally signed, and any change would break the
 // The result is read back before it is returned. If it is not what was meant,
 // the error has the code edit_failed.
 func EditDocument(data []byte, edits []doc.Edit) (edited []byte, held []doc.Held, err error) {
+	if scene.Sniff(data) {
+		return scene.Splice(data, edits)
+	}
 	edited, plan, err := editDocument(data, edits)
 	if err != nil {
 		return nil, nil, err

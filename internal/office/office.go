@@ -4,7 +4,7 @@
 // [ReadDocument] gives the text and [EditDocument] changes it. Both take a whole
 // file's bytes, go by its content and not its name, and give the same result
 // for the same input. Sources are read by the xlsx package; [ReadTarget] reads a
-// workbook as a document.
+// workbook as a document. A visual page is read and edited in the same way.
 package office
 
 import (
@@ -17,16 +17,25 @@ import (
 	"github.com/tieout/tieout/internal/office/flow"
 	"github.com/tieout/tieout/internal/office/opc"
 	"github.com/tieout/tieout/internal/office/pptx"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/problem"
 )
 
-// IsDocument reports whether a file's name is that of a Word or PowerPoint file that can be read.
+// IsDocument reports whether a file's name is that of a Word or PowerPoint file that can be read, or of a visual page.
 func IsDocument(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".docx", ".docm", ".dotx", ".dotm", ".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm":
 		return true
 	}
-	return false
+	return scene.IsPage(name)
+}
+
+// Extension is [path.Ext], and knows that a visual page's has two parts.
+func Extension(name string) string {
+	if scene.IsPage(name) {
+		return name[len(name)-len(scene.Extension):]
+	}
+	return path.Ext(name)
 }
 
 // ReadDocument returns the current text of a Word or PowerPoint file.
@@ -42,6 +51,9 @@ func IsWorkbook(name string) bool {
 
 // ReadTarget is [ReadDocument], and also reads a workbook if name is a workbook's.
 func ReadTarget(name string, data []byte) (*doc.Document, error) {
+	if scene.IsPage(name) || name == "" && scene.Sniff(data) {
+		return scene.Read(data)
+	}
 	_, text, err := readAs(data, IsWorkbook(name))
 	if err != nil {
 		return nil, err

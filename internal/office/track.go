@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/office/scene"
 )
 
 // TrackEdits is [EditDocument], with each edit to a paragraph that is
@@ -16,6 +17,9 @@ import (
 // Accepting the changes gives the text that EditDocument gives, and rejecting
 // them gives the text of data. Both are checked before the result is returned.
 func TrackEdits(data []byte, edits []doc.Edit, date time.Time) (tracked []byte, held []doc.Held, err error) {
+	if scene.Sniff(data) {
+		return scene.Splice(data, edits)
+	}
 	plain, plan, err := editDocument(data, edits)
 	if err != nil {
 		return nil, nil, err

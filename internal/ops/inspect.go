@@ -12,6 +12,8 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/office"
+	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/sheet"
@@ -46,19 +48,23 @@ type OtherText struct {
 }
 
 // Text reads one document.
-var Text = declare("text", Reader, "Read a Word or PowerPoint file's current text, paragraph by paragraph. It needs no project.",
+var Text = declare("text", Reader, "Read the current text of a Word file, a PowerPoint file or a visual page, paragraph by paragraph. It needs no project.",
 	func(_ context.Context, s *Session, in OneFile) (out Paragraphs, err error) {
 		data, err := disk.Read(s.path(in.File))
 		if err != nil {
 			return out, problem.InFile(in.File, err)
 		}
-		d, err := office.ReadDocument(data)
+		read := office.ReadDocument
+		if scene.IsPage(in.File) {
+			read = scene.Read
+		}
+		d, err := read(data)
 		if err != nil {
 			return out, problem.InFile(in.File, err)
 		}
 		scanned := sync.OnceValue(func() *mention.Document { return mention.Scan(in.File, d, 0) })
 		for i, p := range d.Paragraphs {
-			if surface, detail := anchor.SurfaceOf(&p); surface == anchor.TextSurface {
+			if surface, detail := anchor.SurfaceOf(&p); p.Form == doc.Prose {
 				out.Paragraphs = append(out.Paragraphs, Paragraph{p.Part, p.Index, p.Text})
 			} else if p.Text != "" {
 				out.Other = append(out.Other, OtherText{Paragraph{p.Part, p.Index, p.Text}, surface, scanned().Where(i), detail})

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/office"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
@@ -240,17 +242,17 @@ func (r *reading) editionName(d *ties.Current, e *roll.Edition, in RollInput, of
 			return "", err
 		}
 		info, errStat := os.Stat(r.Path(to))
-		extension := strings.ToLower(path.Ext(to))
-		isFile := slices.Contains([]string{".docx", ".docm", ".pptx", ".pptm", ".xlsx", ".xlsm"}, extension)
+		extension := strings.ToLower(office.Extension(to))
+		isFile := slices.Contains([]string{".docx", ".docm", ".pptx", ".pptm", ".xlsx", ".xlsm", scene.Extension}, extension)
 		switch isFolder := errStat == nil && info.IsDir() || strings.HasSuffix(in.To, "/") || strings.HasSuffix(in.To, string(os.PathSeparator)); {
 		case isFolder, of > 1 && !isFile:
 			name = path.Join(to, path.Base(name))
 		case of > 1:
 			return "", problem.New("bad_name", "%s names one file, and there are %d documents to roll", in.To, of).WithHint("name a folder, or roll one document at a time")
 		case !isFile:
-			name = to + path.Ext(d.File)
-		case extension != strings.ToLower(path.Ext(d.File)):
-			return "", problem.New("bad_name", "%s is not the same kind of file as %s", in.To, d.File).WithHint("end the name with %s", path.Ext(d.File))
+			name = to + office.Extension(d.File)
+		case extension != strings.ToLower(office.Extension(d.File)):
+			return "", problem.New("bad_name", "%s is not the same kind of file as %s", in.To, d.File).WithHint("end the name with %s", office.Extension(d.File))
 		default:
 			name = to
 		}

@@ -1,11 +1,11 @@
 package roll
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/period"
 )
 
@@ -13,7 +13,7 @@ import (
 // moved, in its folders too, or with the new period added if it has none. A copy
 // that is already named for the next period keeps its name.
 func (e *Edition) Name() string {
-	cal, extension := e.Calendar, path.Ext(e.doc.File)
+	cal, extension := e.Calendar, office.Extension(e.doc.File)
 	elements := strings.Split(strings.TrimSuffix(e.doc.File, extension), "/")
 	dated, hasYear := false, false
 	for i, text := range elements {

@@ -341,7 +341,7 @@ func (r *Reader) surroundings(index int) []source {
 		add(r.doc.Paragraphs[l.paragraph].Text, l.salience, l.salience >= Shared)
 	}
 	salience := Setting
-	if r.doc.Kind == doc.PowerPoint {
+	if r.doc.Kind == doc.PowerPoint || r.doc.Kind == doc.Page {
 		salience = Sentence
 	}
 	for _, heading := range slices.Backward(r.doc.Headings(index)) {

@@ -15,7 +15,12 @@ const (
 	Word       Kind = "word"
 	PowerPoint Kind = "powerpoint"
 	Excel      Kind = "excel"
+	// Page is a visual page. Each text node is a paragraph of [PagePart].
+	Page Kind = "page"
 )
+
+// PagePart is the one part of a visual page.
+const PagePart = "nodes"
 
 // Document is the current text of one file.
 type Document struct {
