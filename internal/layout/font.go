@@ -1,7 +1,8 @@
 // Package layout measures text, and finds what looks wrong on a deck's slides.
 //
 // [Font] measures with widths that are built in, so a result never depends on
-// the fonts that a machine has. All lengths are in points.
+// the fonts that a machine has. [Check] lays out each slide with them, and
+// [Worsened] compares two versions of a deck. All lengths are in points.
 package layout
 
 import "strings"

@@ -1,0 +1,177 @@
+package layout
+
+import (
+	"slices"
+)
+
+// slack is how far something may cross an edge before anyone would notice.
+const slack = 2
+
+const (
+	hintShorten = "shorten the text, or make its box larger"
+	hintMove    = "move or resize it so that it is all on the slide"
+)
+
+func (s *slide) edges() rect { return rect{0, 0, s.deck.width, s.deck.height} }
+
+// judgeFit reports whether a text is too much for its box in a way that shows.
+func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
+	t := it.text
+	if t.split != "" && it.form.exact() {
+		s.report(it, Overflow, 0, "make the box or column wider, or the text smaller", "%q is wider than its box, and breaks across lines", t.split)
+		return true
+	}
+	spill, side := t.ink.beyond(t.frame.own())
+	if it.table != nil || spill <= slack { // a cell's row grows instead
+		return false
+	}
+	fault := func(consequence string) Fault {
+		hint := hintShorten
+		if t.fitting.Local() == "normAutofit" {
+			hint += "; PowerPoint shrinks it to fit only once it is edited"
+		}
+		return s.fault(it, Overflow, spill, hint, "the text runs %.0f pt past the %s of its box%s", spill, side, consequence)
+	}
+	// A box that is set to grow is judged as if it had: only by what its text then meets.
+	grows, seen := t.fitting.Local() == "spAutoFit", s.edgeShows(it, near)
+	lineHeight := t.rows[len(t.rows)-1].height
+	if seen || t.wraps && len(t.rows) > 1 && !grows {
+		s.tight = append(s.tight, fault(""))
+	}
+	consequence := s.consequence(it, near, samples)
+	// Where one line is taller than a box that cannot be seen, the box only says where the line goes.
+	farOut := t.wraps && len(t.rows) > 1 && spill > 1.5*lineHeight
+	if consequence == "" && (grows || !seen && !farOut) {
+		return false
+	}
+	s.faults = append(s.faults, fault(consequence))
+	return true
+}
+
+// edgeShows reports whether a shape can be told from what is behind it.
+func (s *slide) edgeShows(it *item, near []*item) bool {
+	if it.bordered || it.fill.unknown {
+		return true
+	}
+	behind, known := s.backdrop(near[:slices.Index(near, it)], it.frame.centre)
+	return slices.ContainsFunc(it.fill.colours, func(c colour) bool {
+		return !known && c.alpha > 0 || slices.ContainsFunc(behind, func(b rgb) bool { return c.over(b).contrast(b) > 1.04 })
+	})
+}
+
+// consequence says what the letters that are outside their box run into, or "".
+func (s *slide) consequence(it *item, near []*item, samples []sample) string {
+	astray := slices.DeleteFunc(slices.Clone(samples), func(l sample) bool { return !l.astray })
+	if len(astray) == 0 {
+		return ""
+	}
+	if off, _ := it.bounds().beyond(s.edges()); off <= slack && slices.ContainsFunc(astray, func(l sample) bool { return !s.edges().has(l.at) }) {
+		return ", and off the slide"
+	}
+	for _, other := range near {
+		if other == it || it.animated || other.animated {
+			continue
+		}
+		if other.text != nil && s.collide(it, other, astray) > 0 {
+			return ", into " + other.label()
+		}
+		on := count(astray, func(l sample) bool { return other.covers(l.at) == yes })
+		shared := other.bounds().within(it.bounds()).area() / it.bounds().area()
+		switch {
+		case !other.own || other.table != nil:
+		case other.kind == shapeItem && !s.edgeShows(other, near), other.kind == pictureItem && !other.solid:
+		case other.kind == shapeItem && other.form.preset == "rect" && shared > 0.9 && other.index < it.index && len(astray)-on > 1:
+			return ", and out of " + other.label()
+		case shared < 0.1 && on > 2 && other.kind != graphicItem:
+			return ", into " + other.label()
+		}
+	}
+	return ""
+}
+
+func count(samples []sample, is func(sample) bool) (n int) {
+	for _, l := range samples {
+		if is(l) {
+			n++
+		}
+	}
+	return n
+}
+
+// judgeEdges finds text that the slide's edges cut off.
+func (s *slide) judgeEdges(it *item, samples []sample) {
+	off := count(samples, func(l sample) bool { return !s.edges().has(l.top) || !s.edges().has(l.foot) })
+	if off == 0 || it.table != nil || it.animated {
+		return
+	}
+	ink := it.text.frame.bounds(it.text.ink)
+	distance, side := ink.beyond(s.edges())
+	switch {
+	case ink.within(s.edges()).area() > 0:
+		s.report(it, OffSlide, distance, hintMove, "the text runs %.0f pt off the %s of the slide", distance, side)
+	case !s.morphs && !it.isTitle(): // a title is put off the slide for screen readers alone
+		s.report(it, OffSlide, 0, "move it on to the slide, or delete it", "the text is beyond the %s of the slide, where nobody will see it", side)
+	}
+}
+
+// judgeGraphic finds a chart or picture that is cut off. Their edges are often blank, and pictures bleed on purpose.
+func (s *slide) judgeGraphic(it *item) {
+	box := it.bounds()
+	shown := box.within(s.edges())
+	lost := 1 - shown.area()/box.area()
+	distance, side := box.beyond(s.edges())
+	bleeds := shown.width() >= s.deck.width-slack || shown.height() >= s.deck.height-slack
+	if !it.animated && !s.morphs && (it.kind == graphicItem && lost > 0.08 || it.solid && !bleeds && lost > 0.25) {
+		s.report(it, OffSlide, distance, hintMove, "it runs %.0f pt off the %s of the slide", distance, side)
+		s.faults[len(s.faults)-1].Blocking = it.kind == graphicItem
+	}
+}
+
+// judgeTable finds a table that is too large for the slide, or that its text has stretched over something.
+func (s *slide) judgeTable(it *item) {
+	const hint = "shorten its text, widen its columns, or move some rows to another slide"
+	box := it.bounds()
+	stretch := rect{box.left, box.bottom - it.grown, box.right, box.bottom}
+	distance, side := box.beyond(s.edges())
+	switch {
+	case it.animated:
+		return
+	case distance > slack && side == "bottom" && stretch.top <= s.deck.height+slack:
+		s.report(it, TableHeight, distance, hint, "its rows grow to hold their text, and the table runs %.0f pt off the bottom of the slide", distance)
+		return
+	case distance > slack && (!s.morphs || box.within(s.edges()).area() > 0):
+		s.report(it, OffSlide, distance, hintMove, "the table runs %.0f pt off the %s of the slide", distance, side)
+		return
+	}
+	for _, other := range s.around(it) {
+		occupied := other.bounds()
+		if other.text != nil && other.table == nil {
+			occupied = other.text.frame.bounds(other.text.ink)
+		} else if other.kind != tableItem && other.kind != graphicItem && (other.kind != pictureItem || !other.solid) {
+			continue
+		}
+		shared := occupied.within(stretch)
+		if other != it && !other.animated && occupied.top >= stretch.top-slack && shared.width() > slack && shared.height() > 2*slack {
+			s.report(it, TableHeight, it.grown, hint, "its rows grow by %.0f pt to hold their text, and the table runs into %s", it.grown, other.label())
+			s.stretched = append(s.stretched, [2]*item{it, other})
+		}
+	}
+}
+
+// judgeEmpty finds a title that was left empty, unless something else has taken its place.
+func (s *slide) judgeEmpty(it *item) {
+	if !it.isTitle() {
+		return
+	}
+	for _, other := range s.around(it) {
+		taken := other.bounds().within(it.bounds()).area() > it.bounds().area()/2 && other.kind != shapeItem
+		if other.text != nil {
+			ink := other.text.frame.bounds(other.text.ink)
+			taken = it.bounds().has(ink.centre()) || ink.within(it.bounds()).area() > it.bounds().area()/4
+		}
+		if other.own && taken {
+			return
+		}
+	}
+	s.report(it, EmptyTitle, 0, "give the slide a title, or use a layout that has none", "the title is empty")
+}

@@ -1,0 +1,160 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unicode"
+)
+
+// The sizes under which text is a fault, or is advised against.
+const (
+	smallest       = 9
+	smallestFooter = 7
+	advisedSize    = 12
+)
+
+// The contrast that WCAG AA asks of large text, which all text must have here, and of the rest.
+const (
+	leastContrast   = 3
+	advisedContrast = 4.5
+)
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func (s *slide) judgeSize(it *item) {
+	if it.reach.within(s.edges()).area() == 0 {
+		return
+	}
+	size := math.Inf(1)
+	for _, r := range it.text.rows {
+		for _, g := range r.glyphs {
+			if isLetter(g.r) {
+				size = min(size, it.text.looks[g.run].nominal)
+			}
+		}
+	}
+	size = math.Round(size*10) / 10
+	hint, verb := "make it larger", "is"
+	if share(it.text.fitting.Attr("", "fontScale"), 1) < 1 {
+		hint, verb = hintShorten, "has been shrunk to"
+	}
+	switch {
+	case size < smallestFooter, size < smallest && !it.isFooter():
+		s.report(it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size)
+	case size < advisedSize && !it.isFooter():
+		s.advise(it, SmallText, hint, "the text %s %g pt; %d pt or more reads better in a room", verb, size, advisedSize)
+	}
+}
+
+// backdrop returns the colours that a point may have once some items are drawn, if they are known.
+func (s *slide) backdrop(items []*item, pt point) (colours []rgb, known bool) {
+	const most = 64
+	colours, known = []rgb{{1, 1, 1}}, true
+	lay := func(fill paint, covers verdict) {
+		if covers == no || !fill.shows() {
+			return
+		}
+		if covers == yes && fill.opaque() && !known {
+			colours, known = []rgb{{0.5, 0.5, 0.5}}, true
+		}
+		var mixed []rgb
+		if covers == perhaps {
+			mixed = colours
+		}
+		for _, c := range fill.colours {
+			for _, under := range colours {
+				if m := c.over(under); !slices.Contains(mixed, m) {
+					mixed = append(mixed, m)
+				}
+			}
+		}
+		if colours = mixed; fill.unknown || len(mixed) > most {
+			colours, known = nil, false
+		}
+	}
+	lay(s.background, yes)
+	for _, it := range items {
+		covers := it.covers(pt)
+		if it.animated {
+			covers = min(covers, perhaps)
+		}
+		lay(it.fill, covers)
+	}
+	return colours, known
+}
+
+// A pairing is the colours of a letter and of what is behind it, with their contrast to one decimal.
+type pairing struct {
+	ink, behind rgb
+	ratio       float64
+}
+
+// pairingOf gives a letter the benefit of any doubt: on a gradient, it takes the best of its colours.
+func (s *slide) pairingOf(it *item, near []*item, l sample) (best pairing, known bool) {
+	self := *it
+	self.animated = false // its text comes and goes with it
+	behind, known := s.backdrop(append(slices.Clip(near[:slices.Index(near, it)]), &self), l.at)
+	if l.look.highlight.opaque() {
+		behind, known = []rgb{l.look.highlight.colours[0].rgb}, true
+	}
+	for _, ink := range l.look.ink.colours {
+		for _, b := range behind {
+			if ratio := math.Round(ink.over(b).contrast(b)*10) / 10; ratio > best.ratio {
+				best = pairing{ink.over(b), b, ratio}
+			}
+		}
+	}
+	return best, known && !l.look.ink.unknown && !l.look.edged && !l.look.highlight.unknown
+}
+
+// isOrnament reports whether text is there as a pattern, not to be read: a watermark, or a huge pale numeral.
+func (s *slide) isOrnament(it *item) bool {
+	if it.ornament == nil {
+		it.ornament = new(false)
+		first := it.text.rows[0]
+		l := sample{at: it.text.frame.toSlide(first.ink().centre()), look: &it.text.looks[first.glyphs[0].run]}
+		faded := len(l.look.ink.colours) > 0 && l.look.ink.colours[0].alpha <= 0.35
+		if it.role == "" && (l.look.Size >= 60 || faded && l.look.Size >= 32) {
+			pair, known := s.pairingOf(it, s.around(it), l)
+			*it.ornament = faded || known && pair.ratio < 2
+		}
+	}
+	return *it.ornament
+}
+
+func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
+	const most, hint = 100, "change the colour of the text, or of what is behind it"
+	samples = slices.DeleteFunc(slices.Clone(samples), func(l sample) bool {
+		return !isLetter(l.r) || !s.edges().has(l.at) || !l.look.ink.shows() || slices.ContainsFunc(near, func(cover *item) bool {
+			return cover.index > it.index && cover.solid && cover.covers(l.at) == yes
+		})
+	})
+	var poor, fair []pairing
+	judged := 0
+	for i, l := range samples {
+		if i%(len(samples)/most+1) != 0 && l.look == samples[i-1].look {
+			continue
+		}
+		pair, known := s.pairingOf(it, near, l)
+		large := l.look.Size >= 18 || l.look.Size >= 14 && l.look.Bold
+		switch judged++; {
+		case !known:
+			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
+		case pair.ratio < 1.5, pair.ratio < leastContrast && !it.isFooter(): // footers are pale on purpose
+			poor = append(poor, pair)
+		case pair.ratio < advisedContrast && !large && !it.isFooter():
+			fair = append(fair, pair)
+		}
+	}
+	worst := func(pairs []pairing) pairing {
+		return slices.MinFunc(pairs, func(x, y pairing) int { return cmp.Compare(x.ratio, y.ratio) })
+	}
+	if len(poor) > 0 && len(poor) >= min(3, judged) {
+		w := worst(poor)
+		s.report(it, LowContrast, 0, hint, "%s text on %s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink, w.behind, w.ratio, leastContrast)
+	} else if len(fair) > 0 {
+		w := worst(fair)
+		s.advise(it, LowContrast, hint, "%s text on %s has a contrast of %.1f:1; WCAG AA asks for %g:1 at this size", w.ink, w.behind, w.ratio, advisedContrast)
+	}
+}

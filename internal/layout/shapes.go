@@ -1,0 +1,233 @@
+package layout
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tieout/tieout/internal/office/flow"
+	"github.com/tieout/tieout/internal/office/xmlscan"
+	"github.com/tieout/tieout/internal/say"
+)
+
+type itemKind int
+
+const (
+	shapeItem itemKind = iota // or a table's cell
+	pictureItem
+	graphicItem // a chart, a diagram or an embedded object
+	tableItem
+)
+
+// An item is one thing that is drawn, with all that it inherits resolved.
+type item struct {
+	kind  itemKind
+	index int
+	name  string
+	// own is false for what the layout or master draws.
+	own, animated bool
+	// role is the type of a placeholder, or "".
+	role  string
+	frame frame
+	form  outline
+	fill  paint
+	// solid says that nothing shows through it, and bordered that a line is drawn round it.
+	solid, bordered bool
+	text            *text
+	// reach is the part of the slide that it or its text is on.
+	reach rect
+	// ornament is nil until [slide.isOrnament] has been asked.
+	ornament *bool
+
+	// table and cell say where a cell is.
+	table *item
+	cell  string
+	// grown is how much taller a table is than its rows are set to be.
+	grown float64
+}
+
+func (it *item) isTitle() bool  { return it.role == "title" || it.role == "ctrTitle" }
+func (it *item) isFooter() bool { return it.role == "ftr" || it.role == "dt" || it.role == "sldNum" }
+func (it *item) bounds() rect   { return it.frame.bounds(it.frame.own()) }
+
+func (it *item) covers(pt point) verdict {
+	if !it.reach.has(pt) {
+		return no
+	}
+	return it.form.covers(it.frame.own(), it.frame.fromSlide(pt))
+}
+
+// label says which item is meant, to someone who is looking at the slide.
+func (it *item) label() string {
+	label := cmp.Or(say.Clip(it.name, 40), "a shape") + it.cell
+	if it.text != nil {
+		label += fmt.Sprintf(" (%q)", it.text.opening())
+	}
+	return label
+}
+
+// A group is what its shapes take from it. A part's whole tree of shapes is one too.
+type group struct {
+	part *flow.Part
+	placing
+	fill     paint
+	animated bool
+}
+
+func (s *slide) add(it *item) {
+	it.index, it.reach = len(s.items), it.bounds()
+	if it.text != nil {
+		it.reach = it.reach.with(it.text.frame.bounds(it.text.ink))
+	}
+	s.items = append(s.items, it)
+}
+
+func (s *slide) addAll(parent node, in group) {
+	for n := range parent.Children() {
+		identity := n.First().Child(p, "cNvPr")
+		placeholder := placeholderOf(n)
+		if len(s.items) > maxItems || !s.deck.spend(glyphCost) {
+			return
+		}
+		// The placeholders of a layout or master only lend their look.
+		if flow.True(identity.Attr("", "hidden")) || placeholder.Exists() && in.part != s.part {
+			continue
+		}
+		it := &item{name: identity.Attr("", "name"), own: in.part == s.part, form: rectangle}
+		it.animated = in.animated || it.own && s.animated[identity.Attr("", "id")]
+		shapes := lineage{n}
+		if placeholder.Exists() {
+			shapes, it.role = s.inherited(n)
+		}
+		switch name := n.In(p); {
+		case flow.IsAlternatives(n):
+			s.addAll(n.First(), in)
+		case name == "grpSp":
+			properties := lineage{n.Child(p, "grpSpPr")}
+			s.addAll(n, group{in.part, in.inside(properties.child("xfrm")), s.fillIn(in, properties.child(fillNames...)), it.animated})
+		case name == "sp", name == "pic":
+			s.addShape(it, shapes, in)
+		case name == "graphicFrame":
+			s.addGraphic(it, shapes, in)
+		}
+	}
+}
+
+func placeholderOf(shape node) node { return shape.First().Child(p, "nvPr", "ph") }
+
+func roleOf(shape node) string { return cmp.Or(placeholderOf(shape).Attr("", "type"), "obj") }
+
+// masterRole returns the type of the master's placeholder that one of this type takes after.
+func masterRole(role string) string {
+	switch role {
+	case "title", "ctrTitle":
+		return "title"
+	case "dt", "ftr", "sldNum", "hdr":
+		return role
+	}
+	return "body"
+}
+
+// inherited returns a placeholder with its counterparts on the layout and the master, and its type.
+func (s *slide) inherited(shape node) (lineage, string) {
+	role, index := roleOf(shape), cmp.Or(placeholderOf(shape).Attr("", "idx"), "0")
+	find := func(part *flow.Part, matches func(node) bool) node {
+		for n := range shapeTree(part.Root()).Children() {
+			if s.deck.spend(1) && placeholderOf(n).Exists() && matches(n) {
+				return n
+			}
+		}
+		return node{}
+	}
+	sameIndex := func(n node) bool { return cmp.Or(placeholderOf(n).Attr("", "idx"), "0") == index }
+	sameRole := func(n node) bool { return masterRole(roleOf(n)) == masterRole(role) }
+	onLayout := find(s.layout, func(n node) bool { return sameIndex(n) && sameRole(n) })
+	if !onLayout.Exists() && role == "obj" {
+		if onLayout = find(s.layout, sameIndex); onLayout.Exists() {
+			role = roleOf(onLayout)
+		}
+	}
+	if !onLayout.Exists() {
+		onLayout = find(s.layout, func(n node) bool { return roleOf(n) == role || masterRole(role) == "title" && sameRole(n) })
+	}
+	return lineage{shape, onLayout, find(s.master, sameRole)}, role
+}
+
+func (s *slide) fillIn(in group, fill node) paint {
+	if fill.Local() == "grpFill" {
+		return in.fill
+	}
+	return s.fill(fill, colour{})
+}
+
+func (s *slide) addShape(it *item, shapes lineage, in group) {
+	shape, properties, styles := shapes[0], shapes.each(p, "spPr"), shapes.each(p, "style")
+	xfrm := properties.child("xfrm")
+	var flip point
+	it.frame, flip = in.place(xfrm)
+	it.form = outlineOf(properties.child("prstGeom", "custGeom"))
+	if it.fill = s.referred(styles.child("fillRef")); properties.child(fillNames...).Exists() {
+		it.fill = s.fillIn(in, properties.child(fillNames...))
+	}
+	if flow.True(shape.Attr("", "useBgFill")) {
+		it.fill = s.background
+	}
+	it.solid = it.fill.opaque()
+	if it.bordered = flow.Number(styles.child("lnRef").Attr("", "idx"), 0, 9) > 0; properties.each(a, "ln").child(fillNames...).Exists() {
+		it.bordered = s.fill(properties.each(a, "ln").child(fillNames...), colour{}).shows()
+	}
+	if shape.Is(p, "pic") {
+		blip := shape.Child(p, "blipFill").Child(a, "blip")
+		seeThrough := lineage{blip}.child("alphaModFix", "clrChange").Exists()
+		it.kind, it.fill = pictureItem, paint{unknown: true}
+		it.solid = !seeThrough && s.deck.isOpaque(in.part.Target(blip.Attr(xmlscan.Relationships, "embed"), "image"))
+	}
+	if isTilted(properties.child("scene3d")) {
+		it.form = outline{}
+	}
+	if shape.Child(p, "txBody").Exists() {
+		it.text = s.setShapeText(it, shapes, flip)
+	}
+	switch {
+	case !xfrm.Exists() && it.text != nil:
+		s.skip("text in a shape that has no position")
+	case it.text == nil && it.kind == shapeItem && it.role != "":
+		// An empty placeholder is not drawn in a show.
+		it.fill, it.solid, it.bordered = paint{}, false, false
+		s.add(it)
+	default:
+		s.add(it)
+	}
+}
+
+func isTilted(scene node) bool {
+	camera := scene.Child(a, "camera")
+	turn := camera.Child(a, "rot")
+	return camera.Exists() && !strings.HasSuffix(camera.Attr("", "prst"), "Front") ||
+		degrees(turn.Attr("", "lat")) != 0 || degrees(turn.Attr("", "lon")) != 0 || degrees(turn.Attr("", "rev")) != 0
+}
+
+func (s *slide) addGraphic(it *item, shapes lineage, in group) {
+	it.frame, _ = in.place(cmp.Or(shapes[0].Child(p, "xfrm"), shapes.each(p, "spPr").child("xfrm")))
+	data := shapes[0].Child(a, "graphic", "graphicData")
+	if table := data.Child(a, "tbl"); table.Exists() {
+		s.addTable(it, table)
+		return
+	}
+	it.kind, it.fill = graphicItem, paint{unknown: true}
+	s.add(it)
+	if it.own {
+		s.skip("the text inside charts, SmartArt and embedded objects")
+	}
+}
+
+// around returns the items that share some of the slide with it, itself included, from back to front.
+func (s *slide) around(it *item) []*item {
+	var near []*item
+	for _, other := range s.items {
+		if other == it || other.reach.within(it.reach).area() > 0 {
+			near = append(near, other)
+		}
+	}
+	return near
+}
