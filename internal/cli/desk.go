@@ -94,7 +94,7 @@ func (a *app) announceDesk(h *hermes.Installation, server *desk.Server, address 
 	a.out.line()
 	a.out.line(plain("Add that address as a gateway in DeskRPG. Its key is API_SERVER_KEY in " + h.Path(h.Own, ".env") + "."))
 	a.out.line(dim("Chats go to Hermes " + server.Version + " at " + server.Upstream().Redacted() + ". Ctrl-C stops this."))
-	if !desk.Multiplexes(h.Homes) {
+	if !h.Multiplexes() {
 		a.out.line(plain("Only the profile " + h.Own + " is served. For all of them: hermes config set gateway.multiplex_profiles true"))
 	}
 	if len(server.Absent) > 0 {

@@ -33,7 +33,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, profile string) b
 	homes := s.host.Hermes.Homes
 	want := ownerKey(homes)
 	if profile != "" && profile != homes.Own {
-		if !homes.Has(profile) || !Multiplexes(homes) {
+		if !homes.Has(profile) || !homes.Multiplexes() {
 			send(w, http.StatusNotFound, unserved)
 			return false
 		}
@@ -67,16 +67,4 @@ func usable(key string) string {
 		return ""
 	}
 	return key
-}
-
-// Multiplexes reports whether the gateway is set to serve every profile, and not only its own.
-func Multiplexes(homes hermes.Homes) bool {
-	if homes.Own != hermes.Default {
-		return false
-	}
-	if setting := homes.Setting("GATEWAY_MULTIPLEX_PROFILES"); setting != "" {
-		return hermes.IsOn(setting)
-	}
-	config, _ := homes.Config(homes.Own) // nor does Hermes multiplex if it cannot read it
-	return config.Bool("multiplex_profiles", config.Bool("gateway.multiplex_profiles", false))
 }

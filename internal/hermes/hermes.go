@@ -107,3 +107,15 @@ func (h Homes) Setting(name string) string {
 	}
 	return os.Getenv(name)
 }
+
+// Multiplexes reports whether the gateway is set to serve every profile, and not only its own.
+func (h Homes) Multiplexes() bool {
+	if h.Own != Default {
+		return false
+	}
+	if setting := h.Setting("GATEWAY_MULTIPLEX_PROFILES"); setting != "" {
+		return IsOn(setting)
+	}
+	config, _ := h.Config(h.Own) // nor does Hermes multiplex if it cannot read it
+	return config.Bool("multiplex_profiles", config.Bool("gateway.multiplex_profiles", false))
+}
