@@ -152,9 +152,12 @@ func (s *slide) judge(it *item) {
 			return
 		}
 		s.judgeContrast(it, near, samples)
-		s.judgeEdges(it, samples)
-		if !s.judgeFit(it, near, samples) {
+		overflows := s.judgeFit(it, near, samples)
+		if !overflows {
 			s.judgeOverlap(it, near, samples)
+		}
+		if !overflows || !s.holds(it) { // otherwise the overflow is the cause
+			s.judgeEdges(it, samples)
 		}
 	}
 }

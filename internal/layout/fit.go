@@ -14,6 +14,12 @@ const (
 
 func (s *slide) edges() rect { return rect{0, 0, s.deck.width, s.deck.height} }
 
+// holds reports whether an item's box is on the slide.
+func (s *slide) holds(it *item) bool {
+	off, _ := it.bounds().beyond(s.edges())
+	return off <= slack
+}
+
 // judgeFit reports whether a text is too much for its box in a way that shows.
 func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
 	t := it.text
@@ -65,7 +71,7 @@ func (s *slide) consequence(it *item, near []*item, samples []sample) string {
 	if len(astray) == 0 {
 		return ""
 	}
-	if off, _ := it.bounds().beyond(s.edges()); off <= slack && slices.ContainsFunc(astray, func(l sample) bool { return !s.edges().has(l.at) }) {
+	if s.holds(it) && slices.ContainsFunc(astray, func(l sample) bool { return !s.edges().has(l.at) }) {
 		return ", and off the slide"
 	}
 	for _, other := range near {

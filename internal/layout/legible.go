@@ -18,6 +18,8 @@ const (
 const (
 	leastContrast   = 3
 	advisedContrast = 4.5
+	// White on a strong colour reads better than its ratio says, and Office's own themes rely on it.
+	leastForWhite = 2.5
 )
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -90,6 +92,13 @@ type pairing struct {
 	ratio       float64
 }
 
+func (p pairing) least() float64 {
+	if _, saturation, _ := p.behind.hsl(); p.ink.luminance() > 0.9 && saturation > 0.3 {
+		return leastForWhite
+	}
+	return leastContrast
+}
+
 // pairingOf gives a letter the benefit of any doubt: on a gradient, it takes the best of its colours.
 func (s *slide) pairingOf(it *item, near []*item, l sample) (best pairing, known bool) {
 	self := *it
@@ -100,7 +109,7 @@ func (s *slide) pairingOf(it *item, near []*item, l sample) (best pairing, known
 	}
 	for _, ink := range l.look.ink.colours {
 		for _, b := range behind {
-			if ratio := math.Round(ink.over(b).contrast(b)*10) / 10; ratio > best.ratio {
+			if ratio := math.Round(ink.over(b).contrast(b)*10) / 10; ratio >= best.ratio {
 				best = pairing{ink.over(b), b, ratio}
 			}
 		}
@@ -141,9 +150,9 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		switch judged++; {
 		case !known:
 			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
-		case pair.ratio < 1.5, pair.ratio < leastContrast && !it.isFooter(): // footers are pale on purpose
+		case pair.ratio < 1.5, pair.ratio < pair.least() && !it.isFooter(): // footers are pale on purpose
 			poor = append(poor, pair)
-		case pair.ratio < advisedContrast && !large && !it.isFooter():
+		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !large) && !it.isFooter():
 			fair = append(fair, pair)
 		}
 	}
@@ -155,6 +164,7 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		s.report(it, LowContrast, 0, hint, "%s text on %s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink, w.behind, w.ratio, leastContrast)
 	} else if len(fair) > 0 {
 		w := worst(fair)
-		s.advise(it, LowContrast, hint, "%s text on %s has a contrast of %.1f:1; WCAG AA asks for %g:1 at this size", w.ink, w.behind, w.ratio, advisedContrast)
+		s.advise(it, LowContrast, hint, "%s text on %s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
+			w.ink, w.behind, w.ratio, advisedContrast, leastContrast)
 	}
 }
