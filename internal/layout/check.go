@@ -139,6 +139,8 @@ func (s *slide) judge(it *item) {
 		s.judgeGraphic(it)
 	case it.text == nil:
 		s.judgeEmpty(it)
+	case it.text.bounds().within(s.edges()).area() == 0:
+		s.judgeUnseen(it)
 	default:
 		near := s.around(it)
 		samples := it.text.samples()
@@ -154,10 +156,10 @@ func (s *slide) judge(it *item) {
 		s.judgeContrast(it, near, samples)
 		overflows := s.judgeFit(it, near, samples)
 		if !overflows {
-			s.judgeOverlap(it, near, samples)
+			s.judgeOverlap(it, near, slices.DeleteFunc(samples, func(l sample) bool { return !s.edges().has(l.at) }))
 		}
 		if !overflows || !s.holds(it) { // otherwise the overflow is the cause
-			s.judgeEdges(it, samples)
+			s.judgeEdges(it)
 		}
 	}
 }

@@ -105,17 +105,15 @@ func count(samples []sample, is func(sample) bool) (n int) {
 }
 
 // judgeEdges finds text that the slide's edges cut off.
-func (s *slide) judgeEdges(it *item, samples []sample) {
-	off := count(samples, func(l sample) bool { return !s.edges().has(l.top) || !s.edges().has(l.foot) })
-	if off == 0 || it.table != nil || it.animated {
-		return
-	}
-	ink := it.text.frame.bounds(it.text.ink)
-	distance, side := ink.beyond(s.edges())
-	switch {
-	case ink.within(s.edges()).area() > 0:
+func (s *slide) judgeEdges(it *item) {
+	if distance, side := it.text.bounds().beyond(s.edges()); distance > slack && it.table == nil && !it.animated {
 		s.report(it, OffSlide, distance, hintMove, "the text runs %.0f pt off the %s of the slide", distance, side)
-	case !s.morphs && !it.isTitle(): // a title is put off the slide for screen readers alone
+	}
+}
+
+// judgeUnseen finds text that is wholly off the slide, unless it waits there to move on, or is a title for screen readers alone.
+func (s *slide) judgeUnseen(it *item) {
+	if _, side := it.text.bounds().beyond(s.edges()); it.table == nil && !it.animated && !s.morphs && !it.isTitle() {
 		s.report(it, OffSlide, 0, "move it on to the slide, or delete it", "the text is beyond the %s of the slide, where nobody will see it", side)
 	}
 }
@@ -152,7 +150,7 @@ func (s *slide) judgeTable(it *item) {
 	for _, other := range s.around(it) {
 		occupied := other.bounds()
 		if other.text != nil && other.table == nil {
-			occupied = other.text.frame.bounds(other.text.ink)
+			occupied = other.text.bounds()
 		} else if other.kind != tableItem && other.kind != graphicItem && (other.kind != pictureItem || !other.solid) {
 			continue
 		}
@@ -172,7 +170,7 @@ func (s *slide) judgeEmpty(it *item) {
 	for _, other := range s.around(it) {
 		taken := other.bounds().within(it.bounds()).area() > it.bounds().area()/2 && other.kind != shapeItem
 		if other.text != nil {
-			ink := other.text.frame.bounds(other.text.ink)
+			ink := other.text.bounds()
 			taken = it.bounds().has(ink.centre()) || ink.within(it.bounds()).area() > it.bounds().area()/4
 		}
 		if other.own && taken {

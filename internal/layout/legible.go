@@ -18,16 +18,15 @@ const (
 const (
 	leastContrast   = 3
 	advisedContrast = 4.5
-	// White on a strong colour reads better than its ratio says, and Office's own themes rely on it.
-	leastForWhite = 2.5
+	// White with a strong colour reads better than its ratio says, and Office's own themes rely on it.
+	leastWithColour = 2.5
+	// leastOnColour is for large white text on such a colour.
+	leastOnColour = 2
 )
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func (s *slide) judgeSize(it *item) {
-	if it.reach.within(s.edges()).area() == 0 {
-		return
-	}
 	size := math.Inf(1)
 	for _, r := range it.text.rows {
 		for _, g := range r.glyphs {
@@ -92,9 +91,16 @@ type pairing struct {
 	ratio       float64
 }
 
-func (p pairing) least() float64 {
-	if _, saturation, _ := p.behind.hsl(); p.ink.luminance() > 0.9 && saturation > 0.3 {
-		return leastForWhite
+func (p pairing) least(large bool) float64 {
+	pair := func(white, coloured rgb) bool {
+		_, saturation, _ := coloured.hsl()
+		return white.luminance() > 0.9 && saturation > 0.3
+	}
+	switch {
+	case large && pair(p.ink, p.behind):
+		return leastOnColour
+	case pair(p.ink, p.behind), pair(p.behind, p.ink):
+		return leastWithColour
 	}
 	return leastContrast
 }
@@ -150,7 +156,7 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		switch judged++; {
 		case !known:
 			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
-		case pair.ratio < 1.5, pair.ratio < pair.least() && !it.isFooter(): // footers are pale on purpose
+		case pair.ratio < 1.5, pair.ratio < pair.least(large) && !it.isFooter(): // footers are pale on purpose
 			poor = append(poor, pair)
 		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !large) && !it.isFooter():
 			fair = append(fair, pair)

@@ -55,14 +55,14 @@ func (s *slide) collide(it, other *item, letters []sample) int {
 	}
 	// A copy just beside a text is its shadow.
 	if it.text.String() == other.text.String() {
-		x, y := it.text.frame.bounds(it.text.ink), other.text.frame.bounds(other.text.ink)
+		x, y := it.text.bounds(), other.text.bounds()
 		if apart, _ := x.beyond(y); apart < it.text.rows[0].size/8 {
 			return 0
 		}
 	}
 	between := s.items[min(it.index, other.index)+1 : max(it.index, other.index)+1]
 	n := count(letters, func(l sample) bool {
-		return isLetter(l.r) && other.text.touches(l) && s.deck.spend(len(between)) &&
+		return isLetter(l.r) && s.edges().has(l.at) && other.text.touches(l) && s.deck.spend(len(between)) &&
 			!slices.ContainsFunc(between, func(cover *item) bool { return cover.solid && cover.covers(l.at) == yes })
 	})
 	if n < min(2, len(letters)) {

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/internal/office/flow"
@@ -77,7 +78,7 @@ type group struct {
 func (s *slide) add(it *item) {
 	it.index, it.reach = len(s.items), it.bounds()
 	if it.text != nil {
-		it.reach = it.reach.with(it.text.frame.bounds(it.text.ink))
+		it.reach = it.reach.with(it.text.bounds())
 	}
 	s.items = append(s.items, it)
 }
@@ -161,21 +162,28 @@ func (s *slide) fillIn(in group, fill node) paint {
 }
 
 func (s *slide) addShape(it *item, shapes lineage, in group) {
-	shape, properties, styles := shapes[0], shapes.each(p, "spPr"), shapes.each(p, "style")
+	shape, properties := shapes[0], shapes.each(p, "spPr")
 	xfrm := properties.child("xfrm")
 	var flip point
 	it.frame, flip = in.place(xfrm)
 	it.form = outlineOf(properties.child("prstGeom", "custGeom"))
-	if it.fill = s.referred(styles.child("fillRef")); properties.child(fillNames...).Exists() {
-		it.fill = s.fillIn(in, properties.child(fillNames...))
+	// At each level, what a shape states beats its style, and both beat all that it inherits.
+	for _, level := range slices.Backward(shapes) {
+		stated, style := level.Child(p, "spPr"), level.Child(p, "style")
+		if style.Exists() {
+			it.fill, it.bordered = s.referred(style.Child(a, "fillRef")), flow.Number(style.Child(a, "lnRef").Attr("", "idx"), 0, 9) > 0
+		}
+		if fill := (lineage{stated}).child(fillNames...); fill.Exists() {
+			it.fill = s.fillIn(in, fill)
+		}
+		if line := (lineage{stated.Child(a, "ln")}).child(fillNames...); line.Exists() {
+			it.bordered = s.fill(line, colour{}).shows()
+		}
 	}
 	if flow.True(shape.Attr("", "useBgFill")) {
 		it.fill = s.background
 	}
 	it.solid = it.fill.opaque()
-	if it.bordered = flow.Number(styles.child("lnRef").Attr("", "idx"), 0, 9) > 0; properties.each(a, "ln").child(fillNames...).Exists() {
-		it.bordered = s.fill(properties.each(a, "ln").child(fillNames...), colour{}).shows()
-	}
 	if shape.Is(p, "pic") {
 		blip := shape.Child(p, "blipFill").Child(a, "blip")
 		seeThrough := lineage{blip}.child("alphaModFix", "clrChange").Exists()

@@ -69,6 +69,18 @@ func (t *text) String() string {
 	return b.String()
 }
 
+// bounds returns the part of the slide that the letters are on.
+func (t *text) bounds() rect {
+	if t.frame.angle == 0 {
+		return t.frame.bounds(t.ink)
+	}
+	all := nowhere
+	for _, r := range t.rows {
+		all = all.with(t.frame.bounds(r.ink()))
+	}
+	return all
+}
+
 func (t *text) opening() string { return say.Clip(t.String(), 30) }
 
 // setShapeText sets the text of a shape. It returns nil if there is none to see.
