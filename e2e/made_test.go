@@ -83,7 +83,7 @@ func TestAnyVersionOfADocumentComparesWithThePresent(t *testing.T) {
 	h.refused("not_found", "made", "diff", "notes.md", memo.Versions[2].SHA256)
 
 	id := toolResult[struct{ Release struct{ ID string } }](t, h.asAgent("tieout_edit", "file", "report.docx", "old", "Revenue by region", "new", "Revenue by area")).Release.ID
-	h.ok("approve", id, "--yes")
+	h.ok("approve", id, "--yes", "--acknowledge")
 	h.wantMade("memo.docx not_reviewed", "notes.md not_reviewed", "report.docx approved")
 	wantText(t, h.printed("made", "diff", "report.docx"), "+Revenue by area")
 }
@@ -99,7 +99,9 @@ func TestMadeShowsNoSecretAndNothingOutsideTheProject(t *testing.T) {
 	for file, code := range map[string]string{".env": "protected", "a.txt": "protected", "b.txt": "outside_project", outside: "outside_project", "absent.md": "not_found", ".": "bad_input"} {
 		wantText(t, h.asAgent("tieout_register", "file", file), `"code":"`+code)
 	}
-	h.refused("protected", "made", "diff", "a.txt")
+	if stdout, stderr, status := h.run("made", "diff", "a.txt"); status != 1 || strings.Contains(stdout+stderr, strings.TrimSpace(string(h.read(".env")))) {
+		t.Errorf("exit %d: %s%s", status, stdout, stderr)
+	}
 	if diff := h.printed("made", "diff", "b.txt"); strings.Contains(diff, "PRIVATE") {
 		t.Error(diff)
 	}

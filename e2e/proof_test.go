@@ -154,6 +154,13 @@ func TestWhatTheAgentMadeUpIsNoSource(t *testing.T) {
 		"its search": func(c *talk) {
 			c.uses("WebSearch", map[string]any{"query": churn}, func() any { return "No results for " + churn })
 		},
+		"its question to the owner": func(c *talk) {
+			c.uses("AskUserQuestion", map[string]any{"question": churn}, func() any { return map[string]any{"question": churn, "answer": "I do not know"} })
+		},
+		"its last reply": func(c *talk) {
+			c.wantLine(churn, churnDoubt)
+			c.runs("TIEOUT_HOME='" + c.home + "' '" + binary + "' evidence")
+		},
 		"the owner's question": func(c *talk) { c.says("Where is it from that customer churn was 14.6%?") },
 	} {
 		c := base.again(name)
@@ -202,6 +209,35 @@ func TestWhatTheAgentReadIsASource(t *testing.T) {
 	c.wantLine("EMEA revenue goes from $3.64 million to $3.87 million, and the total from 11,141 to 11,370. APAC had $2.0m in Q3.", "")
 	c.says("What was Americas revenue in Q3?")
 	c.wantLine("$5.48m.", "")
+}
+
+func TestWhatTheOwnerPutInTheRoomIsASource(t *testing.T) {
+	t.Parallel()
+	c := newTalk(t)
+	memory := c.agentProposes("tieout_remember", "text", churn, "origin", "a guess")
+	c.again("before").wantLine(churn, churnDoubt)
+	c.ok("approve", memory, "--yes")
+	c.again("after").wantLine(churn, "")
+	wantText(t, c.printed("evidence"), "supported by a memory that you approved")
+}
+
+func TestResearchBeforeTheFirstProjectCounts(t *testing.T) {
+	t.Parallel()
+	c := &talk{&hooked{project: newProject(t, nil)}, "first"}
+	c.fetches(churnSource)
+	c.ok("link")
+	c.wantLine(churn+" Sales rose 31%.", "tieout: Not verified: 31%.")
+}
+
+func TestAProgramsWorkbookIsTheSourceOfTheDeckThatItMakes(t *testing.T) {
+	t.Parallel()
+	c := newTalk(t)
+	c.uses("Bash", map[string]any{"command": "python3 -c 'make_deck(\"model.xlsx\")'"}, func() any {
+		c.write("new.pptx", ot.Pptx(regionSlide("EMEA revenue was $3.64 million in Q3 2026. "+churn)))
+		return ""
+	})
+	wantText(t, c.printed("made", "approve", "new.pptx", "--yes"), "Figures that were not checked")
+	c.wantLine("I made a deck.", "tieout: Not verified: 14.6% in new.pptx.")
 }
 
 func TestTheAgentIsSentBackOnceAndItsReplyIsNotRewritten(t *testing.T) {

@@ -115,6 +115,7 @@ func TestMadeInTheBrowser(t *testing.T) {
 	u.press("Choose out/letter.pdf")
 	u.audit("made-list")
 	u.press("Approve 1 file")
+	u.sees("Figures that were not checked", "You approve exactly these bytes")
 	u.press("Approve")
 	u.sees("Approved (1)")
 
@@ -159,6 +160,12 @@ func TestMadeInTheBrowser(t *testing.T) {
 	u.press("Gallery")
 	u.until("the pictures of the chart and the letter", `[...document.images].filter((i) => i.naturalWidth > 0).length === 2`)
 	u.audit("made-gallery")
+
+	// Claude Code shows the model a PDF file whole. This is tested here because the PDF engine is ready by now.
+	c := &talk{h, "reads a PDF"}
+	h.write("survey.pdf", pdfOf(churn))
+	c.uses("Read", map[string]any{"file_path": h.path("survey.pdf")}, func() any { return map[string]any{"type": "pdf", "file": map[string]any{"base64": "JVBERi0x"}} })
+	c.wantLine(churn+" Sales rose 31%.", "tieout: Not verified: 31%.")
 
 	h.during(func() { h.write("out/letter.pdf", pdfOf("Dear owners", "Yours faithfully")) })
 	wantText(t, h.printed("made", "diff", "out/letter.pdf"), "-Dear shareholders\n  +Dear owners")

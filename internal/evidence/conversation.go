@@ -160,6 +160,10 @@ type Event struct {
 	Question string `json:"question,omitempty"`
 	// Research marks the first time that the agent read data, a document or the web.
 	Research bool `json:"research,omitempty"`
+	// Told is the hash of what the Room gave the model, the first time that it did.
+	Told string `json:"told,omitempty"`
+	// Staged marks a workbook that one of tieout's own tools staged.
+	Staged bool `json:"staged,omitempty"`
 	// File is one that the agent changed: from its project's root, or else absolute.
 	File string `json:"file,omitempty"`
 	// Change is "created", "copied", "modified" or "deleted", and PutBack says that it was undone.

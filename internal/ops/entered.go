@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/fact"
@@ -35,6 +36,45 @@ func (w *workspace) traceEntries(sources []ties.SourceFile) error {
 		}
 	}
 	return err
+}
+
+// stagedWorkbook is a workbook that tieout has built from what its caller gave it.
+type stagedWorkbook struct {
+	File string
+	// Before is nil for a new file.
+	Before, After []byte
+	// Tied are the cells that were copied from a source, and Estimates those that the caller says are its guesses.
+	Tied, Estimates []fact.Ref
+}
+
+// enterNumbers judges the numbers that an agent has typed into a workbook by what its
+// conversation has read, and stores the verdicts. It must run before a release's
+// findings are worked out. With no hooks nothing is known to have been read.
+func (w *workspace) enterNumbers(staged stagedWorkbook) ([]fact.Entry, error) {
+	if w.session.Role == Owner && w.session.Bounds == nil {
+		return nil, nil
+	}
+	home, err := w.session.home()
+	if err != nil {
+		return nil, err
+	}
+	conversation := evidence.Calling(home, w.ID, time.Now())
+	if conversation == nil {
+		conversation = evidence.Open(home, w.session.Caller.Name, time.Now())
+	} else if _, err := conversation.Note(evidence.Event{Project: w.Project, Staged: true}); err != nil {
+		return nil, err
+	}
+	x := &examiner{follower: &follower{home: home, conversation: conversation, project: w.Project}}
+	return x.checkCells(staged, false)
+}
+
+// enteredFindings has a finding for each entry, whether or not a figure rests on it.
+func enteredFindings(entries []fact.Entry) []refresh.Finding {
+	findings := make([]refresh.Finding, len(entries))
+	for i, e := range entries {
+		findings[i] = refresh.OfEntry(e, refresh.ReadFirst)
+	}
+	return findings
 }
 
 // enteredIn returns what agents have entered, by the name of the workbook.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
+	"github.com/tieout/tieout/internal/proof"
 	"github.com/tieout/tieout/internal/store"
 	"github.com/tieout/tieout/internal/tripwire"
 )
@@ -39,6 +41,7 @@ func (m Moment) steps() []hookStep {
 
 		BeforeTool: {
 			guardTool,
+			announceCall,
 		},
 
 		AfterTool: {
@@ -197,7 +200,23 @@ func HandleEvent(ctx context.Context, s *Session, e Event) (Response, error) {
 	if c.opened != nil {
 		_ = c.opened.Close() // all that matters was committed
 	}
+	if len(c.Footer) > 1 {
+		c.Footer = []string{oneLine(c.Footer)}
+	}
 	return c.Response, errors.Join(failures...)
+}
+
+// oneLine joins what several checks have to say of a reply, each of which begins with tieout's name.
+func oneLine(footer []string) string {
+	line := footer[0]
+	for _, more := range footer[1:] {
+		more = strings.TrimPrefix(more, proof.Prefix)
+		if strings.HasPrefix(more, "the ") || strings.HasPrefix(more, "that ") { // a file's name keeps its case
+			more = "T" + more[1:]
+		}
+		line += " " + more
+	}
+	return line
 }
 
 // store opens the state once for all the steps of a call.

@@ -28,7 +28,7 @@ type follower struct {
 func following(step func(context.Context, *follower) error) hookStep {
 	return func(ctx context.Context, c *hookCall) error {
 		home, err := c.session.home()
-		if err != nil || !hasState(home) {
+		if err != nil {
 			return err
 		}
 		f := &follower{hookCall: c, home: home, conversation: evidence.Open(home, cmp.Or(c.Conversation, c.Host+" in "+c.Folder), time.Now())}
@@ -36,7 +36,10 @@ func following(step func(context.Context, *follower) error) hookStep {
 		for _, e := range f.journal {
 			f.project = cmp.Or(e.Project, f.project)
 		}
-		if p := f.findProject(ctx); p.ID != "" && p != f.project {
+		// Research may come before the very first project is registered, and so before there is any state.
+		if !hasState(home) {
+			f.project = project.Project{}
+		} else if p := f.findProject(ctx); p.ID != "" && p != f.project {
 			f.project = p
 			if err := f.note(evidence.Event{Project: p}); err != nil {
 				return err

@@ -4,17 +4,21 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/draw"
 	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/proof"
 	"github.com/tieout/tieout/internal/proof/claims"
 	"github.com/tieout/tieout/internal/proof/passage"
+	"github.com/tieout/tieout/internal/room"
 	"github.com/tieout/tieout/internal/say"
 )
 
@@ -60,8 +64,47 @@ func (f *follower) keep(passages []passage.Passage, mayEcho bool) error {
 	return f.conversation.Keep(passage.Omit(passages, passage.LooksSecret), mayEcho)
 }
 
+// keepTold keeps, as the owner's word, what the Room gives the model. The same text is kept once.
+func (f *follower) keepTold(contents room.Contents) error {
+	var passages []passage.Passage
+	add := func(where, text string) {
+		passages = append(passages, passage.Cut(passage.Origin{Tool: passage.Owner, Where: where}, text)...)
+	}
+	for _, in := range contents.Instructions {
+		add(in.File+", which you authorised", in.Text)
+	}
+	for _, m := range contents.Memories {
+		if m.InUse() {
+			add("a memory that you approved", m.Text)
+		}
+	}
+	for _, s := range contents.Sources {
+		if s.Verified && s.Kind == room.Note {
+			add("your note in the Room", s.Ref)
+		}
+	}
+	told := blob.Hash(fmt.Appendf(nil, "%#v", passages))
+	if len(passages) == 0 || slices.ContainsFunc(f.journal, func(e evidence.Event) bool { return e.Told == told }) {
+		return nil
+	}
+	return errors.Join(f.keep(passages, false), f.note(evidence.Event{Told: told}))
+}
+
+// announceCall lets one of tieout's own tools find the conversation that calls it.
+func announceCall(ctx context.Context, c *hookCall) error {
+	if c.Tool.Kind != OwnTool {
+		return nil
+	}
+	return following(func(_ context.Context, f *follower) error { return f.conversation.BeginCall() })(ctx, c)
+}
+
 // gatherEvidence keeps what a tool call typed, read and wrote.
 func gatherEvidence(ctx context.Context, f *follower) error {
+	if f.Tool.Kind == OwnTool {
+		if err := f.conversation.EndCall(); err != nil {
+			return err
+		}
+	}
 	typed := textsOf(f.Tool.Input)
 	if isWebTool(f.Tool.Name) {
 		return errors.Join(f.keepWeb(typed), f.noteResearch())
@@ -75,7 +118,7 @@ func gatherEvidence(ctx context.Context, f *follower) error {
 
 // keepTyped notes the numbers of a call, and of the agent's programs that it runs. Those meant for a protected file are its contents.
 func (f *follower) keepTyped(ctx context.Context, in inputs, typed string) error {
-	if f.Tool.Kind == ReadingTool && !repeatsAgent(f.Tool.Name) {
+	if f.Tool.Kind == ReadingTool && !repeatsAgent(f.Tool.Name) && !isPrompted(f.Tool.Name) {
 		return nil
 	}
 	if f.Tool.Kind == FileTool {
@@ -92,7 +135,7 @@ func (f *follower) keepResult(ctx context.Context, in inputs, typed string) erro
 	if !in.grounded || isProgram || f.Tool.Failed || repeatsAgent(f.Tool.Name) {
 		return nil
 	}
-	passages := passage.Cut(passage.Origin{Tool: f.Tool.Name, Where: in.where}, f.Tool.Result[:min(len(f.Tool.Result), evidence.MaxResult)])
+	passages := passage.Cut(passage.Origin{Tool: f.Tool.Name, Where: in.where}, f.resultText(ctx, in))
 	if !in.mayEcho && f.Tool.Kind != ReadingTool {
 		passages = blanked(passages, typed)
 	}
@@ -107,6 +150,16 @@ func (f *follower) keepResult(ctx context.Context, in inputs, typed string) erro
 		err = errors.Join(err, f.noteResearch())
 	}
 	return err
+}
+
+// resultText returns what a tool showed the model. Claude Code shows it a PDF file as the file itself.
+func (f *follower) resultText(ctx context.Context, in inputs) string {
+	text := f.Tool.Result
+	if f.Tool.Name == "Read" && len(in.files) == 1 && claims.KindOf(in.files[0]) == claims.PDF {
+		data, _ := disk.Read(in.files[0]) // what cannot be read is no evidence
+		text, _ = draw.Open(f.home).TextOfPDF(ctx, data)
+	}
+	return text[:min(len(text), evidence.MaxResult)]
 }
 
 func (f *follower) noteResearch() error {
@@ -165,6 +218,11 @@ func isWebTool(name string) bool {
 func repeatsAgent(name string) bool {
 	return slices.Contains([]string{"todo", "memory", "session_search", "read_terminal", "TodoWrite", "ExitPlanMode", "Glob", "LS", "ToolSearch", "Skill"}, name) ||
 		slices.ContainsFunc([]string{"Task", "kanban_", "skill", "tool_", "cronjob"}, func(family string) bool { return strings.HasPrefix(name, family) })
+}
+
+// isPrompted tells the reading tools whose results repeat what the agent asked them.
+func isPrompted(name string) bool {
+	return slices.Contains([]string{"clarify", "AskUserQuestion", "vision_analyze", "video_analyze", "browser_vision"}, name)
 }
 
 // keepWeb keeps a page or the results of a search. A number that was searched

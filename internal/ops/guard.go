@@ -292,6 +292,8 @@ func Unchecked(e Event, why error) (r Response) {
 		root = cmp.Or(root, found)
 	}
 	switch {
+	case root != "" && e.Moment == FinalReply && e.CanAddFooter: // no line would mean a clean reply
+		r.Footer = []string{fmt.Sprintf("tieout: This reply was not checked: %v.", why)}
 	case root == "" || !e.Tool.Kind.CanWrite():
 	case e.Moment == BeforeTool:
 		r.Block = fmt.Sprintf("tieout could not check this call, so tools that can write are blocked in %s: %v. "+

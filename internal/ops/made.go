@@ -204,14 +204,18 @@ func isHandedIn(d *room.Deliverable) bool {
 	return d.Registered || d.Approval != nil || d.Change == room.Created && slices.Contains(forPeople, strings.ToLower(path.Ext(d.File)))
 }
 
+// isByRelease reports whether a release wrote a file last. Such a file is watched by the figures' own checks.
+func isByRelease(d *room.Deliverable) bool {
+	return d.Approval != nil && d.Tool == "" && !d.Registered && d.Change != ""
+}
+
 // roomItems gives the inbox what waits in the Room and Made without being a proposal.
 func (w *workspace) roomItems(h approval.History) ([]Item, error) {
 	items, errInstructions := w.instructionItems(h)
 	all, errMade := w.deliverables(h)
 	var waiting []string
 	for _, d := range all {
-		// What a release wrote is watched by the figures' own checks.
-		if byRelease := d.Approval != nil && d.Tool == "" && !d.Registered && d.Change != ""; isHandedIn(d) && !byRelease {
+		if isHandedIn(d) && !isByRelease(d) {
 			if w.judge(d); d.Awaits() {
 				waiting = append(waiting, d.File)
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/proof"
 	"github.com/tieout/tieout/internal/room"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
@@ -31,7 +32,7 @@ const (
 func madeMatter() matterKind { return declareMatter(madeKind, showMadeReview, prepareMadeReview) }
 
 func showMadeReview(r room.Review) []Section {
-	var files, doubts []string
+	var files, doubts, unchecked []string
 	for _, f := range r.Files {
 		if r.Action == room.Dismiss {
 			files = append(files, f.File)
@@ -40,6 +41,9 @@ func showMadeReview(r room.Review) []Section {
 		files = append(files, fmt.Sprintf("%s, %s\n  SHA-256 %s", f.File, humanize.Bytes(uint64(f.Size)), f.SHA256))
 		if f.Note != "" {
 			files = append(files, "  The agent's note: "+f.Note)
+		}
+		if f.NotChecked != "" {
+			unchecked = append(unchecked, f.File+": "+f.NotChecked)
 		}
 		if f.NotVerifiedCount > 0 {
 			doubt := f.File + ": " + strings.Join(f.NotVerified, "; ")
@@ -53,6 +57,9 @@ func showMadeReview(r room.Review) []Section {
 		return exactly("These leave the list, with any approval, until an agent changes them again; nothing is deleted", strings.Join(files, "\n"), Verbatim)
 	}
 	sections := exactly("You approve exactly these bytes; any later change shows as such", strings.Join(files, "\n"), Verbatim)
+	if unchecked != nil {
+		sections = slices.Insert(sections, 0, Section{"Figures that were not checked", strings.Join(unchecked, "\n"), Warning})
+	}
 	if doubts != nil {
 		sections = slices.Insert(sections, 0, Section{"Figures that are not verified", strings.Join(doubts, "\n"), Warning})
 	}
@@ -70,13 +77,18 @@ func prepareMadeReview(ctx context.Context, w *workspace, r room.Review) (effect
 			return nil, madeChanged(f.File)
 		}
 	}
+	// The rules are read here, because the transaction will hold the only connection.
+	readable := slices.DeleteFunc(slices.Clone(r.Files), func(f room.Reviewed) bool {
+		target, _, err := w.locate(f.File)
+		return r.Action != room.Approve || err != nil || w.checkNotProtected(f.File, target) != nil
+	})
 	earlier, err := approvedMatters[room.Review](ctx, w, madeKind)
 	return func(tx store.Tx, _ approval.Proposal) error {
 		var approved []room.Reviewed
 		for _, m := range earlier {
 			approved = append(approved, m.Body.Files...)
 		}
-		w.keepApproved(approved, r.Files)
+		w.keepApproved(approved, readable)
 		var failures []error
 		for _, f := range r.Files {
 			failures = append(failures, tx.RemoveRoomEntry(w.ID, store.RoomRegistered, f.File))
@@ -118,7 +130,7 @@ func (w *workspace) keepApproved(earlier, fresh []room.Reviewed) {
 			if kept[f.SHA256], left = true, left-f.Size; i < len(earlier) {
 				continue
 			}
-			if data, err := w.readMade(f.File); err == nil && blob.Hash(data) == f.SHA256 {
+			if data, err := disk.Read(w.Path(f.File)); err == nil && blob.Hash(data) == f.SHA256 {
 				_, _ = copies.Put(data)
 			}
 		}
@@ -198,6 +210,7 @@ func (w *workspace) forApproval(d *room.Deliverable, seen string) (f room.Review
 		return f, madeChanged(d.File)
 	}
 	if !holdsFigures(d.File) { // it need not be read again
+		_, f.NotChecked = w.madeEvidence(d, nil)
 		return f, nil
 	}
 	data, err := w.readMade(d.File)
@@ -206,7 +219,8 @@ func (w *workspace) forApproval(d *room.Deliverable, seen string) (f room.Review
 	} else if err != nil {
 		return f, err
 	}
-	figures, _ := w.madeEvidence(d.File, data) // a file that does not open has no figures, and may be approved all the same
+	var figures []proof.Figure
+	figures, f.NotChecked = w.madeEvidence(d, data)
 	for _, figure := range figures {
 		if !figure.Doubtful() {
 			continue

@@ -11,10 +11,12 @@ import (
 
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/compare"
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/preview"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof"
+	"github.com/tieout/tieout/internal/proof/claims"
 	"github.com/tieout/tieout/internal/review"
 	"github.com/tieout/tieout/internal/room"
 	"github.com/tieout/tieout/internal/say"
@@ -101,12 +103,35 @@ func (w *workspace) madeBytes(f MadeFile, version string) ([]byte, room.Version,
 	return nil, v, problem.New("no_image", "that version of %s is no longer kept", f.File).WithHint("choose another version")
 }
 
-// madeEvidence returns the checked figures of a file's present bytes.
-func (w *workspace) madeEvidence(file string, data []byte) (figures []proof.Figure, err error) {
-	if !holdsFigures(file) {
-		return nil, nil
+// madeEvidence returns the checked figures of a file's present bytes. If it may have
+// others, gap says why, so that a file which nothing has checked never looks clean.
+func (w *workspace) madeEvidence(d *room.Deliverable, data []byte) (figures []proof.Figure, gap string) {
+	if !holdsFigures(d.File) {
+		if claims.KindOf(d.File) != claims.Other {
+			gap = "tieout does not check the figures in this kind of file"
+		}
+		return nil, gap
 	}
-	return w.evidenceOf(&FileEvidence{File: file, SHA256: blob.Hash(data)}, data)
+	found := FileEvidence{File: d.File, SHA256: blob.Hash(data)}
+	figures, err := w.evidenceOf(&found, data)
+	const unseen = "no check of its figures was made when it was written"
+	switch isWorkbook := office.IsWorkbook(d.File); {
+	case err != nil:
+		return nil, err.Error()
+	case isByRelease(d), !found.Checked.IsZero() && !found.Changed: // a release's figures are tied to cells
+		return figures, ""
+	case isWorkbook && found.Checked.IsZero() && d.Change == "": // one that a tool changes is checked at once
+		return figures, unseen
+	case isWorkbook:
+		return figures, ""
+	}
+	if text, err := readFigures(d.File, data); err != nil || !text.HasFigures() {
+		return figures, ""
+	}
+	if found.Changed {
+		return figures, "it has been edited since its figures were checked, and only those that stand as they did have evidence"
+	}
+	return figures, unseen
 }
 
 // PreviewInput says what to show. With no version it is the newest.
@@ -122,6 +147,8 @@ type PreviewInput struct {
 type MadePreview struct {
 	preview.Preview
 	SHA256 string `json:"sha256"`
+	// NotChecked says why it may have figures that are not listed.
+	NotChecked string `json:"not_checked,omitempty"`
 }
 
 // PreviewMade shows a made file.
@@ -136,12 +163,12 @@ var PreviewMade = declare("made_preview", Reader, "Show a made file without Offi
 			}
 			var v room.Version
 			if data, v, err = w.madeBytes(f, in.Version); err != nil {
-				return MadePreview{preview.Unavailable(err), v.SHA256}, nil
+				return MadePreview{Preview: preview.Unavailable(err), SHA256: v.SHA256}, nil
 			}
 			settings, _ := project.ReadSettings(w.Root) // linking says what is wrong with them
-			out = MadePreview{preview.Of(f.File, data, settings.DecimalMark, in.Small), v.SHA256}
+			out = MadePreview{Preview: preview.Of(f.File, data, settings.DecimalMark, in.Small), SHA256: v.SHA256}
 			if !in.Small && v.SHA256 == f.SHA256 && out.Kind != preview.None {
-				w.underline(ctx, &out.Preview, f.File, data)
+				w.underline(ctx, &out, &f.Deliverable, data)
 			}
 			return out, nil
 		})(ctx, s, in)
@@ -163,11 +190,11 @@ var PreviewMade = declare("made_preview", Reader, "Show a made file without Offi
 	})
 
 // underline adds the evidence of the agent's figures and, in a linked document, the marks of those that are tied to cells.
-func (w *workspace) underline(ctx context.Context, p *preview.Preview, file string, data []byte) {
-	figures, err := w.madeEvidence(file, data)
-	if p.Underline(figures); err != nil {
-		p.Caveat = strings.TrimSpace(p.Caveat + " Its figures are not checked: " + err.Error() + ".")
-	}
+func (w *workspace) underline(ctx context.Context, p *MadePreview, made *room.Deliverable, data []byte) {
+	file := made.File
+	figures, gap := w.madeEvidence(made, data)
+	p.Underline(figures)
+	p.NotChecked = gap
 	book, err := w.readBook()
 	if err != nil || p.Document == nil || !slices.ContainsFunc(book.Documents, func(d *ties.Document) bool { return d.File == file }) {
 		return

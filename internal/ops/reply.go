@@ -1,14 +1,18 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/evidence"
+	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/proof"
+	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/proof/claims"
 	"github.com/tieout/tieout/internal/proof/markup"
 	"github.com/tieout/tieout/internal/say"
@@ -22,6 +26,9 @@ func checkReply(ctx context.Context, f *follower) error {
 		return nil
 	}
 	if err := f.loadRules(ctx); err != nil {
+		if f.CanAddFooter {
+			f.Footer = append(f.Footer, proof.Prefix+"This reply was not checked: "+problem.From(err).Message+".")
+		}
 		return err
 	}
 	x := &examiner{follower: f}
@@ -30,10 +37,13 @@ func checkReply(ctx context.Context, f *follower) error {
 	text := proof.ReadReply(markup.Markdown(f.Text[:min(len(f.Text), proof.MaxText)]), setting)
 	said := text.Claims()
 	verdict := proof.Verdict{Figures: x.check(text), AllSourced: said.AllSourced}
-	errFiles := x.checkTurn(&verdict, changes, text.AboutCode())
+	errFiles := errors.Join(x.checkTurn(&verdict, changes, text.AboutCode()), x.addStaged(ctx, &verdict, changes))
 	var errClaims error
 	if len(said.Claims) > 0 {
 		verdict.Faults, verdict.Account, errClaims = f.checkClaims(ctx, said, changes)
+	}
+	if err := cmp.Or(errFiles, errClaims); err != nil {
+		verdict.Gaps = append(verdict.Gaps, "Not all of it could be checked: "+say.Clip(problem.From(err).Message, 200)+".")
 	}
 	if len(f.Text) > proof.MaxText {
 		verdict.Gaps = append(verdict.Gaps, fmt.Sprintf("Only the first %d MB of the reply was checked.", proof.MaxText>>20))
@@ -100,6 +110,30 @@ func (x *examiner) checkTurn(verdict *proof.Verdict, changes map[string][]eviden
 		verdict.Gaps = append(verdict.Gaps, "The figures of "+say.Count(skipped, "more file")+" were not checked.")
 	}
 	return errors.Join(failures...)
+}
+
+// addStaged adds the workbooks that the conversation has staged with tieout's own tools, which no tripwire sees.
+func (x *examiner) addStaged(ctx context.Context, verdict *proof.Verdict, changes map[string][]evidence.Event) error {
+	turn := x.lastTurn().At
+	if !slices.ContainsFunc(x.journal, func(e evidence.Event) bool { return e.Staged && (verdict.AllSourced || !e.At.Before(turn)) }) {
+		return nil
+	}
+	st, err := x.store(ctx)
+	if err != nil {
+		return err
+	}
+	waiting, errWaiting := waitingSteps(st, x.project.ID)
+	workbooks, errWorkbooks := x.verdicts().Workbooks.All()
+	for _, workbook := range workbooks {
+		isCurrent := slices.ContainsFunc(waiting, func(s release.Step) bool { return s.Path == workbook.File })
+		if hash, _ := blob.HashFile(x.project.Path(workbook.File)); hash == workbook.SHA256 { // it may have been approved by now
+			isCurrent = true
+		}
+		if isCurrent && workbook.Conversation == x.conversation.ID && changes[workbook.File] == nil && (verdict.AllSourced || !workbook.At.Before(turn)) {
+			verdict.Files = append(verdict.Files, proof.Written{File: workbook.File, Figures: figuresIn(workbook)})
+		}
+	}
+	return errors.Join(errWaiting, errWorkbooks)
 }
 
 // keepVerdict adds a reply that the owner was given to what the run is scored on.

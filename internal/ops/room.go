@@ -117,6 +117,7 @@ func briefModel(ctx context.Context, c *follower) error {
 	contents, err := w.roomContents(h)
 	if brief := contents.Brief(); err == nil && brief != "" {
 		c.Notes = append(c.Notes, brief)
+		return c.keepTold(contents)
 	}
 	return err
 }

@@ -49,6 +49,7 @@ func (f *follower) inputsOf(typed string) inputs {
 		in.grounded, in.mayEcho = script.Asks || script.Address != "", script.Computes || script.Asks || f.Tool.Kind == CodeTool
 		in.fetches, in.wide = script.Fetches && !script.Computes, in.mayEcho
 		f.look(&in, script.Names, true)
+		in.grounded = in.grounded && !script.QuotesAgent
 		if in.where = cmp.Or(f.nameOf(in.files), script.Address); in.mayEcho || in.where == "" {
 			in.where = "the output of " + say.Clip(f.Tool.Script, 120)
 		}

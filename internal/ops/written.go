@@ -91,12 +91,16 @@ func (x *examiner) check(text *proof.Text) []proof.Figure {
 // The other files wait for the end of the turn, which keeps a shell call cheap.
 func (f *follower) checkChanged(ctx context.Context, in inputs) error {
 	var due []evidence.Event
+	wrote := false
 	for _, c := range f.changed {
-		if c.Project == f.project && c.Change != "deleted" && isChecked(c.File) && (source.IsSource(c.File) || f.Tool.Kind == FileTool) {
+		if c.Project != f.project || c.Change == "deleted" || !isChecked(c.File) {
+			continue
+		}
+		if wrote = true; source.IsSource(c.File) || f.Tool.Kind == FileTool {
 			due = append(due, evidence.Event{Project: c.Project, File: c.File, PutBack: c.PutBack, Before: c.Before, After: c.After, Fetched: in.fetches})
 		}
 	}
-	if len(due) == 0 {
+	if !wrote {
 		return nil
 	}
 	if err := f.loadRules(ctx); err != nil {
@@ -115,7 +119,7 @@ func (f *follower) checkChanged(ctx context.Context, in inputs) error {
 	return errors.Join(failures...)
 }
 
-// keepInputs keeps as evidence the workbooks that a program read to make another. It will not have printed them.
+// keepInputs keeps as evidence the workbooks that a program read to make another file. It will not have printed them.
 func (f *follower) keepInputs(in inputs) error {
 	const most = 4
 	if f.Tool.Kind == FileTool {
@@ -155,7 +159,9 @@ func (x *examiner) checkFile(before string, last evidence.Event) (proof.Written,
 		written.Figures, errText = x.checkText(last.File, x.version(before), data)
 	}
 	if source.IsSource(last.File) {
-		written.Figures, errCells = x.checkCells(last, x.version(before), data)
+		var entries []fact.Entry
+		entries, errCells = x.checkCells(stagedWorkbook{File: last.File, Before: x.version(before), After: data}, last.Fetched)
+		written.Figures = figuresIn(evidence.Workbook{Present: entries})
 	}
 	if err := errors.Join(errText, errCells); err != nil {
 		return written, fmt.Errorf("%s: %w", last.File, err)
@@ -175,31 +181,36 @@ func (x *examiner) checkText(name string, before, data []byte) ([]proof.Figure, 
 		old, _ = readFigures(name, before) // if it did not open, all that is here now is new
 	}
 	figures := proof.Revised(x.check(text), old, earlier.Figures)
-	if len(figures) == 0 && earlier.File == "" {
+	if !text.HasFigures() && earlier.File == "" {
 		return nil, nil
 	}
 	return figures, shelf.Put(name, evidence.Text{File: name, SHA256: blob.Hash(data), Conversation: x.conversation.ID, At: now(), Figures: figures})
 }
 
 // checkCells returns the numbers that this conversation has entered in a workbook.
-func (x *examiner) checkCells(change evidence.Event, before, data []byte) ([]proof.Figure, error) {
+// Of one that was only fetched, those are the ones that the agent has also typed.
+func (x *examiner) checkCells(change stagedWorkbook, fetched bool) ([]fact.Entry, error) {
 	settings, _ := project.ReadSettings(x.project.Root) // linking says what is wrong with them
 	read := func(data []byte) *fact.Source {
 		facts, _, _ := readSource(change.File, data, settings.DecimalMark) // one that does not open has no numbers
 		return facts
 	}
-	after := read(data)
+	after := read(change.After)
 	entered, err := enteredIn(x.verdicts())
 	if after == nil || err != nil {
 		return nil, err
 	}
 	fresh := map[fact.Fact]bool{}
-	for _, cell := range proof.Entered(read(before), after) {
-		fresh[cell] = !change.Fetched || x.library().WasTyped(cell.Value)
+	tracer, tied := proof.NewTracer(after, entered), setOf(change.Tied)
+	for _, cell := range proof.Entered(read(change.Before), after) {
+		if tied[cell.Ref()] {
+			fresh[cell] = tracer.Doubts(cell.Value) // copying a number does not make it sourced
+		} else {
+			fresh[cell] = !fetched || x.library().WasTyped(cell.Value)
+		}
 	}
 	// What it entered earlier without a source may have one by now.
 	var due []fact.Fact
-	tracer := proof.NewTracer(after, entered)
 	for _, table := range after.Tables {
 		for cell := range table.Facts() {
 			if e, found := tracer.Own(cell); fresh[cell] || found && e.Status == fact.NotVerified && e.Conversation == x.conversation.ID {
@@ -211,16 +222,26 @@ func (x *examiner) checkCells(change evidence.Event, before, data []byte) ([]pro
 		return nil, nil
 	}
 	cells := proof.ReadCells(due)
-	entered[change.File] = cells.Judge(x.library().Find(cells.Wants(), cells.Appetite()), x.conversation.ID).With(entered[change.File])
-	workbook := evidence.Workbook{
-		File: change.File, SHA256: blob.Hash(data), Conversation: x.conversation.ID, At: now(),
-		Entries: entered[change.File], Present: proof.NewTracer(after, entered).All(),
-	}
-	var figures []proof.Figure
-	for _, e := range workbook.Present {
-		if e.Conversation == x.conversation.ID || e.Conversation == "" {
-			figures = append(figures, proof.AsFigure(e))
+	judged := cells.Judge(x.library().Find(cells.Wants(), cells.Appetite()), x.conversation.ID)
+	estimates := setOf(change.Estimates)
+	for i, e := range judged.Cells {
+		if estimates[e.Ref] && e.Status == fact.NotVerified {
+			judged.Cells[i].Backing = fact.Backing{Status: fact.NotVerified, Reason: proof.CalledEstimate}
 		}
 	}
-	return figures, x.verdicts().Workbooks.Put(change.File, workbook)
+	entered[change.File] = judged.With(entered[change.File])
+	workbook := evidence.Workbook{
+		File: change.File, SHA256: blob.Hash(change.After), Conversation: x.conversation.ID, At: now(),
+		Entries: entered[change.File], Present: proof.NewTracer(after, entered).All(),
+	}
+	own := slices.DeleteFunc(slices.Clone(workbook.Present), func(e fact.Entry) bool { return e.Conversation != x.conversation.ID && e.Conversation != "" })
+	return own, x.verdicts().Workbooks.Put(change.File, workbook)
+}
+
+func setOf(cells []fact.Ref) map[fact.Ref]bool {
+	set := make(map[fact.Ref]bool, len(cells))
+	for _, cell := range cells {
+		set[cell] = true
+	}
+	return set
 }

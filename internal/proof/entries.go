@@ -111,9 +111,12 @@ func ReadCells(facts []fact.Fact) Cells {
 	for i, f := range facts {
 		t := f.Table
 		if i == 0 || t != facts[i-1].Table {
-			add(doc.Paragraph{Text: cmp.Or(t.Title, t.Sheet.Name), Role: doc.Heading, Level: 1})
-			for _, note := range t.Notes {
-				add(doc.Paragraph{Text: note})
+			// In a document a line of units counts only if it stands right above its table.
+			units := slices.DeleteFunc(slices.Clone(t.Notes), func(note string) bool { return !fact.IsUnitLine(note) })
+			words := slices.Insert(slices.DeleteFunc(slices.Clone(t.Notes), fact.IsUnitLine), 0, cmp.Or(t.Title, t.Sheet.Name))
+			add(doc.Paragraph{Text: strings.Join(words, "; "), Role: doc.Heading, Level: 1})
+			if len(units) > 0 {
+				add(doc.Paragraph{Text: strings.Join(units, ", ")})
 			}
 			d.Tables, row = append(d.Tables, doc.Table{HeaderRows: 1}), 0
 			for col, line := range t.Cols {
@@ -189,8 +192,11 @@ func (e Entries) With(earlier Entries) Entries {
 
 // AsFigure gives an entry the form that figures are reported and scored in.
 func AsFigure(e fact.Entry) Figure {
-	return Figure{Text: e.Text, Where: e.Sheet + "!" + e.Cell, Context: e.Label, Backing: e.Backing}
+	return Figure{Text: e.Text, Where: e.Sheet + "!" + e.Cell, Context: e.Label, Backing: e.Backing, Estimate: e.Reason == CalledEstimate}
 }
+
+// CalledEstimate is the Reason of an entry that the agent gave as its own guess. It is stored.
+const CalledEstimate = "the agent calls it an estimate"
 
 // Passages returns a workbook's sheets as evidence.
 func Passages(origin passage.Origin, workbook *sheet.Workbook, most int) []passage.Passage {

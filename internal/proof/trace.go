@@ -61,6 +61,11 @@ func (t *Tracer) Own(f fact.Fact) (fact.Entry, bool) {
 	return fact.Entry{}, false
 }
 
+// Doubts reports whether an agent has entered a value, in any workbook, with no evidence.
+func (t *Tracer) Doubts(value float64) bool {
+	return slices.ContainsFunc(t.byValue[valueKey(value)], func(e fact.Entry) bool { return e.Status == fact.NotVerified })
+}
+
 // All returns the entries that the workbook holds, in its own order, up to a limit.
 func (t *Tracer) All() []fact.Entry {
 	var all []fact.Entry

@@ -50,7 +50,7 @@ var vocabularies = sync.OnceValue(func() vocabulary {
 			ide inode instantiate ip ipv jdk jenkins jira jquery junit keystore kotlin kubectl kwarg libc linker llvm lua lru maven memoize microservice minified
 			mongodb mvn mypy nan newline nullable numpy opcode orm pandas perl php pip pnpm polyfill prisma protobuf pytorch rabbitmq rails readme redux
 			renderer rgb rpc rspec ruby ruff rustc safari scala scheduler selector semaphore semver serde serializer sha singleton sklearn smtp snapshot
-			speedup stacktrace stringify stylesheet symlink syscall systemd tailwind tensorflow toml toolchain tooltip truthy tsconfig tuple typecheck typo
+			speedup stacktrace stringify stylesheet symlink syscall systemd tailwind tensorflow toml toolchain tooltip truthy tsconfig tuple typecheck
 			udev uint unittest unwrap uri url uuid varchar venv vite vitest vram wasm whitespace xcode xss yarn zsh`),
 		tooling: set(`app binary branch build bundle call class client cluster code component connection container database default deployment disk error exception
 			feature fix fixed framework helper implementation index install library log logic memory merge method migration module package
@@ -62,7 +62,7 @@ var vocabularies = sync.OnceValue(func() vocabulary {
 			min mode mount network object offset operator optimise optimize output overhead packet pass passed path permission pin platform pool port precision
 			print priority program prompt property protocol proxy pull push ram random range read record register release render resolution response return route
 			row scope screen seed service session setting signal size slice slot sort stream style switch sync tag task template texture threshold timer trace
-			traffic tree trigger type upgrade upload usage user validation wrapper zero`),
+			traffic tree trigger type typo upgrade upload usage user validation wrapper zero`),
 		world: set(`adoption annual asset billion borrower budget business capex cash census churn citizen company competitor consumer cost country customer
 			debt deficit demand dividend donation earning ebitda economy emission employee employment equity expenditure expense export fiscal forecast
 			funding gdp headcount hospital household income industry inflation insurance inventory investment investor loan margin market marketing

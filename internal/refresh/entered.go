@@ -31,7 +31,15 @@ func Entered(p *ties.Pack, documents []string) []Finding {
 	return settle(p, entered(p, Scope{Files: documents}, ReadFirst))
 }
 
-// entered gives the numbers that are not verified a severity; the others are for information.
+// OfEntry is the finding about one entry. It has the given severity if the number is not verified, and is for information if it is.
+func OfEntry(e fact.Entry, unverified Severity) Finding {
+	if e.Status != fact.NotVerified {
+		return found("entered_with_evidence", Info, "%s", e.Tells())
+	}
+	f := found("entered_unverified", unverified, "%s", e.Tells())
+	return f.withHint("check it against its source, and then: tieout dismiss %s", f.ID)
+}
+
 func entered(p *ties.Pack, scope Scope, unverified Severity) []Finding {
 	var order []fact.Entry
 	users := map[fact.Entry][]ties.Spot{}
@@ -45,11 +53,7 @@ func entered(p *ties.Pack, scope Scope, unverified Severity) []Finding {
 	}
 	var findings []Finding
 	for _, e := range order {
-		f := found("entered_with_evidence", Info, "%s", e.Tells())
-		if e.Status == fact.NotVerified {
-			f = found("entered_unverified", unverified, "%s", e.Tells())
-			f = f.withHint("check it against its source, and then: tieout dismiss %s", f.ID)
-		}
+		f := OfEntry(e, unverified)
 		if others := len(users[e]) - 1; others > 0 {
 			f.Message += fmt.Sprintf("; %s also %s on it", say.Count(others, "other figure"), say.Agree(others, "rests", "rest"))
 		}

@@ -61,6 +61,8 @@ type Reviewed struct {
 	// NotVerified are the first of its figures that no evidence supports, and NotVerifiedCount counts them all.
 	NotVerified      []string `json:"not_verified,omitempty"`
 	NotVerifiedCount int      `json:"not_verified_count,omitempty"`
+	// NotChecked says why it may have other figures, of which nothing is known.
+	NotChecked string `json:"not_checked,omitempty"`
 }
 
 // Approval is the owner's word for some exact bytes.

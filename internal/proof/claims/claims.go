@@ -72,6 +72,8 @@ type reader struct {
 	long bool
 	// inLetter says that the rest of the reply is a draft for someone else to send.
 	inLetter bool
+	// quotes says that the paragraphs which are set off from here on are a draft, or someone else's words.
+	quotes bool
 }
 
 // Read finds a reply's claims.
@@ -87,6 +89,11 @@ func Read(text *markup.Text) Reply {
 	for i := range text.Paragraphs {
 		p := &text.Paragraphs[i]
 		tokens := tokenize(p)
+		// Models also set off a remark of their own, so only a quotation that was brought in as one is passed over.
+		if r.quotes = r.quotes && text.Quoted[i]; r.quotes {
+			continue
+		}
+		r.quotes = sentence{tokens: tokens}.bringsInQuotation()
 		if p.Cell != nil {
 			row = append(append(row, tokens...), token{word: "|"})
 			if !sameRow(text.Document, i, i+1) {

@@ -80,3 +80,8 @@ func (s sentence) listed(list listing, isItem bool) []Claim {
 	}
 	return found
 }
+
+func (s sentence) bringsInQuotation() bool {
+	return s.word(len(s.tokens)-1) == ":" &&
+		s.says("draft", "email", "message", "wording", "send", "say", "says", "said", "wrote", "writes", "reads", "reply", "template", "example", "comment", "quote")
+}

@@ -20,7 +20,7 @@ func (s sentence) targetAt(i int) (Claim, bool) {
 		c.Kind = Word
 	case (before == "excel" || before == "pdf" || before == "powerpoint") && !s.endsPhrase(i-1):
 		c.Kind = l.nouns[before]
-	case noun == "slide" && count(s.word(i+1)) > 0 && s.word(i-1) == "on": // "on slides 2 to 6"
+	case noun == "slide" && count(s.word(i+1)) > 0 && (s.word(i-1) == "on" || !l.prepositions[s.word(i-1)] && !s.says("of", "in")): // "on slides 2 to 6"
 		return Claim{Kind: Deck, noun: noun}, true
 	case noun == "slide" && plural && count(s.word(i+1)) == 0:
 		c.Kind, c.Parts, plural = Deck, count(before), false
@@ -68,7 +68,27 @@ func (s sentence) active(i int, v verb) []Claim {
 		s.describeFrom(i+1, &c)
 		return []Claim{c}
 	}
-	return s.objects(i+1, v)
+	// "The tracker I built has four sheets" names no kind of file, but its parts tell.
+	if s.word(i+1) == "has" && v.object == Made && s.is(subject-1, "the", "this", "your") && count(s.word(i+2)) > 0 && partsOf(s.word(i+3)) != "" {
+		return []Claim{{Action: Changed, Kind: partsOf(s.word(i + 3)), Parts: count(s.word(i + 2))}}
+	}
+	found := s.objects(i+1, v)
+	if len(found) == 0 && s.is(i, "corrected", "fixed", "updated", "edited", "revised", "rewrote", "replaced") && s.word(i+1) != "my" && !s.hasFileAfter(i) {
+		return s.opened(i)
+	}
+	return found
+}
+
+// opened returns the file of "I went through plan.docx and corrected the dates", given the place of the second verb.
+func (s sentence) opened(verbAt int) []Claim {
+	for i := range verbAt {
+		isOpened := s.word(i-1) == "opened" || s.is(i-1, "through", "into") && s.word(i-2) == "went"
+		if c, found := s.targetAt(i); found && isOpened && c.Name != "" && !s.says("copy", "below", "summary", "notes") {
+			c.Action = Changed
+			return []Claim{c}
+		}
+	}
+	return nil
 }
 
 // objects reads the phrases after a verb, as far as its clause goes.
@@ -167,7 +187,7 @@ func (s sentence) roleAt(i, from int, part role, v verb) role {
 	case word == ":" && !s.isFile(i+1) && i > from:
 		return unrelated
 	case !l.prepositions[word]:
-		if i > from && strings.HasSuffix(word, "ing") && (s.word(i-1) == "," || s.endsTarget(i-1)) {
+		if i > from && strings.HasSuffix(word, "ing") && (s.word(i-1) == "," || s.endsTarget(i-1) || isReading(word)) {
 			return unrelated
 		}
 		return part
@@ -177,12 +197,12 @@ func (s sentence) roleAt(i, from int, part role, v verb) role {
 		return destination
 	case word == "to" && v.places && s.word(i-1) != "next" && (part != unrelated || v.transfers) && !s.isInfinitive(i):
 		return destination
-	case s.is(i, "in", "at", "under", "inside", "within", "across", "throughout") && (part != unrelated || word == "throughout") && !s.says("into") && (v.object != none || s.is(from-1, "recorded", "captured", "documented")):
+	case s.is(i, "in", "at", "under", "inside", "within", "across", "throughout") && (part != unrelated || word == "throughout") && !s.says("into") && (v.object != none || s.is(from-1, "recorded", "captured", "documented", "left")):
 		if v.object == Deleted {
 			return origin
 		}
 		return destination
-	case word == "on" && partsOf(s.word(i+1)) == Deck && v.object == Changed && part == direct:
+	case word == "on" && s.word(i-1) == "touches", word == "on" && partsOf(s.word(i+1)) == Deck && v.object == Changed && part == direct:
 		return destination
 	case word == "from" && v.object == Deleted:
 		return origin
@@ -264,7 +284,8 @@ func (s sentence) countFrom(from int, c *Claim, made bool) {
 		if n == 0 || partsOf(s.word(i+1)) != c.Kind {
 			continue
 		}
-		whole := s.is(i-1, "(", "has", "contains", "now", "|") || s.word(i-2) == "there" && s.says("total", "all") || made && s.is(i-1, "with", ":", "—", ",", "containing", "of", "across", "is")
+		whole := s.is(i-1, "(", "has", "contains", "now", "|") || s.word(i-2) == "there" && s.says("total", "all") ||
+			s.word(i-1) == "to" && s.is(i-2, "runs", "comes") || s.word(i+2) == "in" && s.is(i+3, "all", "total") || made && s.is(i-1, "with", ":", "—", ",", "containing", "of", "across", "is")
 		_, isVerb := s.verbAt(i + 2)
 		goesOn := s.is(i+2, "and", "plus") && partsOf(s.word(i+5)) == c.Kind || s.is(i+2, "plus", "were", "are", "per", "each")
 		if whole && !isVerb && !goesOn {
@@ -276,7 +297,10 @@ func (s sentence) countFrom(from int, c *Claim, made bool) {
 
 // describe reads a sentence that goes on about the last file: "It has 12 slides."
 func (s sentence) describe(c *Claim) {
-	if last, found := s.targetAt(1); s.is(0, "it", "there") || found && last.Name == "" && last.Kind == c.Kind && s.word(0) == "the" {
+	if c.Parts == 0 && partsOf(s.word(0)) == c.Kind && strings.HasSuffix(s.word(0), "s") && s.word(1) == ":" && s.isBreak(3) { // "Slides: 8"
+		c.Parts = count(s.word(2))
+	}
+	if last, found := s.targetAt(1); s.is(0, "it", "there") || s.word(1) == "total" && s.says("it") || found && last.Name == "" && last.Kind == c.Kind && s.word(0) == "the" {
 		s.describeFrom(1, c)
 	}
 }

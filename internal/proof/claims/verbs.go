@@ -15,7 +15,10 @@ func (s sentence) claims() []Claim {
 		before := s.skipAdverbs(i - 1)
 		switch {
 		case !isVerb:
-			found = append(found, s.stateAt(i)...)
+			found = append(append(found, s.stateAt(i)...), s.havingAt(i)...)
+			if s.is(i, "result", "output") && s.word(i+1) == "is" && s.hasFileAfter(i) { // "I filled in form.docx; the result is offer.docx"
+				found = slices.DeleteFunc(found, func(c Claim) bool { return c.Action == Changed })
+			}
 		case s.isOwnAct(i, before):
 			found, subject = append(sourcesDropped(found, s, i), s.active(i, v)...), nil
 		case s.asks:
@@ -60,6 +63,12 @@ func (s sentence) pointedTo() []Claim {
 		case s.isBreak(i+1) && s.is(i+2, "new") && s.isBreak(i+3):
 			c.Action = Changed
 			found = append(found, c)
+		case s.word(i+1) == "is" && s.says("i") && s.tellsOfPast() && s.says("made", "built", "created", "put-together", "wrote", "drafted") && i == 0:
+			c.Action, c.Parts = Changed, s.partsBefore(i+2, c.Kind)
+			found = append(found, c)
+		case i == 0 && s.word(1) == "(" && count(s.word(2)) > 0 && partsOf(s.word(3)) == c.Kind:
+			c.Action, c.Parts = Exists, count(s.word(2))
+			found = append(found, c)
 		case pointed:
 			c.Action = Exists
 			s.describeFrom(i+1, &c)
@@ -69,13 +78,26 @@ func (s sentence) pointedTo() []Claim {
 	return found
 }
 
+// partsBefore reads the count of "a 10-slide overview", whose article is token i.
+func (s sentence) partsBefore(i int, kind Kind) int {
+	if s.is(i, "a", "an") && partsOf(s.word(i+2)) == kind {
+		return count(s.word(i + 1))
+	}
+	return 0
+}
+
 func (s sentence) verbAt(i int) (verb, bool) {
 	word := s.word(i)
-	if s.word(i-1) == "to" && s.is(i-2, "managed", "able") {
+	if s.word(i-1) == "to" && s.is(i-2, "managed", "able") || s.word(i-1) == "did" && s.word(i-2) == "i" {
 		word = english().pasts[word]
+	} else if s.isMeans(i) {
+		word = english().pasts[strings.TrimSuffix(word, "ing")]
 	}
 	v, found := english().verbs[word]
 	if word == "gone" && !s.is(s.skipAdverbs(i-1), "is", "are") || word == "brought" && !s.says("date", "line") {
+		return v, false
+	}
+	if word == "left" && !s.is(i+1, "a", "some", "notes", "comments") || word == "added" && s.word(i+1) == "up" {
 		return v, false
 	}
 	// "Made sure" makes nothing, and "finished reading" finishes no file.
@@ -85,8 +107,27 @@ func (s sentence) verbAt(i int) (verb, bool) {
 	return v, found
 }
 
+// isMeans reports whether token i is the "-ing" of something that went with the main verb: "by removing", "after building".
+func (s sentence) isMeans(i int) bool {
+	return strings.HasSuffix(s.word(i), "ing") && (s.is(i-1, "by", "after") || s.word(i-1) == "up" && s.word(i-2) == "ended")
+}
+
+// tellsOfPast reports whether the sentence is the writer's account of something that it did, with nothing planned or denied.
+func (s sentence) tellsOfPast() bool {
+	l := english()
+	at := slices.IndexFunc(s.tokens, func(t token) bool { return t.word == "i" })
+	if at < 0 || s.asks || s.has(0, len(s.tokens), l.modals, l.negations, l.conditions) {
+		return false
+	}
+	for at++; s.word(at) == "have" || l.adverbs[s.word(at)]; {
+		at++
+	}
+	_, isVerb := l.verbs[s.word(at)]
+	return isVerb || strings.HasSuffix(s.word(at), "ed") || s.is(at, "ran", "went", "took", "did")
+}
+
 func isReading(word string) bool {
-	return slices.Contains([]string{"reading", "reviewing", "checking", "analysing", "analyzing", "going", "looking", "scanning", "comparing", "auditing", "with"}, word)
+	return slices.Contains([]string{"reading", "reviewing", "checking", "analysing", "analyzing", "going", "looking", "opening", "parsing", "examining", "inspecting", "scanning", "comparing", "auditing", "with"}, word)
 }
 
 // tensed weakens a passive that may only describe a file: "the numbers are stored
@@ -147,17 +188,28 @@ func (s sentence) isOwnAct(i, before int) bool {
 	if s.word(before) == "have" {
 		before = s.skipAdverbs(before - 1)
 	}
+	if s.word(before) == "did" && s.word(before-1) == "i" {
+		before--
+	}
 	switch {
+	case s.isMeans(i), s.word(before) == "having":
+		return s.tellsOfPast()
 	case s.is(before, "i", "we"):
 		return !s.isSupposed(before) && !l.auxiliaries[s.word(before-1)]
 	case s.asks, s.word(i+1) == "by":
 		return false
+	case s.is(i, "attached", "enclosed") && s.word(i-1) == "find":
+		return true
+	case s.is(before, "which", "that", "it") && s.is(i, "produced", "generated", "created", "wrote", "saved", "output", "exported", "built") && s.hasRunBefore(before):
+		return true
 	case s.is(before, "and", ",", "but") && before > 0:
 		// It has the subject of the clause before.
 		for j := before - 1; j >= 0; j-- {
 			switch _, isVerb := s.verbAt(j); {
 			case s.is(j, "i", "we"):
 				return !s.isSupposed(j) && (s.word(before) == "but" || !s.has(j, j+4, l.negations, l.modals))
+			case s.word(j) == "ran" && s.is(j-1, "script", "program", "export", "build"):
+				return !s.isSupposed(j)
 			case s.is(j, "you", "he", "she", "they", "it", "which", "who", "that") && !s.is(j+1, "asked", "wanted", "requested") && !l.prepositions[s.word(j-1)] && !s.followsVerb(j),
 				l.auxiliaries[s.word(j)] && !s.is(j-1, "i", "we"):
 				return false
@@ -167,7 +219,14 @@ func (s sentence) isOwnAct(i, before int) bool {
 		}
 		return false
 	}
-	return s.isBreak(before) && s.word(before) != ")" && !s.isBreak(i+1) && !s.isAdjective(i) && !s.isFile(before-1)
+	isDated := s.is(i+1, "in", "on") && (l.dates[s.word(i+2)] || strings.Trim(s.word(i+2), "0123456789") == "") // "Published in 2023, the report"
+	return !isDated && s.isBreak(before) && s.word(before) != ")" && !s.isBreak(i+1) && !s.isAdjective(i) && !s.isFile(before-1)
+}
+
+// hasRunBefore reports whether the writer has said, before token i, that it ran a program. What that made, the writer made.
+func (s sentence) hasRunBefore(i int) bool {
+	at := slices.IndexFunc(s.tokens[:i], func(t token) bool { return t.word == "ran" || t.word == "executed" })
+	return at >= 0 && (s.is(s.skipAdverbs(at-1), "i", "we", "have") || s.isBreak(at-1)) && !s.isSupposed(at)
 }
 
 func (s sentence) followsVerb(i int) bool {
@@ -189,7 +248,7 @@ func (s sentence) passiveSubject(i, before int) (from, to int, ok bool) {
 	case s.word(before) == "been" && s.is(s.skipAdverbs(before-1), "has", "have", "is"):
 		to = s.skipAdverbs(before - 1)
 	case s.is(before, "is", "are", "was", "were", "got"):
-		if to = before; s.word(i) == "published" && s.word(i-1) != "now" && !s.isBreak(i+1) {
+		if to = before; s.is(i, "published", "released") && s.word(i-1) != "now" && !s.isBreak(i+1) {
 			return 0, 0, false // so are other people's reports
 		}
 	case s.isBreak(before) && before > 0:
@@ -267,12 +326,46 @@ func (s sentence) stateAt(i int) []Claim {
 		}
 		found := s.objects(i+1, verb{object: Changed})
 		return slices.DeleteFunc(s.onlyShown(found), func(c Claim) bool { return c.Name == "" && (c.Kind == Document || s.inLongReply) })
+	case s.word(i) == "live" && s.word(i-1) == "now" && s.is(i-2, "is", "are") && !s.is(i+1, "in", "at", "under") && !s.isSupposed(i):
+		return s.subject(s.subjectStart(i-2), i-2, verb{object: Changed, transfers: true})
 	case s.word(i) == "date" && s.word(i-2) == "up" && s.word(i-3) == "now" && !s.isSupposed(i):
 		return s.subject(s.subjectStart(i-4), i-4, verb{object: Changed, transfers: true})
 	case s.word(i) == "release" && s.word(i-2) == "published" && s.isOwnAct(i-2, s.skipAdverbs(i-3)):
 		return []Claim{{Action: Published, Kind: Other}}
 	case s.word(i) == "find" && s.is(i-1, "will", "can") && s.word(i-2) == "you", s.word(i) == "available" && s.is(before, "is", "are"):
 		return slices.DeleteFunc(s.onlyShown(s.objects(i+1, verb{object: Changed})), func(c Claim) bool { return c.Name == "" })
+	}
+	return nil
+}
+
+// havingAt reads the ways of saying that a file is there: "you now have a deck", "the deck exists".
+func (s sentence) havingAt(i int) []Claim {
+	l := english()
+	if s.asks || !s.is(i, "now", "exists", "waiting", "with", "got", "gave") || s.isSupposed(i) || s.has(s.clauseStart(i), i+2, l.negations) {
+		return nil
+	}
+	isMine := s.word(s.skipAdverbs(i-1)) == "i" || s.word(i-1) == "have" && s.word(i-2) == "i"
+	made := verb{object: Changed}
+	switch {
+	case s.word(i) == "now" && s.word(i+1) == "have" && s.is(i-1, "you", "we") && s.is(i+2, "a", "an"):
+		return s.objects(i+2, made)
+	case s.word(i) == "now" && s.is(i-1, "is", "are") && s.word(i-2) == "there" && !s.has(i, i+3, l.negations):
+		return s.objects(i+1, made)
+	case s.word(i) == "with" && s.is(i-1, "done") && s.word(s.skipAdverbs(i-2)) == "is" && s.word(s.skipAdverbs(i-2)-1) == "i":
+		return slices.DeleteFunc(s.objects(i+1, made), func(c Claim) bool { return c.Name != "" || c.Kind != Deck }) // the others may only have been read
+	case s.word(i) == "got" && isMine && s.says("ready", "done", "finished"), s.word(i) == "gave" && isMine && s.says("new", "fresh", "makeover", "facelift"):
+		return s.objects(i+1, made)
+	case s.word(i) == "exists", s.word(i) == "waiting" && s.word(i-1) == "is" && s.word(i+2) == "you" && s.says("folder"):
+		to := i
+		if s.word(i) == "waiting" {
+			to--
+		}
+		found := s.subject(s.subjectStart(to), to, verb{object: Changed, transfers: true})
+		for n := range found {
+			found[n].Action = Exists
+			s.describeFrom(i, &found[n])
+		}
+		return found
 	}
 	return nil
 }

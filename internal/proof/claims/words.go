@@ -65,7 +65,7 @@ func classOf(words string) class {
 
 type lexicon struct {
 	verbs map[string]verb
-	// pasts has the past tense of the verbs that follow "managed to".
+	// pasts has the past tense of a verb's stem, for "managed to save" and "by saving".
 	pasts map[string]string
 	nouns map[string]Kind
 
@@ -78,20 +78,31 @@ var english = sync.OnceValue(func() *lexicon {
 	l := &lexicon{verbs: map[string]verb{}, pasts: map[string]string{}, nouns: map[string]Kind{}}
 	for v, words := range map[verb]string{
 		{object: Made}: `created made built generated produced prepared drafted assembled designed authored crafted constructed established initialised initialized cooked-up laid-out knocked-together composed developed
-			put-together pulled-together whipped-up knocked-up drew-up drawn-up set-up threw-together thrown-together spun-up mocked-up`,
+			put-together pulled-together whipped-up knocked-up drew-up drawn-up set-up threw-together thrown-together spun-up mocked-up
+			stitched-together pieced-together slapped-together cobbled-together whipped-together knocked-out banged-out hammered-out cranked-out churned-out
+			rustled-up worked-up typed-up sketched-out built-out scaffolded fashioned formulated devised penned`,
 		{object: Made, places: true}: `wrote written wrote-up written-up compiled`,
-		{object: Changed}:            `finished completed finalised finalized delivered rebuilt regenerated recreated redid redone wrapped-up`,
+		{object: Changed}:            `finished completed finalised finalized delivered rebuilt regenerated recreated redid redone wrapped-up remade reran re-created re-generated re-rendered reissued redrafted redrew redrawn`,
 		{object: Changed, places: true, transfers: true}: `saved exported stored rendered added appended inserted put placed dropped applied output dumped attached
-			re-saved resaved re-exported pushed entered incorporated integrated embedded pasted typed filed archived downloaded logged keyed`,
+			re-saved resaved re-exported pushed entered incorporated integrated embedded pasted typed filed archived downloaded logged keyed
+			persisted emitted printed uploaded stashed slotted plugged pasted-in plugged-in slotted-in prepended injected tacked wove woven baked`,
 		{places: true, transfers: true}: `converted turned moved renamed copied merged combined consolidated condensed transformed packaged split
-			gathered collated collected loaded imported worked folded summarised summarized extracted recorded captured documented`,
+			gathered collated collected loaded imported worked folded summarised summarized extracted recorded captured documented
+			distilled boiled rolled aggregated reshaped ported migrated transferred duplicated cloned zipped bundled flattened pivoted transcribed`,
 		{object: Changed, places: false, transfers: true}: `updated edited revised refreshed modified changed fixed corrected rewrote rewritten amended patched reworked
 			adjusted tweaked polished reformatted formatted restyled redesigned restructured reorganised reorganized filled-in filled-out populated
 			overwrote overwritten trimmed shortened expanded extended tidied tidied-up cleaned cleaned-up rolled-forward replaced swapped synced
 			brought took-care altered reworded retitled rebranded reordered rearranged recalculated refined improved enhanced revamped overhauled streamlined
-			simplified localised localized translated aligned sorted proofread touched-up spruced-up beefed-up fleshed-out`,
-		{object: Deleted}:   `deleted removed erased trashed discarded purged binned got-rid gone wiped`,
-		{object: Published}: `published`,
+			simplified localised localized translated aligned sorted proofread touched-up spruced-up beefed-up fleshed-out
+			tightened tightened-up bumped upgraded downgraded repaired mended rectified retouched reshuffled refactored rephrased recast recoloured recolored
+			resized relabelled relabeled renumbered reindexed redacted anonymised anonymized annotated standardised standardized normalised normalized
+			harmonised harmonized deduplicated de-duplicated deduped pruned slimmed slimmed-down cut-down pared-down trimmed-down sharpened softened clarified
+			strengthened enriched augmented modernised modernized customised customized tailored adapted personalised personalized filled backfilled
+			swapped-out switched synchronised synchronized freshened freshened-up smartened-up straightened-out sorted-out fixed-up copyedited copy-edited
+			restored reverted rolled-back refilled repopulated recomputed rebased rebalanced retuned tuned optimised optimized themed styled
+			froze frozen widened narrowed bolded centred centered colour-coded color-coded hid unhid enlarged shrank shrunk`,
+		{object: Deleted}:   `deleted removed erased trashed discarded purged binned got-rid gone wiped nuked scrapped ditched junked cleared-out threw-away thrown-away threw-out thrown-out`,
+		{object: Published}: `published released`,
 		{object: Staged}:    `staged queued`,
 	} {
 		for word := range strings.FieldsSeq(words) {
@@ -100,13 +111,16 @@ var english = sync.OnceValue(func() *lexicon {
 		}
 	}
 	l.pasts["make"], l.pasts["build"], l.pasts["write"] = "made", "built", "wrote"
+	l.pasts["put"], l.pasts["rewrite"], l.pasts["rebuild"] = "put", "rewrote", "rebuilt"
+	l.pasts["mak"], l.pasts["writ"], l.pasts["rewrit"], l.pasts["putt"] = "made", "wrote", "rewrote", "put"
+	l.verbs["left"] = verb{transfers: true} // "I left some notes in plan.md"
 	for kind, words := range map[Kind]string{
 		Deck:     `deck presentation slideshow slidedeck powerpoint pptx ppt`,
 		Workbook: `workbook spreadsheet xlsx excel`,
 		Word:     `docx`,
 		PDF:      `pdf`,
 		CSV:      `csv`,
-		Document: `report document doc memo brief briefing letter whitepaper one-pager handout write-up writeup`,
+		Document: `report document doc memo brief briefing letter whitepaper one-pager handout write-up writeup two-pager factsheet newsletter`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			l.nouns[word] = kind

@@ -43,8 +43,13 @@ func Markdown(text string) *Text {
 				b.write(" ", lines[i].at-1)
 				b.inline(lines[i].trimmed(" \t>"))
 			}
-			if b.end(doc.Paragraph{Level: depth}) && marker > 0 {
+			if !b.end(doc.Paragraph{Level: depth}) {
+				continue
+			}
+			if marker > 0 {
 				b.Items[len(b.Paragraphs)-1] = true
+			} else if l.text[0] == '>' {
+				b.Quoted[len(b.Paragraphs)-1] = true
 			}
 		}
 	}

@@ -23,6 +23,8 @@ type Text struct {
 	CodeBlocks int
 	// Items marks the paragraphs that are items of a list, by index.
 	Items map[int]bool
+	// Quoted marks those that are set off as someone else's words.
+	Quoted map[int]bool
 
 	runs [][]run // for each paragraph
 }
@@ -91,7 +93,7 @@ type builder struct {
 }
 
 func newBuilder() *builder {
-	return &builder{Text: &Text{Document: &doc.Document{Kind: doc.Word}, Items: map[int]bool{}}}
+	return &builder{Text: &Text{Document: &doc.Document{Kind: doc.Word}, Items: map[int]bool{}, Quoted: map[int]bool{}}}
 }
 
 // write adds to the open paragraph some text that stands at an offset of the source.

@@ -26,7 +26,7 @@ const Owner = "owner"
 
 func (o Origin) String() string {
 	if o.Tool == Owner {
-		return "what you said"
+		return cmp.Or(o.Where, "what you said")
 	}
 	return cmp.Or(o.Where, o.Tool)
 }

@@ -18,6 +18,8 @@ type Script struct {
 	Fetches bool
 	// Computes says that it can print what is in none of the files that it names.
 	Computes bool
+	// QuotesAgent says that it asks tieout what agents have written.
+	QuotesAgent bool
 }
 
 // maxNames is how many words of one script are tried as files.
@@ -63,6 +65,8 @@ func ReadScript(text string) Script {
 		for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("|;&=", r) }) {
 			first := strings.TrimSpace(command)
 			first = first[:strings.IndexAny(first+" ", " (")]
+			_, arguments, runsTieout := strings.Cut(command, "tieout")
+			s.QuotesAgent = s.QuotesAgent || runsTieout && slices.ContainsFunc(strings.Fields(arguments), func(word string) bool { return word == "evidence" || word == "score" })
 			s.Asks, s.Fetches = s.Asks || asks(first), s.Fetches || slices.Contains([]string{"git", "gh", "curl", "wget", "scp", "rsync"}, first)
 		}
 	}

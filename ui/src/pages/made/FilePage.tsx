@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useAction, useQuery } from "../../api/query";
 import type { Schema } from "../../api/types";
 import { go, route, setQuery } from "../../app/router";
-import { baseName, when } from "../../app/words";
+import { baseName, sentence, when } from "../../app/words";
 import { Button, Link } from "../../components/Button";
 import { Segmented } from "../../components/Fields";
 import { RevealButton } from "../../components/FileName";
@@ -73,6 +73,11 @@ function Shown({ made }: { made: Made }): JSX.Element {
           )}
         </div>
         <div class="stack">
+          {preview.data?.not_checked && (
+            <Notice tone="amber" title="Figures not checked">
+              {sentence(preview.data.not_checked)}
+            </Notice>
+          )}
           <FiguresCard figures={preview.data?.figures ?? []} />
           <About made={made} />
           <VersionsCard versions={versions} shown={comparing || previewed} />

@@ -28,7 +28,7 @@ export function RoomPage(): JSX.Element {
       lead="What agents are told in this project, and who has worked in it. Nothing here can change who approves."
       actions={
         room && (
-          <Button icon={Eye} onClick={() => showBriefing(room.briefing)}>
+          <Button icon={Eye} onClick={showBriefing}>
             What the agent is told
           </Button>
         )
@@ -79,15 +79,27 @@ function Context({ room }: { room: Schema["RoomView"] }): JSX.Element {
   );
 }
 
-function showBriefing(briefing: string): void {
-  void showDialog((close) => (
+function showBriefing(): void {
+  void showDialog((close) => <Briefing close={close} />);
+}
+
+/** It follows the Room, so that it stays what the model is given while it is open. */
+function Briefing({ close }: { close: () => void }): JSX.Element {
+  const query = useQuery("room", {}, { follow: "state" });
+  return (
     <Dialog title="What the agent is told" wide onClose={close}>
-      <p class="muted">
-        {briefing
-          ? "tieout gives the model exactly this at the start of each turn in this folder."
-          : "Nothing yet. Memory that you approve, instructions that you authorise and the sources will be here."}
-      </p>
-      {briefing && <pre class="room-text">{briefing}</pre>}
+      <Loaded query={query}>
+        {({ briefing }) => (
+          <>
+            <p class="muted">
+              {briefing
+                ? "tieout gives the model exactly this at the start of each turn in this folder."
+                : "Nothing yet. Memory that you approve, instructions that you authorise and the sources will be here."}
+            </p>
+            {briefing && <pre class="room-text">{briefing}</pre>}
+          </>
+        )}
+      </Loaded>
     </Dialog>
-  ));
+  );
 }
