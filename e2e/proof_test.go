@@ -223,7 +223,8 @@ func TestWhatTheOwnerPutInTheRoomIsASource(t *testing.T) {
 
 func TestResearchBeforeTheFirstProjectCounts(t *testing.T) {
 	t.Parallel()
-	c := &talk{&hooked{project: newProject(t, nil)}, "first"}
+	p := newProject(t, nil)
+	c := &talk{&hooked{project: p, folder: p.dir}, "first"}
 	c.fetches(churnSource)
 	c.ok("link")
 	c.wantLine(churn+" Sales rose 31%.", "tieout: Not verified: 31%.")

@@ -35,9 +35,9 @@ func TestTheRoomInTheBrowser(t *testing.T) {
 	u.press("Approve")
 	u.press("Read and authorise tieout.md")
 	u.sees("State money in millions")
-	u.press("Authorise")
+	u.pressInDialog("Authorise")
 	u.press("Retire “The financial year")
-	u.press("Retire")
+	u.pressInDialog("Retire")
 	u.sees("1 retired memory")
 	u.press("Add a source")
 	u.fill("Name in the project", "absent.xlsx")
@@ -85,6 +85,17 @@ EMEA revenue was $3.64 million in Q3 2026. Customer churn fell to 4.7% over the 
 | APAC | 2,019 |
 `
 
+func (u *ui) openMade(file string) {
+	u.t.Helper()
+	u.pressElement(file, fmt.Sprintf(`[...document.querySelectorAll(".made-list a")].find((a) => a.innerText.includes(%q))`, file))
+}
+
+// pressInDialog waits for a dialog first, since the page behind it has controls with like names.
+func (u *ui) pressInDialog(name string) {
+	u.t.Helper()
+	u.pressElement(name, `document.querySelector("dialog[open]") && `+control(name))
+}
+
 func TestMadeInTheBrowser(t *testing.T) {
 	t.Parallel()
 	h := guardedPack(t)
@@ -116,10 +127,10 @@ func TestMadeInTheBrowser(t *testing.T) {
 	u.audit("made-list")
 	u.press("Approve 1 file")
 	u.sees("Figures that were not checked", "You approve exactly these bytes")
-	u.press("Approve")
+	u.pressInDialog("Approve")
 	u.sees("Approved (1)")
 
-	u.press("summary.md")
+	u.openMade("summary.md")
 	u.sees("1 not verified", "3 supported")
 	u.audit("made-file")
 	u.press("$3.64 million: Supported")
@@ -148,7 +159,7 @@ func TestMadeInTheBrowser(t *testing.T) {
 		{"out/broken.docx", "No preview"}, {"notes.md", "no longer in the project"}, {"out/letter.pdf", "Page 1 of 2"},
 	} {
 		u.goTo("Made")
-		u.pressElement(c[0], fmt.Sprintf(`[...document.querySelectorAll(".made-list a")].find((a) => a.innerText.includes(%q))`, c[0]))
+		u.openMade(c[0])
 		u.sees(c[1])
 		u.until("its pictures", `!document.querySelector(".skeleton") && [...document.images].every((i) => i.naturalWidth > 0)`)
 		u.screenshot("made-" + strings.ReplaceAll(c[0], "/", "-"))

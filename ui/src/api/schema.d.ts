@@ -1747,7 +1747,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Read a Word or PowerPoint file's current text, paragraph by paragraph. It needs no project. */
+        /** @description Read the current text of a Word file, a PowerPoint file or a visual page, paragraph by paragraph. It needs no project. */
         post: operations["text"];
         delete?: never;
         options?: never;
@@ -2343,6 +2343,7 @@ export interface components {
             held?: boolean;
             id: string;
             inputs?: components["schemas"]["FactRef"][];
+            node?: string;
             offset?: number;
             paragraph?: number;
             part?: string;
@@ -2625,6 +2626,7 @@ export interface components {
             figures: components["schemas"]["PreviewFigure"][];
             image?: string;
             kind: string;
+            not_checked?: string;
             pages?: number;
             sha256: string;
             sheets?: components["schemas"]["PreviewSheet"][];
@@ -2732,6 +2734,7 @@ export interface components {
         OtherText: {
             category?: string;
             cell?: string;
+            node?: string;
             paragraph: number;
             part: string;
             point?: number;
@@ -3008,6 +3011,7 @@ export interface components {
             finding?: string;
             formula?: string;
             new: string;
+            node?: string;
             offset?: number;
             old: string;
             paragraph?: number;
@@ -3033,6 +3037,7 @@ export interface components {
             id: string;
             kind: string;
             message: string;
+            node?: string;
             numbers?: components["schemas"]["RefreshNumber"][];
             offer?: components["schemas"]["RefreshOffer"];
             offset?: number;
@@ -3053,6 +3058,7 @@ export interface components {
             figure?: string;
             file: string;
             kind: string;
+            node?: string;
             offset?: number;
             paragraph?: number;
             part?: string;
@@ -3084,6 +3090,7 @@ export interface components {
             category?: string;
             cell?: string;
             file: string;
+            node?: string;
             offset?: number;
             paragraph?: number;
             part?: string;
