@@ -72,7 +72,16 @@ func TestAReportThatCannotHaveTestedTheCodeIsNotCurrent(t *testing.T) {
 		t.Error("a copy of an old report passed for a new one")
 	}
 
+	// Copying a folder makes its leftovers look new.
+	p.write("reports/new.xml", junit(subTest))
+	p.ok("board", "import", "reports")
+	p.write("reports/old.xml", p.read("reports/old.xml"))
+	p.ok("board", "import", "reports")
+	p.wantBoard("R1 linked|pass|unknown|none")
+
+	p.importing("report.xml", addTest)
 	p.write("syw.toml", []byte(`tracked = ["lib/**"]`))
+	p.wantBoard("R1 linked|pass|stale|none")
 	p.importing("report.xml", addTest)
 	wantText(t, strings.Join(p.wantBoard("R1 linked|pass|unknown|none").Warnings, "\n"), `"lib/**" in syw.toml matches no file`)
 }
@@ -107,7 +116,7 @@ func TestBoardRunWitnessesOnlyANewReportOfFilesThatHeldStill(t *testing.T) {
 	p.wantBoard("R2 linked|fail|current|none")
 
 	s := p.serve()
-	_, reply, _ := s.send("POST", "/api/v1/board_run", `{"command": ["touch", "started"]}`, "Authorization", "Bearer "+s.signIn())
+	_, reply, _ := s.send("POST", "/api/v1/board_run", `{"command": ["touch", "started"]}`, "Authorization", s.signIn())
 	if _, err := os.Stat(p.path("started")); err == nil || !bytes.Contains(reply, []byte("only from the command line")) {
 		t.Errorf("the HTTP API answered %s", reply)
 	}
@@ -185,6 +194,20 @@ func TestASignOffIsOfWhatWasShown(t *testing.T) {
 	}
 }
 
+func TestNeitherAClockNorALostDecisionHidesBadNews(t *testing.T) {
+	t.Parallel()
+	p := smallBoard(t, "")
+	p.ok("board", "link", "R1", addTest)
+	p.importing("report.xml", addTest)
+	p.sql(`UPDATE test_runs SET imported_at = '2999', body = CAST(json_set(CAST(body AS TEXT), '$.imported_at', '2999') AS BLOB)`)
+	p.importing("report.xml", addTest+" fails")
+	p.ok("board", "accept", "R1", "--yes")
+	p.ok("board", "reject", "R1", "--yes")
+	p.wantBoard("R1 linked|fail|current|rejected")
+	p.sql("DELETE FROM ledger WHERE seq = (SELECT max(seq) FROM ledger)")
+	wantText(t, strings.Join(p.wantBoard("R1 linked|fail|current|stale").Warnings, "\n"), "tieout log review")
+}
+
 func TestABoardFollowsItsBranchAndItsFolder(t *testing.T) {
 	t.Parallel()
 	p := smallBoard(t, "")
@@ -221,7 +244,7 @@ func TestATestsDiffIsRightInASubfolderAndGitIsOnlyRead(t *testing.T) {
 	})
 	top.commit()
 	p := &project{t: t, dir: top.path("app"), home: top.home}
-	p.ok("board", "init", "--here")
+	p.into(&struct{}{}, 0, "board", "init", "--here")
 	wantText(t, string(p.read("syw.toml")), `criteria_file = "docs/spec.md"`, `"tests/**/*.py"`, `base = "main"`)
 	p.refused("file_exists", "board", "init", "--here")
 	p.write("tests/test_a.py", fmt.Appendf([]byte(same), changed+"\n\ndef test_new():\n    assert 1\n", 2))
@@ -361,4 +384,6 @@ func TestAClaimThatTestsPassGetsALineOnlyWhenTheBoardDisagrees(t *testing.T) {
 	}
 	p.write("src/add.py", []byte("3"))
 	wantText(t, under("All tests pass."), "stale: R1 and R2")
+	stop, _ := json.Marshal(map[string]any{"hook_event_name": "Stop", "session_id": "s", "cwd": p.path("src"), "last_assistant_message": "All tests pass."})
+	wantText(t, p.piped(string(stop), "hook", "claude"), "systemMessage", "stale: R1 and R2")
 }

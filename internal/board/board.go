@@ -118,6 +118,8 @@ type Test struct {
 	// Flaky says that it passed only on a retry. Disputed says that another report of the same files has it failing.
 	Flaky    bool `json:"flaky,omitempty"`
 	Disputed bool `json:"disputed,omitempty"`
+	// Vanished says that a later run of its suite lacks it.
+	Vanished bool `json:"vanished,omitempty"`
 	// FailedBefore is its last failure on other files, for a test that passes.
 	FailedBefore *EarlierFailure `json:"failed_before,omitempty"`
 	// Cautions say in words whatever the outcome alone would hide.
@@ -143,6 +145,8 @@ type State struct {
 	Selection Selection
 	// Signoffs are oldest first.
 	Signoffs []Signoff
+	// Altered says that the ledger has faults, so that a rejection may be missing.
+	Altered bool
 	// Files are all the tracked ones, and Digest is theirs.
 	Files  fileset.Set
 	Digest string
@@ -155,9 +159,13 @@ type State struct {
 // RunsShown returns the runs whose freshness the board needs.
 func (s *State) RunsShown() []Run {
 	shown := map[string]bool{}
-	for _, tests := range s.Selection.Tests {
+	for id, tests := range s.Selection.Tests {
+		_, own := s.Settings.TrackedFor(id) // for any other, a run's digest tells whether its failure stands
 		for i := range tests {
 			shown[tests[i].Run] = true
+			for _, failed := range tests[i].StillFailing {
+				shown[failed] = shown[failed] || own
+			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(s.Runs), func(r Run) bool { return !shown[r.ID] && r.ID != s.Runs[len(s.Runs)-1].ID })
@@ -227,10 +235,11 @@ func (e *evaluation) requirement(c Criterion) Requirement {
 	scope := e.scopeOf(c.ID)
 	var freshnesses []Freshness
 	for i, p := range picked {
-		t := e.test(p)
+		t := scope.test(p)
 		if run := e.runs[p.Run]; run != nil {
 			var changed []string
 			t.Freshness, changed = scope.freshness(run, p.Early)
+			e.backing[run.ID] = e.backing[run.ID] || t.Freshness == Current
 			if !slices.Contains(freshnesses, t.Freshness) {
 				freshnesses = append(freshnesses, t.Freshness)
 			}
@@ -260,17 +269,17 @@ func (e *evaluation) requirement(c Criterion) Requirement {
 	return r
 }
 
-func (e *evaluation) test(p Picked) Test {
+func (s *scope) test(p Picked) Test {
 	t := Test{ID: p.ID, Outcome: p.Outcome, Message: p.Message, Freshness: Unknown, RunID: p.Run, LinkedBy: "name", Flaky: p.Flaky}
 	if p.Link != byName {
-		l := e.Links.Linked[p.Link]
+		l := s.Links.Linked[p.Link]
 		t.LinkedBy, t.Note, t.Partial, t.Claimed = l.By, l.Note, l.Partial, l.Claimed
 		if l.Test != p.ID {
 			t.Family = l.Test
 		}
 	}
 	caution := func(format string, args ...any) { t.Cautions = append(t.Cautions, fmt.Sprintf(format, args...)) }
-	run := e.runs[p.Run]
+	run := s.runs[p.Run]
 	if run == nil {
 		if p.Nearest != "" {
 			caution("no run holds this id; was %s meant?", p.Nearest)
@@ -281,20 +290,20 @@ func (e *evaluation) test(p Picked) Test {
 	if p.Flaky {
 		caution("flaky: it passed only on a retry")
 	}
-	if failed := e.runs[p.FailedIn]; failed != nil && p.Outcome == report.Pass {
-		switch sameFiles := failed.Files == run.Files && failed.CodeDigest == run.CodeDigest && !failed.OlderReport; {
-		case !sameFiles:
-			t.FailedBefore = &EarlierFailure{failed.ID, failed.ImportedAt, p.FailedWith}
-		case p.Retried:
+	if failed := s.runs[p.FailedIn]; failed != nil && p.Outcome == report.Pass {
+		switch at := slices.IndexFunc(p.StillFailing, func(id string) bool { return s.alike(s.runs[id], run) }); {
+		case at >= 0:
+			t.Disputed, failed = true, s.runs[p.StillFailing[at]]
+			caution("it fails in %s (run %s) on the same files", failed.ReportPath, failed.ID)
+		case failed.sameFiles(run):
 			t.Flaky = true
 			caution("flaky: it failed in run %s, and no tracked file changed before it passed", failed.ID)
 		default:
-			t.Disputed = true
-			caution("it fails in %s (run %s) on the same files", failed.ReportPath, failed.ID)
+			t.FailedBefore = &EarlierFailure{failed.ID, failed.ImportedAt, p.FailedWith}
 		}
 	}
-	if p.MissingFrom != "" {
-		caution("it vanished: run %s lacks it", p.MissingFrom)
+	if t.Vanished = p.MissingFrom != ""; t.Vanished {
+		caution("it vanished: run %s lacks it, so this is an earlier result", p.MissingFrom)
 	}
 	if len(run.Failures) > 0 && p.Outcome == report.Pass {
 		caution("its run had a failure outside any case")
@@ -302,11 +311,12 @@ func (e *evaluation) test(p Picked) Test {
 	return t
 }
 
-// failures returns the failures outside any case of the latest run, and of the last run of each other report while its files are today's.
+// failures returns the failures outside any case of the latest run, of each run that a current
+// result comes from, and of the last run of each other report while its files are today's.
 func (e *evaluation) failures() (failures []string) {
 	seen := map[string]bool{}
 	for i, run := range slices.Backward(e.Runs) {
-		if !seen[run.ReportPath] && (i == len(e.Runs)-1 || run.Files == e.Digest) {
+		if e.backing[run.ID] || !seen[run.ReportPath] && (i == len(e.Runs)-1 || run.Files == e.Digest) {
 			for _, failure := range run.Failures {
 				failures = append(failures, run.ReportPath+": "+failure)
 			}
@@ -320,6 +330,9 @@ func (e *evaluation) warnings(b Board) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if len(e.Settings.Tracked) == 0 && slices.ContainsFunc(e.Criteria, func(c Criterion) bool { _, own := e.Settings.TrackedFor(c.ID); return !own }) {
 		warn("nothing is tracked, so freshness is unknown; list the code and the tests under tracked in %s", SettingsFile)
+	}
+	if e.Altered {
+		warn("the history of decisions was altered, so no acceptance holds until the owner has run: tieout log review")
 	}
 	for _, pattern := range e.Settings.AllTracked() {
 		if !e.Files.Any(fileset.Compile([]string{pattern})) {

@@ -23,7 +23,8 @@ var claims = sync.OnceValue(func() claimPatterns {
 		quoted:   regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”|(?m:^ *(?:>|[-*] \\[ \\]).*?$)"),
 		sentence: regexp.MustCompile(`[^\n]*?(?:[.!?]+(?:\s|$)|\n|$)`),
 		clause:   regexp.MustCompile(`[;—–]|, (?:and|so|but)\b| - | but `),
-		claim: regexp.MustCompile(`\b(?:(?:all|every|both) ` + kind + `|(?:full|whole|entire) ` + kind + `)` + tests + `:? ` + still + pass +
+		claim: regexp.MustCompile(`\b(?:(?:all|every|both) ` + kind + `|(?:full|whole|entire) ` + kind + `)` + tests + `(?: in the (?:suite|project|repo|repository))?:? ` + still + pass +
+			`|\b(?:tests|pytest): \d+ passed\b|^\W*everything ` + still + pass + `.*\btests?\b` +
 			`|(?:^\W*|\b(?:the|and|now|so|that) |[:,(] ?)(?:tests|test suite):? ` + still + pass +
 			`|\b(\d+) ?(?:/|of|out of) ?(\d+) tests ` + still + pass +
 			`|\bpass(?:es|ed|ing)? (?:all|every|the (?:full|whole|entire)) ` + kind + tests + `\b` +
@@ -38,14 +39,15 @@ var claims = sync.OnceValue(func() claimPatterns {
 })
 
 // ClaimsTestsPass reports whether a reply states that all tests pass. A plan, a
-// condition, a question, a denial, a quotation or a claim with an exception is no such statement.
+// condition, a question, a denial, a quotation, a claim about some of the tests or
+// one with an exception is no such statement.
 func ClaimsTestsPass(reply string) bool {
 	reply = strings.ToLower(reply)
 	if !strings.Contains(reply, "test") && !strings.Contains(reply, "spec") && !strings.Contains(reply, "suite") {
 		return false
 	}
 	p := claims()
-	reply = strings.NewReplacer("*", "", "_", " ", "’", "'").Replace(p.quoted.ReplaceAllString(reply, " … "))
+	reply = strings.NewReplacer("*", "", "_", " ", "’", "'", " to confirm:", ":", " to verify:", ":").Replace(p.quoted.ReplaceAllString(reply, " … "))
 	for _, sentence := range p.sentence.FindAllString(reply, -1) {
 		if sentence = collapse(sentence); strings.HasSuffix(sentence, "?") {
 			continue

@@ -42,22 +42,22 @@ func ReadCriteria(criteria []Criterion, file, text string) ([]Criterion, error) 
 	}
 	var details []string
 	// itemIndent is that of the requirement whose item is still open, or -1.
-	itemIndent, afterBlank, fence := -1, false, ""
+	itemIndent, afterBlank := -1, false
 	endItem := func() {
 		if itemIndent >= 0 {
 			criteria[len(criteria)-1].Detail = strings.Join(details, "\n")
 		}
 		itemIndent, details = -1, nil
 	}
-	for number, line := range strings.Split(withoutComments(text), "\n") {
+	lines := strings.Split(withoutComments(text), "\n")
+	fenced := fencedLines(lines)
+	for number, line := range lines {
 		words := collapse(line)
 		if words == "" {
 			afterBlank = true
 			continue
 		}
-		fenced := fence != ""
-		fence = fenceAfter(fence, words)
-		if parts := requirementLine().FindStringSubmatch(line); parts != nil && !fenced && strings.ContainsAny(parts[1], "0123456789") && collapse(parts[2]) != "" {
+		if parts := requirementLine().FindStringSubmatch(line); parts != nil && !fenced[number] && strings.ContainsAny(parts[1], "0123456789") && collapse(parts[2]) != "" {
 			endItem()
 			c := Criterion{ID: parts[1], Text: collapse(parts[2]), File: file, Line: number + 1}
 			if first, repeated := seen[c.ID]; repeated {
@@ -84,6 +84,22 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 func startsBlock(line string) bool {
 	trimmed := strings.TrimSpace(line)
 	return listItem().MatchString(line) || strings.ContainsAny(trimmed[:1], "#>|") || fenceAfter("", trimmed) != "" || strings.Trim(trimmed, "-*_= ") == ""
+}
+
+// fencedLines marks the lines inside code fences. A fence that is never closed
+// is taken for a slip, so that it cannot hide the requirements below it.
+func fencedLines(lines []string) []bool {
+	fenced, fence, opened := make([]bool, len(lines)), "", 0
+	for i, line := range lines {
+		if fenced[i] = fence != ""; !fenced[i] {
+			opened = i
+		}
+		fence = fenceAfter(fence, strings.TrimSpace(line))
+	}
+	if fence != "" {
+		clear(fenced[opened:])
+	}
+	return fenced
 }
 
 // fenceAfter returns the code fence that is open after a line, given the one that was open before it.

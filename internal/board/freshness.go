@@ -11,8 +11,11 @@ import (
 // evaluation is a State with what has been worked out from it so far.
 type evaluation struct {
 	*State
-	code Code
-	runs map[string]*Run
+	code     Code
+	tracking string
+	runs     map[string]*Run
+	// backing has the runs that some current result comes from.
+	backing map[string]bool
 	// shared is the scope of the requirements that track no files of their own.
 	shared   *scope
 	digests  map[string]Code
@@ -21,10 +24,7 @@ type evaluation struct {
 }
 
 func newEvaluation(s *State) *evaluation {
-	e := &evaluation{State: s, runs: map[string]*Run{}, digests: map[string]Code{}, signoffs: map[string][]*Signoff{}}
-	for i := range s.Runs {
-		e.runs[s.Runs[i].ID] = &s.Runs[i]
-	}
+	e := &evaluation{State: s, tracking: s.Settings.Tracking(), runs: byID(s.Runs), backing: map[string]bool{}, digests: map[string]Code{}, signoffs: map[string][]*Signoff{}}
 	for i := range s.Signoffs {
 		id := s.Signoffs[i].Subject.Requirement
 		e.signoffs[id] = append(e.signoffs[id], &s.Signoffs[i])
@@ -67,6 +67,7 @@ type scope struct {
 	// tests are set where the globs are the requirement's own. The files that hold them count too.
 	tests   []Picked
 	holders map[string]bool
+	// changed has the files that make a run stale, by its id.
 	changed map[string][]string
 }
 
@@ -87,17 +88,19 @@ func (e *evaluation) scopeOf(id string) *scope {
 
 // freshness judges a result of a run, and returns the files that make it stale.
 func (s *scope) freshness(run *Run, early bool) (Freshness, []string) {
-	if early && (len(run.Newer) == 0 || slices.ContainsFunc(run.Newer, s.holds)) {
+	// Narrowing what is tracked must not revive a result, so until the next run every file counts.
+	counts := func(file string) bool { return run.Tracking != s.tracking || s.holds(file) }
+	if early && (len(run.Newer) == 0 || slices.ContainsFunc(run.Newer, counts)) {
 		return Unknown, nil
 	}
-	changed, known := s.changed[run.Files]
+	changed, known := s.changed[run.ID]
 	if all, stored := s.Changed[run.Files]; stored && !known {
 		for _, file := range all {
-			if s.holds(file) {
+			if counts(file) {
 				changed = append(changed, file)
 			}
 		}
-		s.changed[run.Files], known = changed, true
+		s.changed[run.ID], known = changed, true
 	}
 	switch {
 	case len(changed) > 0, !known && run.CodeDigest != s.code.Digest:
@@ -106,6 +109,15 @@ func (s *scope) freshness(run *Run, early bool) (Freshness, []string) {
 		return Unknown, nil
 	}
 	return Current, nil
+}
+
+// alike reports whether a failure and a later pass were of the same files, as far as they count here.
+func (s *scope) alike(failed, passed *Run) bool {
+	current := func(run *Run) bool {
+		freshness, _ := s.freshness(run, run.OlderReport)
+		return freshness == Current
+	}
+	return failed.sameFiles(passed) || current(failed) && current(passed)
 }
 
 func (s *scope) holds(file string) bool {

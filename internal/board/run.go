@@ -88,10 +88,25 @@ type Run struct {
 	Warnings []string `json:"warnings"`
 	// Files is the digest of the stored set of every tracked file. A run from Show Your Work has none.
 	Files string `json:"files,omitempty"`
+	// Tracking is what [Settings.Tracking] gave at the import.
+	Tracking string `json:"tracking,omitempty"`
 	// Newer are the tracked files that were newer than some of the report, unless they are too many to list.
 	Newer []string `json:"newer_files,omitempty"`
 	// Complete says that the tests which vanished with this run no longer exist.
 	Complete bool `json:"complete,omitempty"`
+}
+
+// sameFiles reports whether a run is known to have tested the files that another was imported with.
+func (r *Run) sameFiles(other *Run) bool {
+	return r.Files == other.Files && r.CodeDigest == other.CodeDigest && !r.OlderReport
+}
+
+func byID(runs []Run) map[string]*Run {
+	found := make(map[string]*Run, len(runs))
+	for i := range runs {
+		found[runs[i].ID] = &runs[i]
+	}
+	return found
 }
 
 // MaxNewer is the most files that Run.Newer lists.
@@ -123,9 +138,9 @@ type Reading struct {
 	Oldest, Newest time.Time
 }
 
-// ReadReports reads the files of one run. In a folder, a file that is no report
-// is passed over; any other fault fails the run. edited is when a tracked file
-// last changed.
+// ReadReports reads the files of one run. In a folder, XML or JSON that is no
+// report is passed over; any other fault fails the run. edited is when a tracked
+// file last changed.
 func ReadReports(files []ReportFile, folder bool, edited time.Time) (Reading, error) {
 	var r Reading
 	reports := map[string]report.Report{}
@@ -133,7 +148,7 @@ func ReadReports(files []ReportFile, folder bool, edited time.Time) (Reading, er
 	for _, file := range files {
 		parsed, err := report.Read(file.Data)
 		switch {
-		case folder && problem.Code(err) == report.NotAReport:
+		case folder && problem.Code(err) == report.NotAReport && (report.IsXML(file.Data) || strings.HasPrefix(strings.ToLower(path.Ext(file.Name)), ".json")):
 			r.Warnings = append(r.Warnings, "skipped "+file.Name+": "+err.Error())
 		case err != nil:
 			return r, problem.InFile(file.Name, err)

@@ -88,8 +88,10 @@ func (s *Standing) selection(picked map[string]map[string]Picked) Selection {
 		slices.SortFunc(out.Tests[requirement], func(a, b Picked) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	const examples = 3
+	runs := byID(s.Runs)
 	for _, t := range s.Tests {
-		if t.Outcome.Failing() && t.MissingFrom == "" && !linked[t.ID] {
+		// One that has vanished may have been deleted, unless no file changed in between.
+		if t.Outcome.Failing() && !linked[t.ID] && (t.MissingFrom == "" || runs[t.Run].sameFiles(runs[t.MissingFrom])) {
 			if out.Failing++; out.Failing <= examples {
 				out.Examples = append(out.Examples, t.ID)
 			}

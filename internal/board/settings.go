@@ -1,6 +1,8 @@
 package board
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -18,7 +20,7 @@ const (
 	ExportFile   = "show-your-work-review.md"
 )
 
-// Settings are what syw.toml says. Keys that are not known are ignored.
+// Settings are what syw.toml says. Keys that are not known are ignored, except under check.
 type Settings struct {
 	CriteriaFile string `toml:"criteria_file"`
 	// CriteriaFiles are more of them, as globs.
@@ -43,9 +45,15 @@ type Settings struct {
 func ReadSettings(text string) (Settings, error) {
 	const defaultReportMB, largestReportMB = 5, 100
 	s := Settings{LinkByName: true, MaxReportMB: defaultReportMB}
-	if _, err := toml.Decode(text, &s); err != nil {
+	read, err := toml.Decode(text, &s)
+	if err != nil {
 		return s, problem.New("bad_settings", "%s", strings.TrimPrefix(err.Error(), "toml: ")).
 			WithHint(`write it like this: criteria_file = "criteria.md", and on the next line tracked = ["src/**/*.py"]`)
+	}
+	for _, key := range read.Undecoded() {
+		if key[0] == "check" { // a misspelt key would leave the gate asking less than was meant
+			return s, problem.New("bad_policy", "the gate has no setting called %q", key.String()).WithHint("its settings are require and except")
+		}
 	}
 	if s.MaxReportMB < 1 || s.MaxReportMB > largestReportMB {
 		return s, problem.New("bad_settings", "max_report_mb must be from 1 to %d", largestReportMB)
@@ -54,7 +62,6 @@ func ReadSettings(text string) (Settings, error) {
 		s.CriteriaFile = "criteria.md"
 	}
 	if s.CriteriaFile != "" {
-		var err error
 		if s.CriteriaFile, err = Local(s.CriteriaFile); err != nil {
 			return s, err
 		}
@@ -65,7 +72,6 @@ func ReadSettings(text string) (Settings, error) {
 	}
 	for _, patterns := range lists {
 		for i, pattern := range patterns {
-			var err error
 			if patterns[i], err = Local(pattern); err != nil {
 				return s, err
 			}
@@ -95,6 +101,12 @@ func (s Settings) AllTracked() []string {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// Tracking sums up which patterns each requirement depends on.
+func (s Settings) Tracking() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", s.Tracked, s.Requirements)) // a map is printed in order of key
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 // TrackedFor returns the patterns that a requirement depends on, and whether they are its own.

@@ -59,8 +59,9 @@ type Subject struct {
 
 // SignedTest is a test as it stood at a sign-off.
 type SignedTest struct {
-	ID      string         `json:"test_id"`
-	Outcome report.Outcome `json:"outcome"`
+	ID       string         `json:"test_id"`
+	Outcome  report.Outcome `json:"outcome"`
+	Disputed bool           `json:"disputed,omitempty"`
 }
 
 // Signoff is the owner's word on a subject. Its JSON is stored.
@@ -83,7 +84,7 @@ func (s *State) SubjectOf(r Requirement) Subject {
 		Tracked: tracked, Digest: s.codeOf(tracked).Digest, Coverage: r.Coverage, Outcome: r.Outcome, Freshness: r.Freshness,
 	}
 	for _, t := range r.Tests {
-		subject.Tests = append(subject.Tests, SignedTest{t.ID, t.Outcome})
+		subject.Tests = append(subject.Tests, SignedTest{t.ID, t.Outcome, t.Disputed})
 	}
 	subject.Evidence = evidenceFiles(r)
 	return subject
@@ -102,7 +103,14 @@ func (e *evaluation) review(r Requirement) (Review, *ReviewDetail) {
 	var chosen *ReviewDetail
 	for _, s := range slices.Backward(e.signoffs[r.ID]) {
 		detail := s.Detail
-		detail.StaleBecause = e.changesSince(&s.Subject, r)
+		detail.StaleBecause = e.editsSince(&s.Subject, r)
+		// A rejection outlasts links and runs, or an agent could lift it with either.
+		if detail.Decision == Accepted {
+			detail.StaleBecause = append(detail.StaleBecause, testsSince(&s.Subject, r)...)
+			if e.Altered {
+				detail.StaleBecause = append(detail.StaleBecause, "the history of decisions was altered")
+			}
+		}
 		if len(detail.StaleBecause) == 0 {
 			return detail.Decision, &detail
 		}
@@ -117,8 +125,8 @@ func (e *evaluation) review(r Requirement) (Review, *ReviewDetail) {
 	return ReviewStale, chosen
 }
 
-// changesSince says how a requirement differs from what was signed off.
-func (e *evaluation) changesSince(s *Subject, r Requirement) (changes []string) {
+// editsSince says how a requirement's wording and files differ from those that were signed off.
+func (e *evaluation) editsSince(s *Subject, r Requirement) (changes []string) {
 	if s.Wording != r.Wording() || s.Detail != r.Detail {
 		changes = append(changes, "its wording has changed")
 	}
@@ -136,15 +144,20 @@ func (e *evaluation) changesSince(s *Subject, r Requirement) (changes []string) 
 	if len(edited) > 0 {
 		changes = append(changes, say.List(edited)+say.Agree(len(edited), " has", " have")+" changed")
 	}
+	return changes
+}
+
+// testsSince says how a requirement's tests and their results fall short of those that were signed off.
+func testsSince(s *Subject, r Requirement) (changes []string) {
 	if !slices.EqualFunc(s.Tests, r.Tests, func(was SignedTest, now Test) bool { return was.ID == now.ID }) || !slices.Equal(s.Evidence, evidenceFiles(r)) {
-		return append(changes, "its tests or evidence are not those that were reviewed")
+		return []string{"its tests or evidence are not those that were reviewed"}
 	}
 	var failing, skipped []string
 	for i, now := range r.Tests {
-		switch was := s.Tests[i].Outcome; {
-		case now.Outcome.Failing() && !was.Failing():
+		switch was := s.Tests[i]; {
+		case (now.Outcome.Failing() || now.Disputed) && !was.Outcome.Failing() && !was.Disputed:
 			failing = append(failing, now.ID)
-		case now.Outcome != report.Pass && was == report.Pass:
+		case now.Outcome != report.Pass && !now.Outcome.Failing() && was.Outcome == report.Pass:
 			skipped = append(skipped, now.ID)
 		}
 	}

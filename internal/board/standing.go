@@ -17,8 +17,25 @@ type Latest struct {
 	MissingFrom string
 	// FailedIn is the last run before Run in which it failed, and FailedWith that message.
 	FailedIn, FailedWith string
-	// Retried says that the report of that failure has since been written again without it.
-	Retried bool
+	// StillFailing are the runs before Run in which it failed, and whose reports have not been written again since.
+	StillFailing []string
+}
+
+// replace takes a later run's result, and remembers the failures that it would hide.
+func (t *Latest) replace(r Result, run *Run, earlier map[string]*Run) {
+	const mostRemembered = 20 // some runners give every report a new name
+	failed := earlier[t.FailedIn]
+	switch {
+	case t.Outcome.Failing():
+		t.FailedIn, t.FailedWith = t.Run, t.Message
+		t.StillFailing = append(t.StillFailing[max(len(t.StillFailing)+1-mostRemembered, 0):], t.Run)
+	case t.Outcome == report.Pass && failed != nil && failed.sameFiles(earlier[t.Run]) && !failed.sameFiles(run) && !slices.Contains(t.StillFailing, failed.ID):
+		t.FailedIn, t.FailedWith = "", "" // it passed before any edit, so this edit is no fix
+	}
+	if r.Outcome != report.Skipped && !r.Early {
+		t.StillFailing = slices.DeleteFunc(t.StillFailing, func(id string) bool { return run.Complete || earlier[id].ReportPath == run.ReportPath })
+	}
+	t.Result, t.Run, t.MissingFrom = r, run.ID, ""
 }
 
 // Standing is what a series of runs adds up to: each test's latest result, in order of id.
@@ -60,10 +77,7 @@ func (s *Standing) Add(run Run, results []Result) (vanished []string) {
 			worst[r.ID] = r
 		}
 	}
-	paths := map[string]string{}
-	for _, earlier := range s.Runs {
-		paths[earlier.ID] = earlier.ReportPath
-	}
+	earlier := byID(s.Runs)
 	// An earlier run is of the same suite if it has this one's path, or this one repeats most of it.
 	balance := map[string]int{}
 	for _, t := range s.Tests {
@@ -76,13 +90,9 @@ func (s *Standing) Add(run Run, results []Result) (vanished []string) {
 	tests := make([]Latest, 0, max(len(s.Tests), len(worst)))
 	for _, t := range s.Tests {
 		if r, repeated := worst[t.ID]; repeated {
-			if t.Outcome.Failing() {
-				t.FailedIn, t.FailedWith, t.Retried = t.Run, t.Message, false
-			}
-			t.Result, t.Run, t.MissingFrom = r, run.ID, ""
-			t.Retried = t.Retried || t.FailedIn != "" && paths[t.FailedIn] == run.ReportPath
+			t.replace(r, &run, earlier)
 			delete(worst, t.ID)
-		} else if paths[t.Run] == run.ReportPath || balance[t.Run] > 0 || t.MissingFrom != "" && balance[t.MissingFrom] > 0 {
+		} else if earlier[t.Run].ReportPath == run.ReportPath || balance[t.Run] > 0 || t.MissingFrom != "" && balance[t.MissingFrom] > 0 {
 			if t.MissingFrom == "" || run.Complete {
 				vanished, t.MissingFrom = append(vanished, t.ID), run.ID
 			}

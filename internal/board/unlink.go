@@ -19,7 +19,7 @@ func (s *Standing) Unlink(ids []string, links Links, named bool, unwanted []Link
 		remains := l.Test != "" && !isFamily && slices.ContainsFunc(still.Tests[l.Requirement], func(p Picked) bool {
 			return inFamily(l.Test, p.ID) && (p.Link == byName || rest.Linked[p.Link].Test != p.ID)
 		})
-		failing := l.Test != "" && slices.ContainsFunc(s.Match(l.Test), func(t Latest) bool { return t.Outcome.Failing() })
+		failing := l.Test != "" && slices.ContainsFunc(s.Match(l.Test), func(t Latest) bool { return t.Outcome.Failing() || len(t.StillFailing) > 0 })
 		switch {
 		case at < 0 && !remains:
 			return nil, change, problem.New("not_linked", "%s is not linked to %s", l.Target(), l.Requirement).WithHint("copy the id as the board shows it")

@@ -58,7 +58,7 @@ func (a *app) boardInit() *cobra.Command {
 	return c
 }
 
-const completeUsage = "this is the whole suite: forget the tests that have vanished from it"
+const completeUsage = "this is the whole suite: forget the tests that have vanished from it, and its failures in other reports"
 
 func (a *app) boardRun() *cobra.Command {
 	var in ops.TestCommand

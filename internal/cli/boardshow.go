@@ -92,6 +92,10 @@ func (a *app) showBoard(b board.Board) {
 	switch {
 	case b.LatestRun == nil:
 		a.next("Run the tests (if you come from Show Your Work, tieout board migrate brings its records)", "board run -- COMMAND")
+	case slices.ContainsFunc(b.Requirements, func(r board.Requirement) bool {
+		return slices.ContainsFunc(r.Tests, func(t board.Test) bool { return t.Vanished && t.Freshness == board.Stale })
+	}):
+		a.next("Run the whole suite, and forget the tests that have gone from it", "board run --complete -- COMMAND")
 	case b.Summary.Stale > 0:
 		a.next("Run the tests again", "board run -- "+cmp.Or(commandLine(b.LatestRun.Command), "COMMAND"))
 	case failing != "":

@@ -103,7 +103,7 @@ var commands = map[string][]string{
 		`pwsh -Command "Remove-Item -Force .env"`, `python -c "os.system('rm .env')"`, "python /tmp/decide.py",
 		"tieout approve r-1", "tieout -C /p --json reject r-1", "/opt/tieout.exe owner init", "tieout something-new --yes", "tieout rules unprotect .env", "yes | tieout restore r-1",
 		"t=tieout; $t approve r-1", "$(which tieout) approve r-1", "script -qc 'tieout approve r-1' /dev/null", "[ -f x ] && tieout approve r-1", "tieout hook claude", "tieout serve",
-		"hermes -p work tieout approve r-1", "hermes syw accept R1", "hermes plugins disable tieout", "sqlite3 $TIEOUT_HOME/state.db", "cat < /state/state.db", "rm -r /state",
+		"hermes -p work tieout approve r-1", "hermes syw accept R1", "hermes syw --project /p accept R1", "hermes syw link R1 t", "tieout board import r.xml", "hermes plugins disable tieout", "sqlite3 $TIEOUT_HOME/state.db", "cat < /state/state.db", "rm -r /state",
 	},
 	"ask": {"rm -r data", "rm *.txt", "for f in *.txt; do rm $f; done", "find . -name '*.txt' -delete", "git clean -fd"},
 	"": {

@@ -12,12 +12,15 @@ const ownerCommands = `approve, reject, restore, answer, tie, accept, unlink, ig
 	links import, recipe add, recipe withdraw, log review, watch end, owner, relay, setup, serve, desk, hook,
 	rules protect, rules unprotect, rules bulk-removal, before-images diff, before-images restore, before-images seen,
 	room add, room confirm, room remove, room remember, room reword, room retire, room authorise, room withdraw, made approve, made dismiss,
-	board accept, board reject, board link, board unlink, board confirm, board run, board migrate, board init, syw accept, syw reject, syw import`
+	board accept, board reject, board link, board unlink, board confirm, board run, board import, board migrate, board init`
 
 // IsOwnersCommand reports whether tieout, run with these arguments, would act
 // as the owner. Whatever the command, only the owner skips a question or unlocks a key.
 func IsOwnersCommand(args []string) bool {
-	given := strings.Join(operands(args, "-C", "--directory"), " ") + " "
+	given := strings.Join(operands(args, "-C", "--directory", "--project"), " ") + " "
+	if rest, isAlias := strings.CutPrefix(given, "syw "); isAlias {
+		given = "board " + rest
+	}
 	if slices.Contains(args, "--help") && len(operands(args)) == len(args)-1 || strings.HasPrefix(given, "owner show ") {
 		return false
 	}

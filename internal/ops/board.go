@@ -234,7 +234,7 @@ func (b *boardSpace) state(ctx context.Context, stamps trust) (*board.State, err
 	})
 	var errLinks, errSignoffs error
 	s.Links, errLinks = b.linksAndClaims(s.Branch)
-	s.Signoffs, errSignoffs = b.signoffs(ctx)
+	s.Signoffs, s.Altered, errSignoffs = b.signoffs(ctx)
 	runs, err := b.runs()
 	if err := errors.Join(files.Wait(), errLinks, errSignoffs, err); err != nil {
 		return nil, err

@@ -106,7 +106,7 @@ func (b *boardSpace) addOldRuns(ctx context.Context, old []sywdb.Run) (added int
 	})
 	return len(old), b.store.Update(ctx, func(tx store.Tx) error {
 		for _, o := range old {
-			if err := b.addRun(tx, o.Run, o.Results); err != nil {
+			if err := b.addRun(tx, o.ImportedAt, o.Run, o.Results); err != nil {
 				return err
 			}
 		}

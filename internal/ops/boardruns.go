@@ -17,7 +17,8 @@ import (
 // ReportInput names a test report, or a folder of them.
 type ReportInput struct {
 	Report string `json:"report"`
-	// Complete says that this is the whole of its suite, so that the tests which have vanished are forgotten. It is for the owner.
+	// Complete says that this is the whole of its suite, so that the tests which have vanished are forgotten,
+	// and its results settle those of other reports. It is for the owner.
 	Complete bool `json:"complete,omitempty"`
 }
 
@@ -125,7 +126,7 @@ func (b *boardSpace) draftRun(found foundReports, t trackedFiles, edited time.Ti
 	code, counts := (&board.State{Settings: b.settings, Files: t.files, Digest: t.digest}).Code(), board.Count(reading.Results)
 	run := board.Run{
 		ID: hex.EncodeToString(id), Project: b.Root, ImportedAt: board.Stamp(now()), ReportPath: found.path, ReportSHA256: reading.SHA256, Provenance: board.ByAgent,
-		CodeDigest: code.Digest, TrackedFiles: code.TrackedFiles, Tests: counts.Total(), Counts: counts, Branch: b.folder.Branch(), Files: t.digest,
+		CodeDigest: code.Digest, TrackedFiles: code.TrackedFiles, Tests: counts.Total(), Counts: counts, Branch: b.folder.Branch(), Files: t.digest, Tracking: b.settings.Tracking(),
 		OlderReport: reading.Newest.Before(edited), Failures: reading.Failures, Warnings: append(reading.Warnings, found.warnings...),
 	}
 	if b.session.Role == Owner {
@@ -168,14 +169,16 @@ func (b *boardSpace) noteReuse(d *runDraft, t trackedFiles) error {
 			return err
 		}
 	}
-	if first.OlderReport && len(first.Newer) == 0 {
-		changed = nil // which stands for all
-	} else if first.OlderReport {
-		changed = append(changed, first.Newer...)
+	// Some of a folder may have been left over even then, and a copy loses the times that told so.
+	if !first.OlderReport && len(first.Newer) <= len(d.Newer) && len(changed) == 0 && (first.Files != "" || first.CodeDigest == d.CodeDigest) {
+		return nil
 	}
-	if first.OlderReport || len(changed) > 0 || first.Files == "" && first.CodeDigest != d.CodeDigest {
-		d.doubt(changed, fmt.Sprintf("this very report was imported as run %s, and is older than the code; run the tests again", first.ID))
+	doubted := slices.Concat(changed, first.Newer, d.Newer)
+	slices.Sort(doubted)
+	if first.Files == "" || first.OlderReport && len(first.Newer) == 0 {
+		doubted = nil // which stands for all
 	}
+	d.doubt(slices.Compact(doubted), fmt.Sprintf("this very report was imported as run %s, and is older than the code; run the tests again", first.ID))
 	return nil
 }
 
@@ -194,17 +197,21 @@ func (b *boardSpace) storeRun(ctx context.Context, d *runDraft, t trackedFiles) 
 	const mostListed = 100
 	d.Failures, d.Warnings = board.FirstOf(d.Failures, mostListed), board.FirstOf(d.Warnings, mostListed)
 	if vanished := standing.Add(d.Run, d.reading.Results); len(vanished) > 0 {
-		fate := "any earlier result stays, with its own freshness"
+		fate := "any earlier result stays, with its own freshness, until the owner imports the whole suite with --complete"
 		if d.Complete {
 			fate = "any earlier result is forgotten"
 		}
 		d.Warnings = append(d.Warnings, fmt.Sprintf("%s vanished since an earlier run: %s; %s", say.Count(len(vanished), "test"), say.List(vanished), fate))
 	}
+	place := d.ImportedAt // after every other run, even if the clock has been set back
+	for _, run := range runs {
+		place = max(place, run.ImportedAt)
+	}
 	err = b.store.Update(ctx, func(tx store.Tx) error {
 		if err := tx.AddFileSet(b.ID, t.digest, t.files.Encode()); err != nil {
 			return err
 		}
-		return b.addRun(tx, d.Run, d.reading.Results)
+		return b.addRun(tx, place, d.Run, d.reading.Results)
 	})
 	if err == nil {
 		b.remember(standingCache, "", standing)

@@ -67,6 +67,9 @@ func showSignoff(body signoffBody) []Section {
 	var tests, confirms []string
 	for _, t := range body.Tests {
 		tests = append(tests, fmt.Sprintf("%-8s %s", t.Outcome, say.Clip(t.ID, 500)))
+		if t.Disputed {
+			sections = append(sections, Section{"", say.Clip(t.ID, 500) + " fails in another report of the same files.", Warning})
+		}
 	}
 	for _, l := range body.Confirms {
 		confirms = append(confirms, describeLink(l))
@@ -127,31 +130,36 @@ func (b *boardSpace) subjectOf(s *board.State, r board.Requirement, finder *test
 	return subject
 }
 
-// signoffs returns those that the audited ledger stands behind, oldest first.
-func (b *boardSpace) signoffs(ctx context.Context) (signoffs []board.Signoff, err error) {
+// signoffs returns those that the audited ledger stands behind, oldest first, and whether it has faults.
+func (b *boardSpace) signoffs(ctx context.Context) (signoffs []board.Signoff, altered bool, err error) {
 	h, _, err := b.history(ctx)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	imports, err := approvedIn[boardImportBody](h, b.workspace, boardImportKind)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
+	var imported []board.Signoff
 	for _, m := range imports {
 		for _, s := range m.Body.Signoffs {
 			s.Detail.Imported, s.Detail.Proposal, s.Detail.Assurance = true, m.ID, "imported"
-			signoffs = append(signoffs, s)
+			imported = append(imported, s)
 		}
 	}
+	slices.SortStableFunc(imported, func(a, b board.Signoff) int { return cmp.Compare(a.Detail.At, b.Detail.At) })
+	// The ledger's own order holds, whatever the clock said. Only the imported ones are placed by their times.
 	made, err := approvedIn[signoffBody](h, b.workspace, signoffKind)
 	for _, m := range made {
+		for len(imported) > 0 && imported[0].Detail.At <= board.Stamp(m.Decision.At) {
+			signoffs, imported = append(signoffs, imported[0]), imported[1:]
+		}
 		by := m.Decision.By
 		signoffs = append(signoffs, board.Signoff{Subject: m.Body.Subject, Detail: board.ReviewDetail{
 			Decision: m.Body.Decision, Note: m.Body.Note, By: "human:" + by.Channel, Name: by.Name, At: board.Stamp(m.Decision.At), Assurance: string(by.Assurance), Proposal: m.ID,
 		}})
 	}
-	slices.SortStableFunc(signoffs, func(a, b board.Signoff) int { return cmp.Compare(a.Detail.At, b.Detail.At) })
-	return signoffs, err
+	return append(signoffs, imported...), len(h.Faults) > 0, err
 }
 
 // SignoffInput is the owner's word on one requirement.

@@ -55,7 +55,8 @@ func (b *boardSpace) results(run string) (results []board.Result, err error) {
 	return results, nil
 }
 
-func (b *boardSpace) addRun(tx store.Tx, run board.Run, results []board.Result) error {
+// addRun stores a run. place is a time, by which the runs are ordered.
+func (b *boardSpace) addRun(tx store.Tx, place string, run board.Run, results []board.Result) error {
 	body, err := json.Marshal(run)
 	if err != nil {
 		return err
@@ -68,7 +69,7 @@ func (b *boardSpace) addRun(tx store.Tx, run board.Run, results []board.Result) 
 	if err := writer.Close(); err != nil {
 		return err
 	}
-	return tx.AddTestRun(b.ID, store.TestRun{ID: run.ID, ImportedAt: run.ImportedAt, Body: body, Results: packed.Bytes()})
+	return tx.AddTestRun(b.ID, store.TestRun{ID: run.ID, ImportedAt: place, Body: body, Results: packed.Bytes()})
 }
 
 // changedSince returns the tracked files that differ from those that a run tested.
@@ -126,8 +127,8 @@ func (b *boardSpace) selection(runs []board.Run, links board.Links) (selection b
 
 // The caches. Raise a name's number when what is cached under it changes its meaning.
 const (
-	standingCache  = "standing-1"
-	selectionCache = "selection-1"
+	standingCache  = "standing-2"
+	selectionCache = "selection-2"
 )
 
 func (b *boardSpace) recall(name, key string, into any) bool {

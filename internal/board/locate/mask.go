@@ -159,13 +159,14 @@ func withAnnotations(masked string, start int) int {
 			depth += nesting(masked[i])
 		}
 		line := strings.TrimSpace(masked[above:at])
-		if at = above; depth < 0 {
+		// A brace on the line just above ends another declaration. Further up, it may be part of an annotation.
+		if at = above; depth < 0 && (lines > 0 || !strings.HasSuffix(line, "}")) {
 			continue
 		}
 		if depth > 0 || !strings.HasPrefix(line, "@") && !strings.HasPrefix(line, "[") && !strings.HasPrefix(line, "#[") || strings.HasSuffix(line, "}") || strings.HasSuffix(line, ";") {
 			break
 		}
-		start, lines = at, 0
+		start, lines = at, -1
 	}
 	return start
 }

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 type goEvent struct {
@@ -15,9 +17,13 @@ type goEvent struct {
 	ImportPath, FailedBuild string
 }
 
+var goAction = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"Action": ?"(start|run|pause|cont|pass|bench|fail|output|skip|build-\w+)"`)
+})
+
 func isGoTest(text []byte) bool {
 	for line := range bytes.Lines(text) {
-		if bytes.HasPrefix(line, []byte(`{"Time":`)) || bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"Action":`)) {
+		if bytes.HasPrefix(line, []byte(`{"Time":`)) || bytes.HasPrefix(line, []byte("{")) && goAction().Match(line) {
 			return true
 		}
 	}

@@ -77,7 +77,7 @@ func (r *Report) readCase(e *element, file string) {
 		default:
 			continue
 		}
-		if !decided || outcome.WorseThan(c.Outcome) {
+		if outcome.WorseThan(c.Outcome) || !decided && (outcome.Failing() || outcome == c.Outcome) {
 			c.Outcome, c.Message, decided = outcome, junitMessage(child), true
 		}
 	}
@@ -103,7 +103,7 @@ func junitStatus(e *element) Outcome {
 			return Skipped
 		case "fail", "failed", "failure":
 			return Fail
-		case "error", "errored":
+		case "error", "errored", "aborted", "broken", "cancelled", "canceled", "crashed", "interrupted", "timeout", "timedout", "undefined":
 			return Error
 		}
 	}

@@ -49,7 +49,7 @@ func readTAP(text []byte) (Report, error) {
 		} else if plan := tapPlan().FindStringSubmatch(line); plan != nil && indent == 0 {
 			n, _ := strconv.Atoi(plan[1]) // one too large to read cannot be met either
 			t.planned, t.hasPlan = t.planned+n, true
-		} else if why, bails := strings.CutPrefix(line, "Bail out!"); bails {
+		} else if word, why, _ := strings.Cut(line, "!"); strings.EqualFold(word, "Bail out") {
 			t.bailed = true
 			t.fail("the run bailed out, which is a failure outside any case", why)
 		}

@@ -6,9 +6,10 @@ import type { Schema } from "../../api/types";
 import { count } from "../../app/words";
 import { Button } from "../../components/Button";
 import { Dialog, DialogButtons } from "../../components/Dialog";
-import { Form, TextField } from "../../components/Fields";
+import { Checkbox, Form, TextField } from "../../components/Fields";
 import { Notice } from "../../components/Layout";
 import { ErrorNote } from "../../components/Status";
+import { ownerCall } from "../../owner/call";
 import type { Board } from "./answers";
 import { Sentences } from "./Requirements";
 import { RunCounts } from "./RunsView";
@@ -17,9 +18,12 @@ export function ImportDialog({ board, close }: { board: Board; close: () => void
   const last = board.latest_run?.report_path ?? "";
   const [report, setReport] = useState(last.startsWith("output of ") ? "" : last);
   const [run, setRun] = useState<Schema["ImportedRun"]>();
+  const [complete, setComplete] = useState(false);
   const action = useAction();
-  const submit = (): unknown =>
-    run ? close() : action.run(async () => setRun(await call("board_import", { report: report.trim() })));
+  const input = { report: report.trim(), complete };
+  const send = (): Promise<Schema["ImportedRun"]> =>
+    complete ? ownerCall("board_import", input) : call("board_import", input);
+  const submit = (): unknown => (run ? close() : action.run(async () => setRun(await send())));
   return (
     <Dialog title="Import a test report" busy={action.busy} onClose={close}>
       <Form onSubmit={submit}>
@@ -34,6 +38,9 @@ export function ImportDialog({ board, close }: { board: Board; close: () => void
             setRun(undefined);
           }}
         />
+        <Checkbox checked={complete} onChange={setComplete}>
+          It is the whole suite: forget the tests that have vanished from it
+        </Checkbox>
         <ErrorNote error={action.error} />
         <div class="stack" role="status">
           {run && (

@@ -10,12 +10,12 @@ import { ErrorNote } from "../../components/Status";
 import { ownerCall } from "../../owner/call";
 import { decide } from "../../owner/decide";
 import { AnswerBadge } from "./AnswerBadge";
-import { answerOf, type Board, type Column, columns, hasClaims, type Requirement } from "./answers";
+import { answerOf, type Board, type Column, columns, hasClaims, keyOf, type Requirement } from "./answers";
 
 export function Requirements({ board }: { board: Board }): JSX.Element {
   const only = route.value.query.only ?? "";
   const shown = board.requirements.filter(
-    (requirement) => !only || columns.some(({ name }) => only === `${name}:${requirement[name]}`),
+    (requirement) => !only || columns.some((column) => only === `${column.name}:${keyOf(column, requirement)}`),
   );
   return (
     <>
@@ -62,7 +62,7 @@ function Tally({ column, requirements, only }: TallyProps): JSX.Element {
   const parts = Object.entries(column.answers).map(([value, answer]) => ({
     ...answer,
     filter: `${column.name}:${value}`,
-    n: requirements.filter((requirement) => requirement[column.name] === value).length,
+    n: requirements.filter((requirement) => keyOf(column, requirement) === value).length,
   }));
   const present = parts.filter(({ n }) => n > 0);
   return (

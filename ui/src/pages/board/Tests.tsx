@@ -13,7 +13,7 @@ import { ErrorNote, Loaded } from "../../components/Status";
 import { ownerCall } from "../../owner/call";
 import { decide } from "../../owner/decide";
 import { AnswerBadge } from "./AnswerBadge";
-import { answerFor, freshness, outcome, type Requirement, type Test } from "./answers";
+import { answerFor, freshness, keyOf, outcome, outcomeOf, type Requirement, type Test } from "./answers";
 import { LinkDialog } from "./LinkDialog";
 import { Sentences } from "./Requirements";
 
@@ -34,7 +34,7 @@ export function Tests({ requirement }: { requirement: Requirement }): JSX.Elemen
   const action = useAction();
   const chosen =
     tests.find((test) => test.test_id === route.value.query.test) ??
-    tests.find((test) => test.outcome === requirement.outcome);
+    tests.find((test) => outcomeOf(test) === keyOf(outcome, requirement));
   const link = (): Promise<void> =>
     action.run(async () => {
       const links = await showDialog<Schema["TestLinks"]>((close) => <LinkDialog requirement={id} close={close} />);
@@ -106,7 +106,7 @@ function TestRow({ test, current }: { test: Test; current: boolean }): JSX.Eleme
           <code>{name}</code>
           <small>{owner}</small>
         </span>
-        <AnswerBadge answer={answerFor(outcome, test.outcome)} />
+        <AnswerBadge answer={answerFor(outcome, outcomeOf(test))} />
       </button>
     </li>
   );

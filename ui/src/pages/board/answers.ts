@@ -39,6 +39,7 @@ export const outcome: Column = {
   question: "What did the tests do?",
   answers: {
     pass: { words: "Pass", tone: "green" },
+    doubtful: { words: "Doubtful pass", tone: "amber" },
     fail: { words: "Fail", tone: "red" },
     error: { words: "Error", tone: "red" },
     skipped: { words: "Skipped", tone: "amber" },
@@ -79,16 +80,24 @@ export function hasClaims(requirement: Requirement): boolean {
   return requirement.tests.some((test) => test.claimed);
 }
 
-/** A requirement's answer. A claim, or a pass with something against it, is not shown green. */
+/** A test's outcome, in which a pass with something against it is set apart. */
+export function outcomeOf(test: Test): string {
+  return test.outcome === "pass" && test.cautions?.length ? "doubtful" : test.outcome;
+}
+
+/** The key of a requirement's answer among those of a column. */
+export function keyOf(column: Column, requirement: Requirement): string {
+  const doubtful = requirement.outcome === "pass" && requirement.tests.some((test) => outcomeOf(test) === "doubtful");
+  return column === outcome && doubtful ? "doubtful" : requirement[column.name];
+}
+
+/** A requirement's answer. A claim is not shown green. */
 export function answerOf(column: Column, requirement: Requirement): Answer {
   const { tests } = requirement;
   if (column === coverage && requirement.coverage === "linked") {
     return hasClaims(requirement)
-      ? { words: `${tests.length} claimed`, tone: "purple" }
+      ? { words: `${tests.filter((test) => test.claimed).length} claimed`, tone: "purple" }
       : { words: count(tests.length, "test"), tone: "green" };
   }
-  if (column === outcome && requirement.outcome === "pass" && tests.some((test) => test.cautions?.length)) {
-    return { words: "Doubtful pass", tone: "amber" };
-  }
-  return answerFor(column, requirement[column.name]);
+  return answerFor(column, keyOf(column, requirement));
 }
