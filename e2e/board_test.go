@@ -47,7 +47,10 @@ func TestRunsAddUpEachWithItsOwnFreshness(t *testing.T) {
 
 	p.write("all.xml", junit(subTest))
 	p.ok("board", "import", "all.xml", "--complete")
-	p.wantBoard("R1 linked|not run|current|stale")
+	p.wantBoard("R1 linked|not run|current|stale", "R2 linked|pass|current|none")
+	p.write("renamed.xml", junit("c::other"))
+	p.ok("board", "import", "renamed.xml", "--afresh")
+	p.wantBoard("R2 linked|not run|current|none")
 }
 
 func TestAReportThatCannotHaveTestedTheCodeIsNotCurrent(t *testing.T) {

@@ -321,7 +321,9 @@ func (e *evaluation) failures() (failures []string) {
 				failures = append(failures, run.ReportPath+": "+failure)
 			}
 		}
-		seen[run.ReportPath] = true
+		if seen[run.ReportPath] = true; run.Afresh {
+			break
+		}
 	}
 	return failures
 }

@@ -164,6 +164,21 @@ func TestAPartialRunHidesNoUnlinkedFailure(t *testing.T) {
 	}
 }
 
+func TestAFailingSubtestIsCountedOnce(t *testing.T) {
+	w := newWorld(t, trackAll)
+	w.run("a.xml", "p::TestA=fail", "p::TestA/x=fail", "p::TestB=fail", "p::TestB/x")
+	wantIn(t, strings.Join(w.board().Warnings, "\n"), "2 tests", "p::TestA/x and p::TestB")
+}
+
+func TestARunAfreshReplacesEverySuite(t *testing.T) {
+	w := newWorld(t, trackAll)
+	w.run("old runner.tap", "R1 adds=fail").Failures = []string{"bailed out"}
+	w.run("a.xml", add, sub).Complete = true
+	w.want("linked|fail|current|none")
+	w.run("a.xml", add, sub).Afresh = true
+	w.want("linked|pass|current|none, gate holds")
+}
+
 func TestTestsVanishOnlyFromTheirOwnSuite(t *testing.T) {
 	w := newWorld(t, trackAll)
 	w.run("unit-monday.trx", "a", "b", "c")

@@ -92,9 +92,20 @@ type Run struct {
 	Tracking string `json:"tracking,omitempty"`
 	// Newer are the tracked files that were newer than some of the report, unless they are too many to list.
 	Newer []string `json:"newer_files,omitempty"`
-	// Complete says that the tests which vanished with this run no longer exist.
-	Complete bool `json:"complete,omitempty"`
+	Extent
 }
+
+// Extent is the owner's word on how much of the project's tests a run holds.
+type Extent struct {
+	// Complete says that it is the whole of its suite. The tests that have vanished
+	// from that are forgotten, and its results settle failures in other reports.
+	Complete bool `json:"complete,omitempty"`
+	// Afresh says that it is all the tests there are, so that no earlier run counts.
+	Afresh bool `json:"afresh,omitempty"`
+}
+
+// Forgets reports whether the run takes earlier results off the board.
+func (e Extent) Forgets() bool { return e.Complete || e.Afresh }
 
 // sameFiles reports whether a run is known to have tested the files that another was imported with.
 func (r *Run) sameFiles(other *Run) bool {

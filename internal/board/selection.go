@@ -91,13 +91,25 @@ func (s *Standing) selection(picked map[string]map[string]Picked) Selection {
 	runs := byID(s.Runs)
 	for _, t := range s.Tests {
 		// One that has vanished may have been deleted, unless no file changed in between.
-		if t.Outcome.Failing() && !linked[t.ID] && (t.MissingFrom == "" || runs[t.Run].sameFiles(runs[t.MissingFrom])) {
+		if t.Outcome.Failing() && !linked[t.ID] && (t.MissingFrom == "" || runs[t.Run].sameFiles(runs[t.MissingFrom])) && !s.failsByASubtest(t.ID) {
 			if out.Failing++; out.Failing <= examples {
 				out.Examples = append(out.Examples, t.ID)
 			}
 		}
 	}
 	return out
+}
+
+// failsByASubtest reports whether a test only sums up a failure that is listed on its own.
+func (s *Standing) failsByASubtest(id string) bool {
+	return slices.ContainsFunc([]string{id + "/", id + "::"}, func(prefix string) bool {
+		for i, _ := s.search(prefix); i < len(s.Tests) && strings.HasPrefix(s.Tests[i].ID, prefix); i++ {
+			if s.Tests[i].Outcome.Failing() && s.Tests[i].MissingFrom == "" {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // word is a run of letters or of digits.

@@ -33,7 +33,7 @@ func (t *Latest) replace(r Result, run *Run, earlier map[string]*Run) {
 		t.FailedIn, t.FailedWith = "", "" // it passed before any edit, so this edit is no fix
 	}
 	if r.Outcome != report.Skipped && !r.Early {
-		t.StillFailing = slices.DeleteFunc(t.StillFailing, func(id string) bool { return run.Complete || earlier[id].ReportPath == run.ReportPath })
+		t.StillFailing = slices.DeleteFunc(t.StillFailing, func(id string) bool { return run.Forgets() || earlier[id].ReportPath == run.ReportPath })
 	}
 	t.Result, t.Run, t.MissingFrom = r, run.ID, ""
 }
@@ -69,7 +69,7 @@ func (s *Standing) Leads(runs []Run) bool {
 
 // Add lays a run over the standing. It returns the tests that vanished with it:
 // those of an earlier run of the same suite that this one lacks. They keep
-// their results, unless the run is complete.
+// their results, unless the run forgets them.
 func (s *Standing) Add(run Run, results []Result) (vanished []string) {
 	worst := make(map[string]Result, len(results))
 	for _, r := range results {
@@ -92,11 +92,11 @@ func (s *Standing) Add(run Run, results []Result) (vanished []string) {
 		if r, repeated := worst[t.ID]; repeated {
 			t.replace(r, &run, earlier)
 			delete(worst, t.ID)
-		} else if earlier[t.Run].ReportPath == run.ReportPath || balance[t.Run] > 0 || t.MissingFrom != "" && balance[t.MissingFrom] > 0 {
-			if t.MissingFrom == "" || run.Complete {
+		} else if run.Afresh || earlier[t.Run].ReportPath == run.ReportPath || balance[t.Run] > 0 || t.MissingFrom != "" && balance[t.MissingFrom] > 0 {
+			if t.MissingFrom == "" || run.Forgets() {
 				vanished, t.MissingFrom = append(vanished, t.ID), run.ID
 			}
-			if run.Complete {
+			if run.Forgets() {
 				continue
 			}
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ changed since, and has the owner signed it off?`,
   tieout board accept R1`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
+			debug.SetGCPercent(800) // the process is short, and nearly all that it allocates stays in use
 			return run(c.Context(), a, ops.Board, ops.None{}, a.showBoard)
 		},
 	}
@@ -58,7 +60,10 @@ func (a *app) boardInit() *cobra.Command {
 	return c
 }
 
-const completeUsage = "this is the whole suite: forget the tests that have vanished from it, and its failures in other reports"
+func extentFlags(c *cobra.Command, extent *board.Extent) {
+	c.Flags().BoolVar(&extent.Complete, "complete", false, "this is the whole suite: forget the tests that have vanished from it, and its failures in other reports")
+	c.Flags().BoolVar(&extent.Afresh, "afresh", false, "these are all the tests there are: forget the results of every other suite too")
+}
 
 func (a *app) boardRun() *cobra.Command {
 	var in ops.TestCommand
@@ -93,7 +98,7 @@ anything failed or the run was not witnessed.`,
 	c.Flags().SetInterspersed(false)
 	c.Flags().StringVar(&in.Report, "report", "", "take only the reports that it writes at `PATH`")
 	c.Flags().BoolP("quiet", "q", false, "do not pass on the command's standard output")
-	c.Flags().BoolVar(&in.Complete, "complete", false, completeUsage)
+	extentFlags(c, &in.Extent)
 	return c
 }
 
@@ -108,7 +113,7 @@ func (a *app) boardImport() *cobra.Command {
 			return run(c.Context(), a, ops.BoardImport, in, func(out ops.ImportedRun) { a.showImported(out, "Imported") })
 		},
 	}
-	c.Flags().BoolVar(&in.Complete, "complete", false, completeUsage)
+	extentFlags(c, &in.Extent)
 	return c
 }
 

@@ -96,6 +96,8 @@ func (a *app) showBoard(b board.Board) {
 		return slices.ContainsFunc(r.Tests, func(t board.Test) bool { return t.Vanished && t.Freshness == board.Stale })
 	}):
 		a.next("Run the whole suite, and forget the tests that have gone from it", "board run --complete -- COMMAND")
+	case b.Summary.Stale > 0 && b.LatestRun.CodeDigest == b.Code.Digest:
+		a.next("Run the other tests too (with --afresh, a run replaces all earlier ones)", "board run -- COMMAND")
 	case b.Summary.Stale > 0:
 		a.next("Run the tests again", "board run -- "+cmp.Or(commandLine(b.LatestRun.Command), "COMMAND"))
 	case failing != "":

@@ -17,9 +17,8 @@ import (
 // ReportInput names a test report, or a folder of them.
 type ReportInput struct {
 	Report string `json:"report"`
-	// Complete says that this is the whole of its suite, so that the tests which have vanished are forgotten,
-	// and its results settle those of other reports. It is for the owner.
-	Complete bool `json:"complete,omitempty"`
+	// Extent is for the owner.
+	board.Extent
 }
 
 // ImportedRun is a run that has just been stored.
@@ -33,7 +32,7 @@ type ImportedRun struct {
 // BoardImport imports test results.
 var BoardImport = declare("board_import", Agent, "Import a test report, or a folder of them, as one run: JUnit XML, TRX, NUnit, TAP or go test -json.",
 	onBoard(func(ctx context.Context, b *boardSpace, in ReportInput) (ImportedRun, error) {
-		if in.Complete {
+		if in.Forgets() {
 			if err := b.session.require(Owner, "forgetting the tests that have vanished"); err != nil {
 				return ImportedRun{}, err
 			}
@@ -50,7 +49,7 @@ var BoardImport = declare("board_import", Agent, "Import a test report, or a fol
 		if err != nil {
 			return ImportedRun{}, err
 		}
-		draft.Complete = in.Complete
+		draft.Extent = in.Extent
 		draft.noteNewer(found, t)
 		if err := b.noteReuse(draft, t); err != nil {
 			return ImportedRun{}, err
@@ -198,7 +197,7 @@ func (b *boardSpace) storeRun(ctx context.Context, d *runDraft, t trackedFiles) 
 	d.Failures, d.Warnings = board.FirstOf(d.Failures, mostListed), board.FirstOf(d.Warnings, mostListed)
 	if vanished := standing.Add(d.Run, d.reading.Results); len(vanished) > 0 {
 		fate := "any earlier result stays, with its own freshness, until the owner imports the whole suite with --complete"
-		if d.Complete {
+		if d.Forgets() {
 			fate = "any earlier result is forgotten"
 		}
 		d.Warnings = append(d.Warnings, fmt.Sprintf("%s vanished since an earlier run: %s; %s", say.Count(len(vanished), "test"), say.List(vanished), fate))

@@ -25,8 +25,8 @@ type TestCommand struct {
 	Command []string `json:"command"`
 	// Report is the file or folder that it writes. Without one, every report that
 	// it writes in the project is taken, or else its standard output.
-	Report   string `json:"report,omitempty"`
-	Complete bool   `json:"complete,omitempty"`
+	Report string `json:"report,omitempty"`
+	board.Extent
 	// Streams cannot come as JSON, so only the command line can have a program started.
 	Streams *Streams `json:"-"`
 }
@@ -133,7 +133,7 @@ func (b *boardSpace) importWitnessed(ctx context.Context, in TestCommand, before
 	if err != nil {
 		return out, err
 	}
-	draft.Command, draft.Complete = in.Command, in.Complete
+	draft.Command, draft.Extent = in.Command, in.Extent
 	moved := slices.Concat(checkout.Touched(before.listing, after.listing), fileset.Changed(before.files, after.files))
 	slices.Sort(moved)
 	switch moved = slices.DeleteFunc(slices.Compact(moved), found.holds); {
