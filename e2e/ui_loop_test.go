@@ -89,7 +89,7 @@ func settleTheSample(u *ui, audit func(string)) {
 	u.goTo("Overview")
 	u.press("Look at them")
 	u.press("14.8%")
-	u.sees("Calculation to accept", "Why")
+	u.sees("Calculation to accept", "Asia Pacific, Q2 2026 Actual")
 	audit("why")
 	u.press("Accept the calculation")
 	u.press("Approve")

@@ -32,7 +32,8 @@ func (p *project) openUIWith(programs string) *ui {
 // drag presses the mouse at one point and lets go at another. A JavaScript expression gives the four numbers.
 func (u *ui) drag(points string) {
 	u.t.Helper()
-	at := evaluate[[4]float64](u.tab, points)
+	u.until("the page to stop moving", `String(window.aim) === String(window.aim = `+points+`)`)
+	at := evaluate[[4]float64](u.tab, "window.aim")
 	for _, event := range []input.DispatchMouseEventParams{
 		{Type: "mousePressed", X: at[0], Y: at[1], Button: "left", Buttons: 1, ClickCount: 1},
 		{Type: "mouseMoved", X: (at[0] + at[2]) / 2, Y: at[3], Button: "left", Buttons: 1},
@@ -113,9 +114,11 @@ func TestTheReviewRoomOnRealPages(t *testing.T) {
 	u.until("the page now", `document.querySelector('.review-paper img[alt^="Page 1 now"]')`)
 	u.keys(kb.Escape)
 
-	// From the word before the figure, back to the start of its sentence.
+	// From the word before the figure, back to the one before that.
+	u.pictured()
 	u.pressElement("a mark", markOf(yearToDate))
-	u.drag(`((r) => [r.left - r.height, r.y + r.height / 2, r.left - 3.5 * r.height, r.y + r.height / 2])(` + markOf(yearToDate) + `.querySelector("rect").getBoundingClientRect())`)
+	u.until("its cell", markedCell)
+	u.drag(`((r) => [r.left - r.height, r.y + r.height / 2, r.left - 6 * r.height, r.y + r.height / 2])(` + markOf(yearToDate) + `.querySelector("rect").getBoundingClientRect())`)
 	u.until("the selected words", `document.activeElement.value === "revenue reached"`)
 	u.screenshot("review-selection")
 	u.keys("sales came to" + kb.Enter)
