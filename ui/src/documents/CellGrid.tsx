@@ -29,12 +29,33 @@ export function CellGrid({ cells }: { cells: readonly MarkedCell[] }): JSX.Eleme
   );
 }
 
+/** Part of a number reads as another number, so one that is scrolled partly out of sight is not shown at all. */
+function blankCutNumbers(scroller: HTMLElement): void {
+  const { left, right } = scroller.getBoundingClientRect();
+  const clearFrom = Math.max(left, scroller.querySelector(".labels")?.getBoundingClientRect().right ?? left);
+  const digits = new Range();
+  for (const cell of scroller.querySelectorAll(".number:not(.marked)")) {
+    digits.selectNodeContents(cell);
+    const box = digits.getBoundingClientRect();
+    cell.toggleAttribute("data-cut", box.left < clearFrom || box.right > right);
+  }
+}
+
 function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly MarkedCell[] }): JSX.Element {
   const table = useRef<HTMLTableElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new piece has its mark somewhere else
   useLayoutEffect(() => {
     const [mark, scroller] = [table.current?.querySelector<HTMLElement>(".marked"), table.current?.parentElement];
-    if (mark && scroller) scroller.scrollLeft = mark.offsetLeft + mark.offsetWidth + 24 - scroller.clientWidth;
+    if (!scroller) return;
+    if (mark) scroller.scrollLeft = mark.offsetLeft + mark.offsetWidth + 24 - scroller.clientWidth;
+    const update = (): void => blankCutNumbers(scroller);
+    const resizing = new ResizeObserver(update);
+    resizing.observe(scroller);
+    scroller.addEventListener("scroll", update);
+    return () => {
+      resizing.disconnect();
+      scroller.removeEventListener("scroll", update);
+    };
   }, [piece]);
   const marksAt = (cell: string): MarkedCell[] => marked.filter((mark) => cellId(mark) === cellId({ ...piece, cell }));
   const gap = (line?: { after_gap?: boolean }): string => (line?.after_gap ? "after-gap" : "");
