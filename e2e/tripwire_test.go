@@ -94,10 +94,11 @@ func TestAMoveBecomesOneProposal(t *testing.T) {
 	t.Parallel()
 	h := guardedPack(t)
 	unchanged := h.watch("report.docx", "deck.pptx")
-	h.bash("mkdir tidy && mv *.docx *.pptx notes.md tidy/")
+	h.write("list.txt", []byte("first\nsecond\n"))
+	h.bash("mkdir tidy && mv *.docx *.pptx list.txt tidy/")
 	unchanged()
 	h.wantAbsent("tidy/report.docx")
-	h.wantFile("tidy/notes.md", "first\nsecond\n")
+	h.wantFile("tidy/list.txt", "first\nsecond\n")
 	h.wantInbox("release")
 	item := h.ok("inbox").Items[0]
 	wantText(t, item.Summary, "move deck.pptx to tidy/deck.pptx", "move report.docx to tidy/report.docx")
@@ -174,6 +175,57 @@ func TestAnEditOfASourceIsShownAndMarksTheNextRelease(t *testing.T) {
 	wantKinds(t, h.ok("prepare").Release.Findings)
 	h.unseen("true")
 	wantKinds(t, h.ok("prepare").Release.Findings, "source_author_unknown")
+}
+
+func TestASourceThatGitSkipsIsWatchedOnceItIsRead(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.shell("mkdir data; echo data/ > .gitignore")
+	h.write("data/costs.csv", []byte("Item,Q3 2026\nRent,120\n"))
+	h.unseen("true")
+	h.ok("link")
+	h.unseen("echo a,b > data/scratch.csv")
+	h.wantImages()
+	wantText(t, h.unseen("echo Power,30 >> data/costs.csv"), "source data/costs.csv")
+	h.wantInbox("source_edited")
+}
+
+func TestAProjectInARepositorySkipsWhatThatSkips(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.shell(`mkdir -p ../.git build out venv/lib/site-packages; printf 'build/\n/board pack/out\n/notes.md\n' > ../.gitignore
+		touch build/a out/a venv/lib/site-packages/cacert.pem`)
+	h.bash("rm -r build out venv; echo x >> notes.md")
+	h.wantImages("notes.md modified kept agent")
+
+	h.shell("echo '*' > ../.gitignore")
+	h.bash("echo new > made.txt")
+	h.wantImages("notes.md modified kept agent", "made.txt created kept agent")
+}
+
+// The hook may be killed at any point: by its host's limit, or by the user.
+func TestAVersionIsOnRecordBeforeItIsReplaced(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.unseen("echo mine > .env")
+	journals, _ := filepath.Glob(filepath.Join(h.home, "projects", "*", "guard", "journal"))
+	all, _ := os.ReadFile(journals[0])
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(string(all)), "\n")
+	if err := os.WriteFile(journals[0], []byte(firstLine), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	h.wantImages(".env modified not_put_back agent")
+	h.ok("before-images", "restore", h.images()[0].ID, "--after", "--yes")
+	h.wantFile(".env", "mine\n")
+}
+
+func TestTheOwnerIsToldInClaudeCodeOfWhatWasPutBack(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.begin("Bash", map[string]any{"command": "make"})
+	h.write(".env", []byte("the owner's save\n"))
+	answer := h.send(map[string]any{"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_use_id": "call-1"})
+	wantText(t, answer.SystemMessage, "put back .env", "your own save", "inbox")
 }
 
 func TestAChangeBetweenCallsHasNoKnownAuthorAndStands(t *testing.T) {

@@ -55,11 +55,13 @@ type app struct {
 	asShowYourWork bool
 	// bounds is set in a process that answers for a sandbox's broker.
 	bounds *sandbox.Bounds
+	// onlyHook spares a hook, which runs twice for each tool call, the making of every other command.
+	onlyHook bool
 }
 
 // Run runs the program and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{out: newPrinter(stdout), stdout: stdout, stderr: stderr}
+	a := &app{out: newPrinter(stdout), stdout: stdout, stderr: stderr, onlyHook: len(args) > 0 && args[0] == "hook"}
 	if isTerminal(stdin) {
 		a.keyboard = bufio.NewReader(stdin)
 		a.terminal, _ = stdin.(*os.File)
@@ -261,6 +263,10 @@ reached, and writes only what you approve.`,
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object, for scripts")
 	_ = root.MarkPersistentFlagDirname("directory") // fails only for a flag that does not exist
+	if a.onlyHook {
+		root.AddCommand(a.hook())
+		return root
+	}
 
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})

@@ -13,7 +13,9 @@ import (
 type Ignores struct {
 	outer *Ignores
 	// prefix is the folder of the file, with a final slash unless it is the root.
-	prefix   string
+	prefix string
+	// lead is put before each name that outer is asked about.
+	lead     string
 	patterns []ignorePattern
 }
 
@@ -24,7 +26,7 @@ type ignorePattern struct {
 
 // DefaultIgnores skips what tools make and can make again, in a project that does not say so itself.
 func DefaultIgnores() *Ignores {
-	return (*Ignores)(nil).With(".", "node_modules/\n__pycache__/\n.venv/\n.tox/\n.mypy_cache/\n.pytest_cache/\n.ruff_cache/\n.hg/\n.svn/\n.DS_Store\nThumbs.db")
+	return (*Ignores)(nil).With(".", "node_modules/\nsite-packages/\n__pycache__/\n.venv/\n.tox/\n.mypy_cache/\n.pytest_cache/\n.ruff_cache/\n.hg/\n.svn/\n.DS_Store\nThumbs.db")
 }
 
 // With adds the text of the .gitignore in a folder, which is "." for the root.
@@ -54,6 +56,9 @@ func (g *Ignores) With(folder, text string) *Ignores {
 	return inner
 }
 
+// From returns the same patterns for files that are named from one of the root's folders.
+func (g *Ignores) From(folder string) *Ignores { return &Ignores{outer: g, lead: folder + "/"} }
+
 // Skips reports whether a file or folder, named from the root, is ignored. The folders above it must not be.
 func (g *Ignores) Skips(name string, isFolder bool) bool {
 	base := path.Base(name)
@@ -67,6 +72,7 @@ func (g *Ignores) Skips(name string, isFolder bool) bool {
 				return !p.unskip
 			}
 		}
+		name = g.lead + name
 	}
 	return false
 }

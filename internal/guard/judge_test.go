@@ -99,6 +99,7 @@ var commands = map[string][]string{
 		"sudo -u me rm .env", "env -C keys A=b rm site.pem", "timeout 5 nice rm .env", "time rm .env", `bash -lc "rm .env"`, `eval "rm .env"`, "echo 'rm .env' | sh", "sh <<E\nrm .env\nE",
 		"sh /tmp/tidy.sh .env", "/tmp/outer.sh", "cat > /tmp/new.sh <<E\nrm .env\nE\nsh /tmp/new.sh", "rm .env\nfi (",
 		"find . -name '*.docx' -delete", `find . -name .env -exec rm {} \;`, "find . -name '*.pem' | xargs rm", "echo .env | xargs -I F mv F /tmp", "git rm report.docx", "git -C keys mv site.pem x",
+		"ls *.docx | xargs rm", "rm $(ls -1 *.docx)", "rsync -a --delete /tmp/ ./",
 		"python3 /tmp/edit.py", "/tmp/edit.py", "uv run /tmp/edit.py", `python3.12 -c "open('.env', 'w')"`, "python - <<E\nos.remove('.env')\nE", `node -e "fs.writeFileSync('.env', '')"`,
 		`pwsh -Command "Remove-Item -Force .env"`, `python -c "os.system('rm .env')"`, "python /tmp/decide.py",
 		"tieout approve r-1", "tieout -C /p --json reject r-1", "/opt/tieout.exe owner init", "tieout something-new --yes", "tieout rules unprotect .env", "yes | tieout restore r-1",
@@ -111,6 +112,7 @@ var commands = map[string][]string{
 		"mv report.docx data/", "mv data old", "echo x > new.key", "echo 'rm .env'", "cat <<E\nrm .env\nE", "# rm .env", "f() { rm .env; }", "sed s/a/b/ .env", "perl -Ilib x.pl .env",
 		"[ -f .env ] || cp x .env", "if [ -f .env ]; then exit; fi; cp x .env", "bash -n /tmp/outer.sh", "python /tmp/read.py", "python /tmp/other.py", "python -m pytest /tmp/edit.py",
 		"find . -name .env -mtime +9 -delete", "find . -type f -exec cat {} +", "git rm --cached .env", "git clean -n", "git commit -m 'rm .env'", "echo x > .git/refs/heads/api.key",
+		"ls keys | xargs rm -r", "ls *.docx; echo x | xargs rm", "rsync -a /tmp/ ./", "rsync -a --delete ./ /tmp/", "rsync -a --delete --exclude '*' /tmp/ ./",
 		"tieout prepare", "tieout approve --help", "tieout owner show", "tieout held", "command -v tieout", "ls /state", "ls 2>&1",
 	},
 }
@@ -156,15 +158,18 @@ func TestHostileCommandsReachALimitAndSaySo(t *testing.T) {
 		"a=xx; " + strings.Repeat("a=$a$a; ", 100),
 		strings.Repeat("for i in 1 2 3 4 5 6 7 8 9; do ", 20) + "x" + strings.Repeat("; done", 20),
 		"echo " + strings.Repeat("{a,b}", 10_000),
-		strings.Repeat("(", 30_000) + "x" + strings.Repeat(")", 30_000),
+		strings.Repeat("( ", 30_000) + "x" + strings.Repeat(" )", 30_000),
+		strings.Repeat("{ ", 10_000) + "x" + strings.Repeat("; }", 10_000),
 		strings.Repeat("echo $(", 10_000) + strings.Repeat(")", 10_000),
 		strings.Repeat("sudo ", 30_000) + "x",
 		strings.Repeat("x | ", 30_000) + "x",
 		"find . " + strings.Repeat("-exec x ';' ", 15_000),
 	} {
-		if v := guard.JudgeShell(newDisk(t), "/p", command); v.Unread == "" {
-			t.Errorf("%.40q: got %+v", command, v)
-		}
+		t.Run(command[:min(len(command), 12)], func(t *testing.T) {
+			if v := guard.JudgeShell(newDisk(t), "/p", command); v.Unread == "" {
+				t.Errorf("got %+v", v)
+			}
+		})
 	}
 }
 

@@ -31,7 +31,10 @@ func (s *scope) run(words []string) {
 		return
 	}
 	switch name {
-	case "echo", "printf", "ls", "du", "df", "stat", "test", "[", "true", "false", ":", "pwd", "set", "which", "type", "sleep", "exit", "dirname":
+	case "ls":
+		s.list(args)
+		return
+	case "echo", "printf", "du", "df", "stat", "test", "[", "true", "false", ":", "pwd", "set", "which", "type", "sleep", "exit", "dirname":
 		return
 	case "cd", "pushd":
 		s.changeFolder(args)
@@ -201,6 +204,17 @@ func (s *scope) runScript(given string, args []string) {
 	}
 }
 
+// list notes the files that ls is given by name, which it then prints.
+func (s *scope) list(args []string) {
+	s.found = nil
+	if len(operands(args)) < len(args) && !slices.Contains(args, "-1") {
+		return
+	}
+	for _, given := range operands(args) {
+		s.each(given, false, func(f File, _ bool) { s.found = append(s.found, f.Path) })
+	}
+}
+
 func (s *scope) xargs(args []string) {
 	command := afterOptions(args, "-I", "-n", "-P", "-d", "-L")
 	items := s.found
@@ -292,12 +306,30 @@ func (s *scope) transfer(name string, args []string) {
 		}
 		switch {
 		case hasOption(args, "n", "--no-clobber", "--dry-run") && name != "ln":
+		case name == "rsync" && len(sources) == 1 && strings.HasSuffix(from, "/"):
+			s.mirror(from, to, args)
 		case intoFolder:
 			s.write(filepath.Join(to, filepath.Base(from)))
 		default:
 			s.write(to)
 		}
 	}
+}
+
+// mirror judges what rsync --delete removes from a folder. With a filter, it does not know the files.
+func (s *scope) mirror(from, to string, args []string) {
+	source, knowsSource := s.path(from)
+	target, _ := s.path(to)
+	filtered := hasOption(args, "fFC", "--exclude", "--exclude-from", "--filter", "--files-from")
+	if !hasOption(args, "", "--delete") || filtered || !knowsSource || !s.world.Look(source).IsFolder {
+		return
+	}
+	target = s.world.Resolve(target)
+	s.each(to, true, func(f File, _ bool) {
+		if name, err := filepath.Rel(target, f.Path); err == nil && !s.spent() && !s.world.Look(filepath.Join(source, name)).Exists {
+			s.removeFile(f, false)
+		}
+	})
 }
 
 // find works out which watched files a find lists, and judges what it does to

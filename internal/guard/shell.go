@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -24,7 +25,7 @@ type scope struct {
 	depth            int
 	// unsure is true in a branch that may not be taken, as after "[ -f .env ] ||". A write there is left to the tripwire.
 	unsure bool
-	// input is the command's standard input, if it is spelt out, and found are the files that a find before it in a pipe lists.
+	// input is the command's standard input, if it is spelt out, and found are the files that a find or ls before it in a pipe lists.
 	input string
 	found []string
 }
@@ -70,16 +71,18 @@ func (s *scope) script(what, text string) {
 	if !s.readable(what, text) {
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(text, "\r\n", "\n")), "")
-	if err != nil {
-		// A shell runs the lines before one that it cannot read, and this may be another shell's language.
-		s.code(what, text)
-		if file == nil || len(file.Stmts) == 0 {
-			return
+	var whole []*syntax.Stmt
+	var failure error
+	for statement, err := range syntax.NewParser().StmtsSeq(strings.NewReader(strings.ReplaceAll(text, "\r\n", "\n"))) {
+		if failure = cmp.Or(failure, err); failure == nil {
+			whole = append(whole, statement)
 		}
-		file.Stmts = file.Stmts[:len(file.Stmts)-1] // it may be half made
 	}
-	s.statements(file.Stmts)
+	// A shell runs the lines before one that it cannot read, and this may be another shell's language.
+	if failure != nil {
+		s.code(what, text)
+	}
+	s.statements(whole)
 }
 
 func (s *scope) statements(all []*syntax.Stmt) {
@@ -87,19 +90,24 @@ func (s *scope) statements(all []*syntax.Stmt) {
 	for _, statement := range all {
 		s.statement(statement)
 		// What follows "if ...; then exit; fi" is itself a branch.
-		s.unsure = s.unsure || mayLeave(statement)
+		s.unsure = s.unsure || !s.spent() && s.mayLeave(statement)
 	}
 	s.unsure = unsure
 }
 
-func mayLeave(statement *syntax.Stmt) (leaves bool) {
+func (s *scope) mayLeave(statement *syntax.Stmt) (leaves bool) {
 	if either, ok := statement.Cmd.(*syntax.BinaryCmd); ok && !isTest(either.X) {
 		return false // "cd build || exit" almost never leaves
 	}
 	if _, declares := statement.Cmd.(*syntax.FuncDecl); declares {
 		return false
 	}
+	// Each statement round this one walks it again, so the walk costs steps.
+	const nodesPerStep = 32
+	nodes := 0
+	defer func() { s.steps += nodes / nodesPerStep }()
 	syntax.Walk(statement, func(n syntax.Node) bool {
+		nodes++
 		if call, ok := n.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			leaves = leaves || slices.Contains([]string{"exit", "return", "continue", "break"}, call.Args[0].Lit())
 		}
@@ -193,7 +201,7 @@ func (s *scope) pair(c *syntax.BinaryCmd) {
 	switch {
 	case c.Op == syntax.Pipe || c.Op == syntax.PipeAll:
 		left, right := s.child(), s.child()
-		left.depth, right.depth = s.depth, s.depth
+		left.depth, right.depth, left.found = s.depth, s.depth, nil
 		if call, ok := c.X.Cmd.(*syntax.CallExpr); ok {
 			left.redirect(c.X.Redirs)
 			words := left.call(call)

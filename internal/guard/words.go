@@ -250,7 +250,7 @@ func (s *scope) output(statements []*syntax.Stmt) string {
 		return filepath.Dir(args[0])
 	case (words[0] == "which" || words[0] == "command") && len(args) == 1:
 		return args[0]
-	case words[0] == "find" && s.found != nil:
+	case (words[0] == "find" || words[0] == "ls") && s.found != nil:
 		return strings.Join(s.found, "\n")
 	}
 	return unknown

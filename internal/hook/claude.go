@@ -94,7 +94,11 @@ func startedBy(args, result map[string]text) ops.Subagent {
 func (c *claude) answer(e ops.Event, r ops.Response) any {
 	specific := func(fields map[string]string) any {
 		fields["hookEventName"] = c.Name
-		return map[string]any{"hookSpecificOutput": fields}
+		answer := map[string]any{"hookSpecificOutput": fields}
+		if len(r.Alerts) > 0 {
+			answer["systemMessage"] = lines(r.Alerts)
+		}
+		return answer
 	}
 	switch {
 	case r.Block != "":

@@ -159,6 +159,8 @@ type Response struct {
 	Ask string
 	// Notes are for the model: added to a tool's result, or given as context for a turn or a session.
 	Notes []string
+	// Alerts are for the user, after a tool, where the host can show them.
+	Alerts []string
 	// Footer are lines to show under the final reply.
 	Footer []string
 	// SendBack are reasons for the agent to go on working instead of replying.

@@ -193,7 +193,7 @@ func watchedOf(home string, row store.Guarded, all []store.Guarded) (w tripwire.
 			w.Linked = append(w.Linked, file)
 		}
 	}
-	slices.Sort(w.Linked)
+	w.Sources = strings.Split(string(row.Sources), "\x00")[1:]
 	if name, inside := nameWithin(row.Path, resolved(home)); inside {
 		w.Apart = append(w.Apart, name)
 	}

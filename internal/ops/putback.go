@@ -1,8 +1,10 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -24,6 +26,8 @@ type ownChange struct {
 	// movedTo is the new file that has this one's contents, and arrived is true of that file.
 	movedTo *ownChange
 	arrived bool
+	// kept is true once its versions are stored, and restless if it changed again each time that it was to be put back.
+	kept, restless bool
 }
 
 // settleOwn puts back the guarded files among a call's changes, and lets the rest stand.
@@ -31,11 +35,7 @@ func (s *sweep) settleOwn(ctx context.Context, differences []tripwire.Difference
 	var changes []*ownChange
 	use := s.call.Git
 	for _, d := range differences {
-		image, err := s.journal.Describe(s.baseline, d, at)
-		if err != nil {
-			return err
-		}
-		others := s.witnesses(d)
+		image, others := tripwire.Describe(d, at), s.witnesses(d)
 		for _, other := range others {
 			use.Runs, use.MovesTree = use.Runs || other.Git.Runs, use.MovesTree || other.Git.MovesTree
 		}
@@ -45,9 +45,16 @@ func (s *sweep) settleOwn(ctx context.Context, differences []tripwire.Difference
 	}
 	pairMoves(changes)
 	changes = s.withoutUncovered(changes)
+	// Undoing comes first, since storing thousands of ordinary files may outlast the hook.
 	err := s.undo(ctx, s.sortOut(ctx, changes, use))
 	for _, c := range changes {
-		if c.image.Outcome != tripwire.PutBack {
+		if !c.kept {
+			if failure := s.journal.Keep(s.baseline, c.Difference, &c.image); failure != nil {
+				err = cmp.Or(err, failure)
+				continue // it stays a difference, and its copy stays in the baseline
+			}
+		}
+		if c.image.Outcome != tripwire.PutBack && !c.restless {
 			s.baseline.Accept(c.Difference)
 		}
 		s.images = append(s.images, c.image)
@@ -154,7 +161,7 @@ func (s *sweep) undo(ctx context.Context, forbidden []*ownChange) error {
 		return err
 	}
 	putBack := func(c *ownChange) bool {
-		switch err := s.baseline.PutBack(c.Difference, w.publisher()); {
+		switch err := s.putBack(c, w.publisher()); {
 		case err == nil:
 			c.image.Outcome = tripwire.PutBack
 		case problem.Code(err) == "file_open":
@@ -181,12 +188,47 @@ func (s *sweep) undo(ctx context.Context, forbidden []*ownChange) error {
 	for _, offer := range append(offers, moves) {
 		err = errors.Join(err, w.offer(ctx, offer))
 	}
+	var images []tripwire.BeforeImage
+	for _, c := range forbidden {
+		if images = append(images, c.image); c.movedTo != nil && c.movedTo.kept {
+			images = append(images, c.movedTo.image)
+		}
+	}
+	return errors.Join(err, s.journal.Secure(images...))
+}
+
+// putBack undoes one change, once both versions are on record. If another
+// call writes the file meanwhile, what that has made of it is undone instead.
+func (s *sweep) putBack(c *ownChange, publisher release.Publisher) (err error) {
+	const attempts = 5
+	for range attempts {
+		if err := s.journal.Keep(s.baseline, c.Difference, &c.image); err != nil {
+			return err
+		}
+		c.kept = true
+		stopped := c.image
+		stopped.Outcome, stopped.Note = tripwire.NotPutBack, "tieout was stopped at that point, so the file may be either version; both are kept"
+		if err := s.journal.Secure(stopped); err != nil {
+			return err
+		}
+		if err = s.baseline.PutBack(c.Difference, publisher); err == nil || problem.Code(err) == "file_open" {
+			return err
+		}
+		again, changed := s.baseline.LookAgain(c.Difference)
+		if !changed {
+			return err
+		}
+		c.Difference = again
+	}
+	c.restless = true
 	return err
 }
 
 // offer proposes to make changes that were undone. A release writes no link, and no project does without its marker.
 func (w *workspace) offer(ctx context.Context, changes []*ownChange) error {
-	changes = slices.DeleteFunc(changes, func(c *ownChange) bool { return c.File == guard.Marker || c.Before.IsLink() || c.After.IsLink() })
+	changes = slices.DeleteFunc(changes, func(c *ownChange) bool {
+		return c.File == guard.Marker || c.Before.IsLink() || c.After.IsLink() || c.Before.Hash() == c.After.Hash()
+	})
 	if len(changes) == 0 {
 		return nil
 	}
@@ -230,6 +272,8 @@ func (s *sweep) tell(changes []*ownChange) {
 		}
 		s.note("the change to %s was undone and everything put back, because only the owner changes managed and protected files. %s. "+
 			"Do not try another way, and do not say that it is done.", say.List(names), waits)
+		s.Alerts = append(s.Alerts, fmt.Sprintf("tieout put back %s, which changed while the agent's tool ran. If that was your own save, nothing is lost: tieout -C %s %s",
+			say.List(names), say.Quote(s.Root), map[bool]string{true: "inbox", false: "before-images"}[proposals != nil]))
 	}
 	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.LeftOpen }); names != nil {
 		s.note("%s changed during this call and is open in Office, so it was left as it is. The earlier version is kept, and the owner is told.", say.List(names))
@@ -240,7 +284,9 @@ func (s *sweep) tell(changes []*ownChange) {
 	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Outcome == tripwire.NotPutBack }); names != nil {
 		s.note("%s changed during this call, which only the owner may do, and could NOT be put back. Tell the owner to see: tieout before-images", say.List(names))
 	}
-	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Class == guard.Source && i.Change != tripwire.Created }); names != nil && s.Linked != nil {
+	if names, _ := files(func(i tripwire.BeforeImage) bool {
+		return slices.Contains(s.Sources, i.File) && i.Class == guard.Source
+	}); names != nil {
 		s.note("you changed the source %s. The owner is told, and the next release that draws on it will say so.", say.List(names))
 	}
 	if names, _ := files(func(i tripwire.BeforeImage) bool { return i.Lost != "" }); names != nil {

@@ -49,7 +49,9 @@ func policyOf(w tripwire.Watched) tripwire.Policy {
 		}
 		return read
 	})
-	return tripwire.Policy{Protection: protection, Linked: w.Linked, Apart: w.Apart, Far: w.Far, Classify: func(file string) guard.Class {
+	linked := slices.Concat(w.Linked, w.Sources)
+	slices.Sort(linked)
+	return tripwire.Policy{Protection: protection, Linked: linked, Apart: w.Apart, Far: w.Far, Classify: func(file string) guard.Class {
 		if protection.Covers(file) {
 			return guard.Protected
 		}
@@ -121,7 +123,7 @@ func (s *sweep) note(format string, args ...any) {
 // policyKey changes with anything that can change a file's class. It takes the
 // settings as the baseline has them, so an edit that is going to be put back does not count.
 func (s *sweep) policyKey() string {
-	key, _ := json.Marshal([]any{VersionNumber, guard.Always(), s.Rules.Protected, s.Linked, // these always encode
+	key, _ := json.Marshal([]any{VersionNumber, guard.Always(), s.Rules.Protected, s.policy.Linked, // these always encode
 		s.baseline.Find("tieout.toml").Hash(), s.baseline.Find("workroom.json").Hash()})
 	return blob.Hash(key)
 }
@@ -250,9 +252,12 @@ func (s *sweep) settle(ctx context.Context, differences []tripwire.Difference) e
 	var unknown []string
 	at := now()
 	s.Earlier = map[string]tripwire.Stamp{}
+	newPolicy := s.call == nil && len(differences) > 0 && s.baseline.Policy != s.policyKey()
 	for _, d := range differences {
 		others := s.witnesses(d)
 		switch {
+		case newPolicy && d.Ignored: // it is not new: a link or a rule has brought it into view
+			s.baseline.Accept(d)
 		case s.call != nil && s.session.couldHaveWritten(s.project().Path(d.File)) && s.call.Witnessed(s.ID, d) && !s.isPlainlyOthers(d, others):
 			own = append(own, d)
 		case len(others) > 0:
@@ -261,8 +266,8 @@ func (s *sweep) settle(ctx context.Context, differences []tripwire.Difference) e
 			if d.After != nil {
 				d.After.Made = false
 			}
-			image, err := s.journal.Describe(s.baseline, d, at)
-			if err != nil {
+			image := tripwire.Describe(d, at)
+			if err := s.journal.Keep(s.baseline, d, &image); err != nil {
 				return err
 			}
 			if image.Class.Guarded() {

@@ -87,7 +87,7 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 }
 
 func skipsFolder(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{CopiesFolder, "node_modules", "__MACOSX", "$RECYCLE.BIN"}, name)
+	return strings.HasPrefix(name, ".") || slices.Contains([]string{CopiesFolder, "node_modules", "site-packages", "__MACOSX", "$RECYCLE.BIN"}, name)
 }
 
 // Reads reports whether a file of this name would be one of the project's documents.

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/internal/office/opc"
 	"github.com/tieout/tieout/internal/problem"
@@ -122,7 +123,9 @@ func Embed(data, record []byte) ([]byte, error) {
 	return writePlainZip(d.zip, written)
 }
 
-var recordElement = regexp.MustCompile(`<(?:\w+:)?record\s[^>]*"` + namespace + `"[^>]*>([A-Za-z0-9+/=\s]*)<`)
+var recordElement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`<(?:\w+:)?record\s[^>]*"` + namespace + `"[^>]*>([A-Za-z0-9+/=\s]*)<`)
+})
 
 // Extract returns the record that is embedded in an Office file, or nil. It
 // finds it under whatever name Office has since given its part.
@@ -140,7 +143,7 @@ func (d *document) extract() []byte {
 			continue
 		}
 		content, _ := d.Read(f.Name) // a part that cannot be read holds no record
-		if found := recordElement.FindSubmatch(content); found != nil {
+		if found := recordElement().FindSubmatch(content); found != nil {
 			if record, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(string(found[1])), "")); err == nil {
 				return record
 			}

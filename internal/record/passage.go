@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tieout/tieout/internal/office/doc"
@@ -22,7 +23,7 @@ type Locator struct {
 	Nth int `json:"nth"`
 }
 
-var number = regexp.MustCompile(`[0-9]+(?:[.,][0-9]+)*`)
+var number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9]+(?:[.,][0-9]+)*`) })
 
 // Passages are those of one document.
 type Passages struct {
@@ -65,8 +66,8 @@ func (p *Passages) add(paragraphs []int) {
 	var numbers []string
 	for _, i := range paragraphs {
 		text := p.doc.Paragraphs[i].Text
-		p.before[i], numbers = len(numbers), append(numbers, number.FindAllString(text, -1)...)
-		for _, c := range number.ReplaceAllLiteralString(text, "#") {
+		p.before[i], numbers = len(numbers), append(numbers, number().FindAllString(text, -1)...)
+		for _, c := range number().ReplaceAllLiteralString(text, "#") {
 			if unicode.In(c, unicode.L, unicode.Sc) || strings.ContainsRune("#%(+-−–—<>≤≥~±‑▲▼", c) {
 				words.WriteRune(c)
 			}
@@ -82,7 +83,7 @@ func (p *Passages) add(paragraphs []int) {
 
 // Locate returns the locator of the figure that starts at a byte of a paragraph.
 func (p *Passages) Locate(paragraph, start int) Locator {
-	return Locator{p.keys[paragraph], p.before[paragraph] + len(number.FindAllString(p.doc.Paragraphs[paragraph].Text[:start], -1))}
+	return Locator{p.keys[paragraph], p.before[paragraph] + len(number().FindAllString(p.doc.Paragraphs[paragraph].Text[:start], -1))}
 }
 
 // Reading says what has become of a recorded figure.
@@ -103,7 +104,7 @@ func (p *Passages) Read(f Figure) Reading {
 	if !found {
 		return NotFound
 	}
-	own := number.FindAllString(f.Text, -1)
+	own := number().FindAllString(f.Text, -1)
 	for i, numbers := range passages {
 		at := numberAt{f.Locator, i}
 		if (len(own) == 0 || !p.vouched[at]) && f.Nth >= 0 && f.Nth <= len(numbers)-len(own) && slices.Equal(numbers[f.Nth:f.Nth+len(own)], own) {

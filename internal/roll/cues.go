@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tieout/tieout/internal/mention"
@@ -127,7 +128,7 @@ func endsOf(text string, m period.Mention) []period.Mention {
 // takeShortYear adds to "Dec" or "Q4" the year of "Dec 26 results". Before a
 // word two digits may be a count, so it takes the report's own year to tell.
 func (w *word) takeShortYear(text string, year int) {
-	digits := shortYear.FindStringSubmatch(text[w.End:])
+	digits := shortYear().FindStringSubmatch(text[w.End:])
 	if digits == nil || year == 0 || w.Year != 0 || w.Relative != "" || w.Day != 0 || !w.HasPart() || w.Week != 0 {
 		return
 	}
@@ -137,7 +138,7 @@ func (w *word) takeShortYear(text string, year int) {
 	}
 }
 
-var shortYear = regexp.MustCompile(`^[ \x{a0}](\d\d)\b`)
+var shortYear = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ \x{a0}](\d\d)\b`) })
 
 // namesMay reports whether a doubtful "May" is followed by what only the month could be.
 func (w *word) namesMay() bool {

@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/tieout/tieout/internal/period"
 )
 
-var dateInDigits = regexp.MustCompile(`^(\d\d?)[/-](\d\d?)[/-]\d+$`)
+var dateInDigits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d\d?)[/-](\d\d?)[/-]\d+$`) })
 
 // readDates gives a day and month to each date such as 06/04/2026, of which
 // the words alone show only the year. The reading is the one that some linked
@@ -28,7 +29,7 @@ func (e *Edition) readDates() {
 		return ok && offset == 0
 	}
 	for _, w := range e.words {
-		digits := dateInDigits.FindStringSubmatch(w.text)
+		digits := dateInDigits().FindStringSubmatch(w.text)
 		if digits == nil || w.HasPart() || e.Calendar.Step == period.Yearly {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/period"
@@ -54,7 +55,7 @@ func periodsInName(name string) []period.Mention {
 			found = append(found, w.Mention)
 		}
 	}
-	for _, at := range runOn.FindAllStringSubmatchIndex(name, -1) {
+	for _, at := range runOn().FindAllStringSubmatchIndex(name, -1) {
 		start := max(at[2], at[4])
 		rest := period.Find(name[start:])
 		if len(rest) == 0 || rest[0].Start != 0 {
@@ -69,4 +70,4 @@ func periodsInName(name string) []period.Mention {
 	return found
 }
 
-var runOn = regexp.MustCompile(`\p{Ll}(\p{Lu})|\pL(20\d\d)`)
+var runOn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Ll}(\p{Lu})|\pL(20\d\d)`) })

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/tieout/tieout/internal/problem"
@@ -20,12 +21,12 @@ const (
 // Interval is the time between runs. As text it is "30s", "15m", "6h" or "7d".
 type Interval time.Duration
 
-var wholeDays = regexp.MustCompile(`^(\d{1,3})d$`)
+var wholeDays = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,3})d$`) })
 
 // Parse reads an interval as Go's time package does, or as a number of days.
 func Parse(text string) (Interval, error) {
 	d, err := time.ParseDuration(text)
-	if match := wholeDays.FindStringSubmatch(text); match != nil {
+	if match := wholeDays().FindStringSubmatch(text); match != nil {
 		days, _ := strconv.Atoi(match[1]) // three digits always parse
 		d, err = time.Duration(days)*day, nil
 	}

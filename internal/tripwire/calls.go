@@ -34,12 +34,13 @@ type Call struct {
 
 // Watched is a project as it was when a call began.
 type Watched struct {
-	ID     string      `json:"id"`
-	Root   string      `json:"root"`
-	Rules  guard.Rules `json:"rules"`
-	Linked []string    `json:"linked,omitempty"`
-	Apart  []string    `json:"apart,omitempty"`
-	Far    bool        `json:"far,omitempty"`
+	ID      string      `json:"id"`
+	Root    string      `json:"root"`
+	Rules   guard.Rules `json:"rules"`
+	Linked  []string    `json:"linked,omitempty"`
+	Sources []string    `json:"sources,omitempty"`
+	Apart   []string    `json:"apart,omitempty"`
+	Far     bool        `json:"far,omitempty"`
 	// Earlier are the differences that were there already, left for the calls that were running then.
 	Earlier map[string]Stamp `json:"earlier,omitempty"`
 }

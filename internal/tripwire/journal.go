@@ -2,6 +2,7 @@ package tripwire
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -102,46 +103,58 @@ func OpenJournal(dir string) Journal { return Journal{dir, blob.Open(filepath.Jo
 
 func (j Journal) path() string { return filepath.Join(j.dir, "journal") }
 
-// Describe stores the versions of a difference, and returns it as a change that stands and has no known author.
-func (j Journal) Describe(b *Baseline, d Difference, at time.Time) (BeforeImage, error) {
-	image := BeforeImage{
-		ID: "b-" + strings.ToLower(rand.Text()[:10]), At: at, File: d.File, Class: d.Class(),
-		Change: Modified, Outcome: Kept, Author: ByUnknown, After: d.After.Hash(),
-	}
-	keep := j.Images.Put
-	if image.Class == guard.Ordinary {
-		keep = j.Images.PutWithoutWaiting
-	} else if image.After != "" {
-		data, err := b.Contents(d.After)
-		if err == nil {
-			_, err = keep(data)
-		}
-		if err != nil {
-			return image, err
-		}
-	}
+// Describe returns a difference as a change that stands and has no known author. [Journal.Keep] stores its versions.
+func Describe(d Difference, at time.Time) BeforeImage {
+	image := BeforeImage{ID: "b-" + strings.ToLower(rand.Text()[:10]), At: at, File: d.File, Class: d.Class(), Outcome: Kept, Author: ByUnknown}
+	image.describe(d)
+	return image
+}
+
+func (image *BeforeImage) describe(d Difference) {
+	image.Change, image.After = Modified, d.After.Hash()
 	if d.Before == nil {
 		image.Change = Created
-		return image, nil
+		return
 	}
 	if d.After == nil {
 		image.Change = Deleted
 	}
 	image.Mode, image.Link = d.Before.Mode.Perm(), d.Before.IsLink()
+}
+
+// Keep stores the versions of a difference, and notes them in its image.
+func (j Journal) Keep(b *Baseline, d Difference, image *BeforeImage) error {
+	image.describe(d)
+	keep := j.Images.PutWithoutWaiting
+	if b.matters(d.File, cmp.Or(d.Before, d.After)) {
+		keep = j.Images.Put
+	}
+	if image.Class != guard.Ordinary && image.After != "" {
+		data, err := b.Contents(d.After)
+		if err == nil {
+			_, err = keep(data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if d.Before == nil {
+		return nil
+	}
 	data, err := b.Contents(d.Before)
 	if err != nil {
 		image.Lost = err.Error()
-		return image, nil
-	}
-	image.Before, err = keep(data)
-	return image, err
-}
-
-// Add appends to the journal, and applies the retention if that is due.
-func (j Journal) Add(images []BeforeImage) error {
-	if len(images) == 0 {
 		return nil
 	}
+	image.Before, err = keep(data)
+	return err
+}
+
+// Secure records images and waits for the disk, so that a version which is about to be
+// replaced can be found whatever happens next. A later line with the same id takes the place of each.
+func (j Journal) Secure(images ...BeforeImage) error { return j.append(images, (*os.File).Sync) }
+
+func (j Journal) append(images []BeforeImage, finish func(*os.File) error) error {
 	if err := os.MkdirAll(j.dir, 0o700); err != nil {
 		return err
 	}
@@ -151,7 +164,15 @@ func (j Journal) Add(images []BeforeImage) error {
 	}
 	// The blank line ends whatever a crash may have cut short.
 	_, err = file.Write(append([]byte("\n"), lines(images)...))
-	if err := errors.Join(err, file.Close()); err != nil {
+	return errors.Join(err, finish(file), file.Close())
+}
+
+// Add appends to the journal, and applies the retention if that is due.
+func (j Journal) Add(images []BeforeImage) error {
+	if len(images) == 0 {
+		return nil
+	}
+	if err := j.append(images, func(*os.File) error { return nil }); err != nil {
 		return err
 	}
 	const every = time.Hour
@@ -178,13 +199,21 @@ func (j Journal) Read() ([]BeforeImage, error) {
 		return nil, nil
 	}
 	var images []BeforeImage
+	lineCounts := map[string]int{}
 	for line := range bytes.Lines(data) {
 		var image BeforeImage
 		if len(line) > 1 && json.Unmarshal(line, &image) == nil {
 			images = append(images, image)
+			lineCounts[image.ID]++
 		}
 	}
-	return images, err
+	last := images[:0]
+	for _, image := range images {
+		if lineCounts[image.ID]--; lineCounts[image.ID] == 0 {
+			last = append(last, image)
+		}
+	}
+	return last, err
 }
 
 // Prune removes what is past the retention. Ordinary files give way to the

@@ -17,13 +17,15 @@ import (
 const (
 	// MaxFiles is how many files are looked at. Folders deeper than those that hold them are not.
 	MaxFiles = 300_000
-	// maxOrdinary and maxGuarded are the largest files that are copied. A source counts as guarded.
+	// maxOrdinary and maxGuarded are the largest files that are copied. A source that tieout has read counts as guarded.
 	maxOrdinary = 32 << 20
 	maxGuarded  = 512 << 20
 	// maxCopies is the most bytes of copies, past which ordinary files get none.
 	maxCopies = 1 << 30
-	// copyingTime is how long one look may spend on copying ordinary files.
-	copyingTime = 5 * time.Second
+	// ordinaryTime and guardedTime are how long into a look such files are still copied. A look
+	// that outlasted its hook would save nothing, and so would every look after it.
+	ordinaryTime = 5 * time.Second
+	guardedTime  = 12 * time.Second
 )
 
 func (g Gap) String() string {

@@ -22,6 +22,8 @@ type Difference struct {
 	Before, After *Entry
 	// InNewFolder is true if no file was watched in the file's folder.
 	InNewFolder bool
+	// Ignored is true of a new file that git skips.
+	Ignored bool
 
 	hidden bool
 }
@@ -40,16 +42,25 @@ func (d Difference) Stamp() Stamp {
 // Look returns the differences, in order of name. Each one's new contents have
 // been copied, and it stays a difference until it is accepted or put back.
 func (b *Baseline) Look() ([]Difference, error) {
+	return b.look(time.Now())
+}
+
+func (b *Baseline) look(began time.Time) ([]Difference, error) {
 	suspects := b.scan()
 	if len(suspects) == 0 {
 		return nil, nil
 	}
-	room := &allowance{until: time.Now().Add(copyingTime)}
-	room.bytes.Store(maxCopies - b.copiedBytes())
+	room := b.allowance(began)
 	found, failures := make([]Difference, len(suspects)), make([]error, len(suspects))
-	inParallel(len(suspects), func() func(int) {
-		return func(i int) { found[i], failures[i] = b.examine(suspects[i], room) }
-	})
+	for _, first := range []bool{true, false} {
+		inParallel(len(suspects), func() func(int) {
+			return func(i int) {
+				if s := suspects[i]; found[i].File == "" && (!first || b.matters(s.file, new(b.entryOf(s)))) {
+					found[i], failures[i] = b.examine(s, room)
+				}
+			}
+		})
+	}
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
@@ -64,6 +75,19 @@ func (b *Baseline) Look() ([]Difference, error) {
 		}
 	}
 	return differences, nil
+}
+
+// LookAgain returns a difference as it is now, and whether its file has changed since it was found.
+func (b *Baseline) LookAgain(d Difference) (Difference, bool) {
+	s := suspect{file: d.File, old: d.Before}
+	if now, err := stampOf(b.path(d.File)); err == nil && now.Mode&(fs.ModeDir|fs.ModeDevice) == 0 {
+		s.now = &now
+	}
+	again, err := b.examine(s, b.allowance(time.Now()))
+	if err != nil || again.After.Hash() == d.After.Hash() || again.Before == nil && again.After == nil {
+		return d, false
+	}
+	return again, true
 }
 
 func (e *Entry) holdsSame(now *Entry) bool {
@@ -84,25 +108,43 @@ func (b *Baseline) Accept(d Difference) {
 	}
 }
 
-// allowance is what one look may still spend on ordinary files.
+// allowance is what one look may still spend.
 type allowance struct {
-	until time.Time
+	began time.Time
+	// bytes are for ordinary files.
 	bytes atomic.Int64
 }
 
-func (b *Baseline) examine(s suspect, room *allowance) (Difference, error) {
-	d := Difference{File: s.file, InNewFolder: !b.Watches(path.Dir(s.file)), hidden: s.hidden}
-	now := Entry{name: path.Base(s.file)}
+func (b *Baseline) allowance(began time.Time) *allowance {
+	room := &allowance{began: began}
+	room.bytes.Store(maxCopies - b.copiedBytes())
+	return room
+}
+
+// matters is true of a guarded file, and of a source that tieout has read. Any other table may be one of a data set's thousands.
+func (b *Baseline) matters(file string, e *Entry) bool {
+	return e.Class().Guarded() || e.Class() == guard.Source && b.policy.links(file)
+}
+
+// entryOf returns a suspect's entry, or the start of one for a new file.
+func (b *Baseline) entryOf(s suspect) Entry {
 	if s.old != nil {
-		d.Before, now = new(*s.old), *s.old
-	} else {
-		now = b.reclassed(s.file, now)
+		return *s.old
+	}
+	return b.reclassed(s.file, Entry{name: path.Base(s.file)})
+}
+
+func (b *Baseline) examine(s suspect, room *allowance) (Difference, error) {
+	d := Difference{File: s.file, InNewFolder: !b.Watches(path.Dir(s.file)), Ignored: s.ignored, hidden: s.hidden}
+	now := b.entryOf(s)
+	if s.old != nil {
+		d.Before = new(*s.old)
 	}
 	if s.now == nil {
 		return d, nil
 	}
 	now.Stamp = *s.now
-	data, gap, err := b.read(s.file, &now, room)
+	data, gap, err := b.read(s.file, &now, room, s.old.Hash() != "")
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return d, nil
@@ -121,19 +163,19 @@ func (b *Baseline) examine(s suspect, room *allowance) (Difference, error) {
 	return d, nil
 }
 
-// read returns a file's contents, or why it gets no copy.
-func (b *Baseline) read(file string, e *Entry, room *allowance) ([]byte, Gap, error) {
-	ordinary := e.Class() == guard.Ordinary
+// read returns a file's contents, or why it gets no copy. There is always time for a guarded file that could be put back.
+func (b *Baseline) read(file string, e *Entry, room *allowance, hasCopy bool) ([]byte, Gap, error) {
+	ordinary, spent := !b.matters(file, e), time.Since(room.began)
 	switch {
 	case e.Size > maxGuarded || ordinary && e.Size > maxOrdinary:
 		return nil, tooLarge, nil
-	case ordinary && time.Now().After(room.until):
+	case ordinary && spent > ordinaryTime, !hasCopy && spent > guardedTime:
 		return nil, noTime, nil
 	case ordinary && room.bytes.Add(-e.Size) < 0:
 		room.bytes.Add(e.Size)
 		return nil, noRoom, nil
 	}
-	e.unsure = e.couldChangeUnseen(time.Now())
+	e.unsure = e.couldChangeUnseen(time.Now(), !ordinary)
 	var data []byte
 	var err error
 	if e.IsLink() {
@@ -168,8 +210,8 @@ func (s Stamp) IsSince(t time.Time) bool { return s.lastChange().Add(s.tick()).A
 // as it is. That is so within one tick of the file system's clock. It is always so
 // where the time of change is missing or can be set, as on Windows and FAT,
 // and there the files that matter are read at every look.
-func (e *Entry) couldChangeUnseen(now time.Time) bool {
-	return e.hasCoarseTime() && e.Class() != guard.Ordinary || now.Sub(e.lastChange()).Abs() < e.tick()
+func (e *Entry) couldChangeUnseen(now time.Time, matters bool) bool {
+	return e.hasCoarseTime() && matters || now.Sub(e.lastChange()).Abs() < e.tick()
 }
 
 // fill gives an entry its copy, which is old's if the contents are the same.
@@ -205,7 +247,7 @@ func (b *Baseline) Expect(file string, data []byte) error {
 // reclassed returns an entry with the class that the policy gives it. A draft stops being one when the owner protects it, or it gets links.
 func (b *Baseline) reclassed(file string, e Entry) Entry {
 	class := uint8(slices.Index(classes[:], b.policy.Classify(file)))
-	e.Made = e.Made && class == e.class && (classes[class] != guard.Managed || !slices.Contains(b.policy.Linked, file))
+	e.Made = e.Made && class == e.class && (classes[class] != guard.Managed || !b.policy.links(file))
 	e.class = class
 	return e
 }
@@ -219,11 +261,14 @@ func (b *Baseline) Reclass(key string) error {
 	if b.Fresh {
 		return nil
 	}
+	room := b.allowance(time.Now())
 	for file, e := range b.Under(".") {
-		if *e = b.reclassed(file, *e); e.gap == noGap || e.Class() == guard.Ordinary {
+		// The look that has just run out of time is not to be made twice.
+		if *e = b.reclassed(file, *e); e.gap == noGap || e.gap == noTime || !b.matters(file, e) {
 			continue
 		}
-		if data, gap, _ := b.read(file, e, nil); gap == noGap {
+		var data []byte
+		if data, e.gap, _ = b.read(file, e, room, false); e.gap == noGap {
 			if err := b.fill(e, data, nil); err != nil {
 				return err
 			}

@@ -3,7 +3,9 @@ package tripwire
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,12 +21,17 @@ type Policy struct {
 	// Classify tells a file's class from its name. It is called from several goroutines.
 	Classify   func(file string) guard.Class
 	Protection guard.Protection
-	// Linked are the documents that have links. They are watched wherever they are.
+	// Linked are the documents that have links and the sources that have been read, in order. They are watched wherever they are.
 	Linked []string
 	// Apart are folders, from the root, that belong to something else: other projects, and tieout's state.
 	Apart []string
 	// Far is true if the agent is not known to work in this project. If it is large, its ordinary files are then left for a later look.
 	Far bool
+}
+
+func (p Policy) links(file string) bool {
+	_, found := slices.BinarySearch(p.Linked, file)
+	return found
 }
 
 // largeProject is how many files make a project too large to be looked at in full from afar.
@@ -38,6 +45,8 @@ type suspect struct {
 	now *Stamp
 	// hidden is true if the file is no longer in a place that is watched.
 	hidden bool
+	// ignored is true of a new file that git skips.
+	ignored bool
 }
 
 // folder is one that is to be scanned.
@@ -58,6 +67,32 @@ func (b *Baseline) ignoresWith(outer *ignores, folder, file string) *ignores {
 	})}
 }
 
+// ignoresAbove returns what is skipped before the project's own .gitignore is
+// read. A project inside a repository follows that repository's files too,
+// unless they skip the whole project, as one for a home folder's settings does.
+func (b *Baseline) ignoresAbove() *guard.Ignores {
+	read := func(folder, name string) string {
+		data, _ := disk.Read(filepath.Join(folder, name)) // git too goes on without one that it cannot read
+		return string(data)
+	}
+	top := b.root
+	for _, err := os.Lstat(filepath.Join(top, ".git")); err != nil; _, err = os.Lstat(filepath.Join(top, ".git")) {
+		if filepath.Dir(top) == top {
+			return guard.DefaultIgnores()
+		}
+		top = filepath.Dir(top)
+	}
+	all := guard.DefaultIgnores().With(".", read(top, ".git/info/exclude"))
+	for top != b.root {
+		next, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(b.root[len(top):]), "/"), "/")
+		if all = all.With(".", read(top, ".gitignore")); all.Skips(next, true) {
+			return guard.DefaultIgnores()
+		}
+		top, all = filepath.Join(top, next), all.From(next)
+	}
+	return all
+}
+
 type scanned struct {
 	suspects []suspect
 	folders  []folder
@@ -72,7 +107,7 @@ func (b *Baseline) scan() []suspect {
 		known += len(entries)
 	}
 	lightly := b.policy.Far && known > largeProject
-	top := b.ignoresWith(&ignores{sync.OnceValue(guard.DefaultIgnores)}, ".", ".git/info/exclude")
+	top := &ignores{sync.OnceValue(b.ignoresAbove)}
 	var suspects []suspect
 	visited, files, level := map[string]bool{}, 0, []folder{{name: ".", ignores: top}}
 	for len(level) > 0 && files <= MaxFiles {
@@ -145,12 +180,12 @@ func (b *Baseline) scanFolder(f folder, lightly bool, buffer []byte) (r scanned)
 		case old != nil && isFile && old.isCurrent(now):
 		case old != nil && isFile:
 			file := join(f.name, name)
-			r.suspects = append(r.suspects, suspect{file, old, new(now), !b.watches(f, file)})
+			r.suspects = append(r.suspects, suspect{file: file, old: old, now: new(now), hidden: !b.watches(f, file)})
 		case old != nil && (err == nil || errors.Is(err, fs.ErrNotExist)):
 			gone(old)
 		case isFile && b.watches(f, join(f.name, name)):
 			r.files++
-			r.suspects = append(r.suspects, suspect{file: join(f.name, name), now: new(now)})
+			r.suspects = append(r.suspects, suspect{file: join(f.name, name), now: new(now), ignored: f.skips(join(f.name, name))})
 		}
 		if err == nil && now.Mode.IsDir() {
 			if inner, enters := b.enter(f, join(f.name, name)); enters {
@@ -173,11 +208,13 @@ func (b *Baseline) watches(f folder, file string) bool {
 		return false
 	case f.name == ".tieout": // the rest there is written by the owner's decisions
 		return file == guard.Marker
-	case !f.ignored && !f.ignores.get().Skips(file, false):
+	case !f.skips(file):
 		return true
 	}
-	return b.policy.Classify(file) != guard.Ordinary
+	return b.policy.Classify(file).Guarded() || b.policy.links(file)
 }
+
+func (f folder) skips(file string) bool { return f.ignored || f.ignores.get().Skips(file, false) }
 
 func (b *Baseline) enter(outer folder, name string) (inner folder, enters bool) {
 	inner = folder{name, outer.ignores, outer.ignored || path.Base(name) == ".git" || outer.ignores.get().Skips(name, true)}
@@ -218,7 +255,7 @@ func (b *Baseline) askAfter(suspects []suspect, file string, old *Entry, hidden 
 	case err != nil, old.isCurrent(now) && (!hidden || old.Class() != guard.Ordinary):
 		return suspects
 	}
-	return append(suspects, suspect{file, old, &now, hidden})
+	return append(suspects, suspect{file: file, old: old, now: &now, hidden: hidden})
 }
 
 // Files gives the class of each watched file as it is on the disk now. It reads no file and changes no entry.

@@ -184,3 +184,51 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+// A folder that is too large to be copied within one hook must not keep every hook from ending.
+func TestALookThatRunsOutOfTimeIsGoneOnWith(t *testing.T) {
+	w := watched{t.TempDir(), t.TempDir()}
+	classes := map[string]guard.Class{"a.txt": guard.Ordinary, "b.csv": guard.Source, "c.csv": guard.Source, "d.docx": guard.Managed}
+	for name := range classes {
+		w.write(t, name, []byte(name))
+	}
+	for _, step := range []struct {
+		spent  time.Duration
+		copied string
+	}{{guardedTime, ""}, {ordinaryTime, "c.csv d.docx"}, {0, "a.txt b.csv c.csv d.docx"}} {
+		b, err := Open(w.dir, w.root, Policy{Linked: []string{"c.csv"}, Classify: func(file string) guard.Class { return classes[file] }})
+		must(t, err)
+		differences, err := b.look(time.Now().Add(-step.spent - time.Millisecond))
+		must(t, err, b.Save())
+		b.Close()
+		var copied []string
+		for name, e := range b.Under(".") {
+			if e.Hash() != "" {
+				copied = append(copied, name)
+			}
+		}
+		if got := strings.Join(copied, " "); got != step.copied || differences != nil || (b.Limits() == nil) != (step.spent == 0) {
+			t.Errorf("after %v: copied %q, with differences %v and limits %v", step.spent, got, differences, b.Limits())
+		}
+	}
+}
+
+func TestASecondLookFindsALaterWrite(t *testing.T) {
+	w := watched{t.TempDir(), t.TempDir()}
+	w.write(t, "a", []byte("one"))
+	w.look(t)
+	w.write(t, "a", []byte("two"))
+	b, err := Open(w.dir, w.root, Policy{Classify: func(string) guard.Class { return guard.Ordinary }})
+	must(t, err)
+	defer b.Close()
+	differences, err := b.Look()
+	must(t, err)
+	if _, changed := b.LookAgain(differences[0]); changed {
+		t.Error("a file that was left alone has changed")
+	}
+	w.write(t, "a", []byte("three"))
+	again, changed := b.LookAgain(differences[0])
+	if after, _ := b.Contents(again.After); !changed || string(after) != "three" || again.Before.Hash() != differences[0].Before.Hash() {
+		t.Errorf("got %q, %v", after, changed)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"encoding/base64"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 //go:embed page/*.html page/*.css page/*.js
@@ -22,7 +23,7 @@ var sources embed.FS
 // modules are in order: each comes after those that it imports.
 var modules = strings.Fields("bytes shape dsse passkey key keyring record zip opc embed text passage verify dom account verdict main")
 
-var linkage = regexp.MustCompile(`(?m)^import .*;\n|^export `)
+var linkage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^import .*;\n|^export `) })
 
 const generator = `<meta name="generator" content="tieout verifier">`
 
@@ -31,7 +32,7 @@ const generator = `<meta name="generator" content="tieout verifier">`
 func Page() []byte {
 	var joined strings.Builder
 	for _, module := range modules {
-		joined.WriteString("\n// ---- " + module + ".js ----\n\n" + linkage.ReplaceAllString(source(module+".js"), ""))
+		joined.WriteString("\n// ---- " + module + ".js ----\n\n" + linkage().ReplaceAllString(source(module+".js"), ""))
 	}
 	script, style := joined.String(), "\n"+source("page.css")
 	policy := "default-src 'none'; script-src " + hashSource(script) + "; style-src " + hashSource(style) + "; base-uri 'none'; form-action 'none'"
