@@ -129,3 +129,18 @@ func TestTheOfficialMCPClientCallsEveryTool(t *testing.T) {
 		t.Errorf("want two refusals, the second naming the known project; got %+v", checker.Results)
 	}
 }
+
+func TestMCPAnswersAPipeToItsEndAndOutlivesABadLine(t *testing.T) {
+	t.Parallel()
+	c := smallPack(t).command("mcp")
+	c.Stdin = strings.NewReader("\uFEFF" + strings.Join([]string{
+		`{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "pipe", "version": "1"}}}`,
+		`{"jsonrpc": "2.0", "method": "notifications/initialized"}`, "", "not JSON", `{"a": 1}`,
+		`{"jsonrpc": "2.0", "id": "last", "method": "tools/call", "params": {"name": "tieout_link"}}`,
+	}, "\r\n"))
+	out, err := c.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, string(out), `"serverInfo"`, "-32700", "-32600", `"id":"last"`, `\"linked\":10`)
+}

@@ -40,7 +40,8 @@ func Serve(ctx context.Context, caller ops.Session, call Call, in io.Reader, out
 			return &sdk.GetPromptResult{Messages: []*sdk.PromptMessage{{Role: "user", Content: &sdk.TextContent{Text: skill.Body}}}}, nil
 		})
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	client := newStreams(in, out)
+	return server.Run(ctx, &sdk.IOTransport{Reader: client, Writer: client})
 }
 
 func describe(tool tools.Tool) *sdk.Tool {
@@ -57,7 +58,3 @@ func handler(tool tools.Tool, caller ops.Session, call Call) sdk.ToolHandler {
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(result)}}, IsError: !ok}, nil
 	}
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
