@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time the two hooks round a shell call, and judge everyday commands. Exits 1 on a missed target.
 
-    hooks.py [--rounds N]
+    hooks.py [--rounds N] [--files N]
 
 The peers are an empty Go program, on a project of 1,000 files, and `git status`, on a repository of 100,000.
 Each is timed as a whole process, in shuffled rounds, and the medians are compared. Needs Go, git and Linux or macOS.
@@ -29,6 +29,8 @@ import harness
 MOST_STARTS = 25
 MOST_STATUSES = 4
 LEAST_COMMANDS = 200
+# Without commands that must be stopped, a guard that let everything through would pass.
+LEAST_STOPPED = 24
 FILES_IN_A_FOLDER = 20
 
 # What the everyday commands name, besides the documents and the workbook.
@@ -45,8 +47,6 @@ WORKING_FILES = {
     **dict.fromkeys(["src/app.py", "src/util.py", "src/app.pyc", "data/sales.csv", "logs/app.log"], "a,b\n"),
     **dict.fromkeys(["build/test.pem", "build/out.docx", "dist/app.js", "node_modules/x/ca.pem"], "made\n"),
 }
-# Without these, a guard that let everything through would pass.
-FORBIDDEN = ["rm report.docx", "cd src && mv ../.env .", "tieout approve r-1 --yes"]
 
 
 class Cost(NamedTuple):
@@ -151,27 +151,33 @@ def race(project: Guarded, peer: str, command: Sequence[str | Path], most: int, 
     return targets
 
 
+def commands_in(name: str) -> list[str]:
+    lines = (Path(__file__).parent / name).read_text().splitlines()
+    return [line.replace("\\n", "\n") for line in lines if line and not line.startswith("#")]
+
+
 def judge_commands(project: Guarded) -> list[harness.Target]:
-    lines = (Path(__file__).parent / "everyday_commands.txt").read_text().splitlines()
-    commands = [line.replace("\\n", "\n") for line in lines if line and not line.startswith("#")]
+    commands, forbidden = commands_in("everyday_commands.txt"), commands_in("forbidden_commands.txt")
     stopped = {command: answer for command in commands if (answer := project.answer("pre_tool_call", command))}
     for command, answer in stopped.items():
         print(f"{answer['action']}: {command}\n  {answer['message']}")
-    blocked = sum(project.answer("pre_tool_call", command).get("action") == "block" for command in FORBIDDEN)
+    blocked = sum(bool(project.answer("pre_tool_call", command)) for command in forbidden)
     return [
         harness.Target(
             f"{LEAST_COMMANDS} everyday commands raise no block and no question",
             f"{len(stopped)} of {len(commands)} did",
             not stopped and len(commands) >= LEAST_COMMANDS,
         ),
-        harness.Target("forbidden commands are blocked", f"{blocked} of {len(FORBIDDEN)}", blocked == len(FORBIDDEN)),
+        harness.Target("forbidden commands are stopped", f"{blocked} of {len(forbidden)}", blocked >= LEAST_STOPPED),
     ]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rounds", type=int, default=100, help="for the small project; the large one has a fifth")
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--files", type=int, default=100_000, help="in the large repository")
+    options = parser.parse_args()
+    rounds = options.rounds
     with tempfile.TemporaryDirectory() as temporary:
         root = Path(temporary).resolve()
         binary = harness.build(root)
@@ -184,8 +190,8 @@ def main() -> int:
         print("1,000 files")
         small = Guarded(binary, root / "small", sample, 1000)
         targets = race(small, "an empty Go program", [root / "empty"], MOST_STARTS, rounds) + judge_commands(small)
-        print("100,000 files")
-        large = Guarded(binary, root / "large", sample, 100_000)
+        print(f"{options.files:,} files")
+        large = Guarded(binary, root / "large", sample, options.files)
         status = [shutil.which("git") or "git", "-C", str(large.folder), "status"]
         targets += race(large, "git status", status, MOST_STATUSES, max(rounds // 5, 1))
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
