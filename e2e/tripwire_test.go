@@ -198,7 +198,11 @@ func TestAProjectInARepositorySkipsWhatThatSkips(t *testing.T) {
 	h.bash("rm -r build out venv; echo x >> notes.md")
 	h.wantImages("notes.md modified kept agent")
 
-	h.shell("echo '*' > ../.gitignore")
+	h.shell("mkdir build; touch build/test.pem")
+	time.Sleep(30 * time.Millisecond) // past the time in which a file counts as new
+	if note := h.bash("echo '*' > ../.gitignore"); note != "" {
+		t.Errorf("a file that came into view was taken for a new one: %s", note)
+	}
 	h.bash("echo new > made.txt")
 	h.wantImages("notes.md modified kept agent", "made.txt created kept agent")
 }

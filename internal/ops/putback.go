@@ -81,7 +81,7 @@ func pairMoves(changes []*ownChange) {
 
 // withoutUncovered takes in the files that are not new at all, but have come into view.
 func (s *sweep) withoutUncovered(changes []*ownChange) []*ownChange {
-	if !s.baseline.Cut && !slices.ContainsFunc(changes, func(c *ownChange) bool { return path.Base(c.File) == ".gitignore" }) {
+	if !s.baseline.Cut && !s.baseline.NewView && !slices.ContainsFunc(changes, func(c *ownChange) bool { return path.Base(c.File) == ".gitignore" }) {
 		return changes
 	}
 	return slices.DeleteFunc(changes, func(c *ownChange) bool {
@@ -256,7 +256,7 @@ func (w *workspace) offer(ctx context.Context, changes []*ownChange) error {
 func (s *sweep) tell(changes []*ownChange) {
 	files := func(which func(tripwire.BeforeImage) bool) (names, proposals []string) {
 		for _, c := range changes {
-			if !which(c.image) {
+			if !which(c.image) || c.arrived && c.image.Outcome == tripwire.PutBack {
 				continue
 			}
 			if names = append(names, c.File); c.image.Proposal != "" && !slices.Contains(proposals, c.image.Proposal) {

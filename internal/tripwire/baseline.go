@@ -100,6 +100,8 @@ type header struct {
 	Pack int `json:"pack"`
 	// Cut is true if the project has more than MaxFiles files.
 	Cut bool `json:"cut,omitempty"`
+	// Above is what git skips besides what the project's own files say.
+	Above []layer `json:"above,omitempty"`
 	// Gaps counts the files that have no copy, by the reason.
 	Gaps map[Gap]int `json:"gaps,omitempty"`
 }
@@ -109,6 +111,8 @@ type Baseline struct {
 	header
 	// Fresh is true if there was no index, and Damaged if that is because it could not be read.
 	Fresh, Damaged bool
+	// NewView is true if a look has found Above changed, so that old files may have come into view.
+	NewView bool
 
 	root, dir string
 	policy    Policy

@@ -3,9 +3,7 @@ package tripwire
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,6 +25,8 @@ type Policy struct {
 	Apart []string
 	// Far is true if the agent is not known to work in this project. If it is large, its ordinary files are then left for a later look.
 	Far bool
+	// Confined is true where nothing above the project can be read, as in a sandbox's broker.
+	Confined bool
 }
 
 func (p Policy) links(file string) bool {
@@ -67,32 +67,6 @@ func (b *Baseline) ignoresWith(outer *ignores, folder, file string) *ignores {
 	})}
 }
 
-// ignoresAbove returns what is skipped before the project's own .gitignore is
-// read. A project inside a repository follows that repository's files too,
-// unless they skip the whole project, as one for a home folder's settings does.
-func (b *Baseline) ignoresAbove() *guard.Ignores {
-	read := func(folder, name string) string {
-		data, _ := disk.Read(filepath.Join(folder, name)) // git too goes on without one that it cannot read
-		return string(data)
-	}
-	top := b.root
-	for _, err := os.Lstat(filepath.Join(top, ".git")); err != nil; _, err = os.Lstat(filepath.Join(top, ".git")) {
-		if filepath.Dir(top) == top {
-			return guard.DefaultIgnores()
-		}
-		top = filepath.Dir(top)
-	}
-	all := guard.DefaultIgnores().With(".", read(top, ".git/info/exclude"))
-	for top != b.root {
-		next, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(b.root[len(top):]), "/"), "/")
-		if all = all.With(".", read(top, ".gitignore")); all.Skips(next, true) {
-			return guard.DefaultIgnores()
-		}
-		top, all = filepath.Join(top, next), all.From(next)
-	}
-	return all
-}
-
 type scanned struct {
 	suspects []suspect
 	folders  []folder
@@ -107,7 +81,8 @@ func (b *Baseline) scan() []suspect {
 		known += len(entries)
 	}
 	lightly := b.policy.Far && known > largeProject
-	top := &ignores{sync.OnceValue(b.ignoresAbove)}
+	b.readAbove()
+	top := &ignores{sync.OnceValue(func() *guard.Ignores { return ignoresOf(b.Above) })}
 	var suspects []suspect
 	visited, files, level := map[string]bool{}, 0, []folder{{name: ".", ignores: top}}
 	for len(level) > 0 && files <= MaxFiles {
