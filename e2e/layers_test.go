@@ -22,7 +22,8 @@ var layers = strings.Fields(`
 	tripwire guard compare
 	checkout sywdb board
 	evidence proof
-	roll refresh ties anchor edition workpaper sample
+	sample author
+	roll refresh ties anchor edition workpaper
 	meaning health
 	link totals match mention fact
 	layout
@@ -33,7 +34,7 @@ var layers = strings.Fields(`
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("author layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

@@ -231,3 +231,12 @@ func IsUnitLine(text string) bool {
 	p.readUnit(text[:min(len(text), maxPhrase)])
 	return p.onlyUnit
 }
+
+// Stated returns what some headings, innermost first, state about a number under them.
+func Stated(headings ...string) Meaning {
+	var s stated
+	for _, text := range headings {
+		s = s.under(readPhrase(text).stated)
+	}
+	return s.Meaning
+}

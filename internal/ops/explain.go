@@ -2,15 +2,12 @@ package ops
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/sheet"
@@ -130,45 +127,8 @@ func (r *reading) users(cell fact.Fact) []ties.Spot {
 	return slices.DeleteFunc(r.Spots(), func(s ties.Spot) bool { return !slices.Contains(s.Judgement().Facts, cell) })
 }
 
-// cell finds the number that the caller means by data.xlsx!Sheet!B2. The file
-// and the sheet may be left out where only one fits.
-func (r *reading) cell(name string) (fact.Fact, error) {
-	const hint = "write it as 'data.xlsx!Sheet!B2'; list a workbook's cells with: tieout cells FILE"
-	cut := strings.LastIndex(name, "!")
-	row, col, ok := sheet.ParseAddress(strings.ToUpper(name[cut+1:]))
-	if !ok {
-		return fact.Fact{}, problem.New("bad_input", "%q does not end in a cell's address", name).WithHint(hint)
-	}
-	// Excel's own spellings are 'P&L'!B2 and '[data.xlsx]P&L'!B2.
-	plain := strings.NewReplacer("'", "", "[", "", "]", "!").Replace
-	within := plain(name[:max(cut, 0)])
-	var sheets []*sheet.Sheet
-	var refs []fact.Ref
-	for _, source := range r.Facts.Sources {
-		for _, s := range source.Workbook.Sheets {
-			spellings := []string{"", s.Name, source.File, source.File + "!" + s.Name, path.Base(source.File) + "!" + s.Name}
-			if slices.ContainsFunc(spellings, func(spelling string) bool { return project.SameName(plain(spelling), within) }) {
-				sheets, refs = append(sheets, s), append(refs, fact.Ref{File: source.File, Sheet: s.Name, Cell: sheet.Address(row, col)})
-			}
-		}
-	}
-	switch {
-	case len(refs) == 0:
-		return fact.Fact{}, problem.New("not_found", "%s: the project's sources have no such file and sheet", name).WithHint(hint)
-	case len(refs) > 1:
-		return fact.Fact{}, problem.New("ambiguous", "%s could be %s or %s", name, refs[0], refs[1]).WithHint(hint)
-	}
-	if found, ok := r.Facts.At(refs[0]); ok {
-		return found, nil
-	}
-	holds := "is empty"
-	if c, filled := sheets[0].At(row, col); filled && c.Kind == sheet.Unknown {
-		holds = "has no value: " + sheets[0].Strings[c.String]
-	} else if filled {
-		holds = "holds " + say.Quote(say.Clip(sheets[0].Text(c), 40)) + ", which is a heading or not a number"
-	}
-	return fact.Fact{}, problem.New("not_a_number", "%s %s", refs[0], holds).WithHint(hint)
-}
+// cell finds the number that the caller means by data.xlsx!Sheet!B2.
+func (r *reading) cell(name string) (fact.Fact, error) { return r.Facts.Named(name) }
 
 // OneCell names a cell as data.xlsx!Sheet!B2.
 type OneCell struct {

@@ -17,8 +17,20 @@ type Error struct {
 	Hint    string `json:"hint"`
 	// Challenge comes with the code needs_assertion: what a passkey must sign, in base64url.
 	Challenge string `json:"challenge,omitempty"`
+	// Errors list each thing that is wrong, where an input can be wrong in several places.
+	Errors []Detail `json:"errors,omitempty"`
 
 	cause error
+}
+
+// Detail is one thing that is wrong with an input.
+type Detail struct {
+	Code string `json:"code"`
+	// At is its place in the input, such as slides[2].title.
+	At      string `json:"at"`
+	Message string `json:"message"`
+	// Example is a valid piece of input of that kind.
+	Example string `json:"example"`
 }
 
 // New formats a message as fmt.Errorf does; a %w operand stays reachable
@@ -44,7 +56,7 @@ func (e *Error) Unwrap() error { return e.cause }
 func From(err error) *Error {
 	shaped := &Error{Code: "failed", Message: err.Error(), cause: err}
 	if inner, ok := errors.AsType[*Error](err); ok {
-		shaped.Code, shaped.Hint, shaped.Challenge = inner.Code, inner.Hint, inner.Challenge
+		shaped.Code, shaped.Hint, shaped.Challenge, shaped.Errors = inner.Code, inner.Hint, inner.Challenge, inner.Errors
 	}
 	return shaped
 }

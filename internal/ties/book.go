@@ -74,6 +74,8 @@ type Document struct {
 	// Inherited is set for a copy of a recipe's model. Compared is the newest recipe that it was compared with.
 	Inherited *Inheritance `json:"inherited,omitempty"`
 	Compared  string       `json:"compared,omitempty"`
+	// Made is set for a document that tieout created.
+	Made *Made `json:"made,omitempty"`
 	// Dash is nil unless its tables have written zero as a dash.
 	Dash *Dash `json:"dash,omitempty"`
 	// Figures are in reading order.

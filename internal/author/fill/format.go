@@ -1,0 +1,139 @@
+package fill
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/link"
+)
+
+// format is how a figure is written.
+type format struct {
+	plus, brackets, grouped bool
+	// sign is the currency as it is written, and suffix the scale or unit.
+	sign, suffix string
+	decimals     int
+	scale        int
+	unit         figure.Unit
+	currency     string
+}
+
+var formatPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\+?)(\(?)([A-Z]{0,2}\p{Sc}|[A-Z]{3} ?)?(#,##0|#,###|0)(?:\.(0{1,6}))?( ?[%a-zA-Z][a-z ]*)?(\)?)$`)
+})
+
+func parseFormat(code string) (f format, ok bool) {
+	// Excel's own way to ask for brackets.
+	code, negative, hasNegative := strings.Cut(strings.ReplaceAll(code, "_)", ""), ";")
+	m := formatPattern().FindStringSubmatch(code)
+	if m == nil || len(m[2]) != len(m[7]) || hasNegative && negative != "("+code+")" {
+		return f, false
+	}
+	f = format{plus: m[1] != "", brackets: m[2] != "" || hasNegative, sign: m[3], grouped: m[4] != "0", decimals: len(m[5]), suffix: m[6]}
+	// What a suffix means is what any reader of the document will take it for.
+	read, ok := figure.Parse(f.sign+"1.5"+f.suffix, figure.Options{})
+	f.scale, f.unit, f.currency = read.Scale, read.Unit, read.Currency
+	return f, ok
+}
+
+// write gives an amount, which is in whole units, and reports whether any of it is left after rounding.
+func (f format) write(amount decimal.Decimal, decimalMark rune) (text string, shows bool) {
+	rounded := amount.Shift(int32(-f.scale)).Round(int32(f.decimals))
+	whole, fraction, _ := strings.Cut(rounded.Abs().StringFixed(int32(f.decimals)), ".")
+	point, group := ".", ","
+	if decimalMark == ',' {
+		point, group = group, point
+	}
+	for at := len(whole) - 3; f.grouped && at > 0; at -= 3 {
+		whole = whole[:at] + group + whole[at:]
+	}
+	text = f.sign + strings.TrimSuffix(whole+point+fraction, point) + f.suffix
+	switch {
+	case rounded.IsNegative() && f.brackets:
+		text = "(" + text + ")"
+	case rounded.IsNegative():
+		text = "-" + text
+	case rounded.IsPositive() && f.plus:
+		text = "+" + text
+	}
+	return text, amount.IsZero() || !rounded.IsZero()
+}
+
+// code is the format as Excel spells it.
+func (f format) code() string {
+	quoted := func(s string) string {
+		if s == "" || s == "%" {
+			return s
+		}
+		return `"` + s + `"`
+	}
+	digits := "0"
+	if f.grouped {
+		digits = "#,##0"
+	}
+	digits += strings.TrimSuffix("."+strings.Repeat("0", f.decimals), ".") + strings.Repeat(",", f.scale/3)
+	if f.unit == figure.Percent {
+		f.suffix = "%"
+	}
+	plain := quoted(f.sign) + digits + quoted(f.suffix)
+	switch {
+	case f.brackets:
+		return plain + "_);(" + plain + ")"
+	case f.plus:
+		return "+" + plain + ";-" + plain + ";" + plain
+	}
+	return plain
+}
+
+// ExcelCode returns a slot's format as Excel spells it.
+func ExcelCode(code string) (string, bool) {
+	f, ok := parseFormat(code)
+	return f.code(), ok
+}
+
+// signOf is how a currency is written before an amount.
+func signOf(currency string) string {
+	if sign, known := map[string]string{"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}[currency]; known {
+		return sign
+	}
+	if len(currency) > 1 && currency[0] < 0x80 {
+		return currency + " "
+	}
+	return currency
+}
+
+// defaultFormat suits a quantity's unit and size. Headed says that a heading states its scale.
+func (q *Quantity) defaultFormat(headed bool) format {
+	f := format{grouped: true, unit: q.unit, decimals: 1}
+	cell := q.cells[0]
+	shown, ok := figure.Parse(cell.Table.Sheet.Text(cell.Cell()), figure.Options{InTable: true})
+	if ok && q.operation != link.PercentChange && q.operation != link.Share && q.operation != link.Ratio {
+		f.decimals = min(shown.Decimals, 2)
+	}
+	switch size := math.Abs(q.Amount()); {
+	case q.unit == figure.Money && headed:
+		f.unit = figure.None
+	case q.unit == figure.Money || q.unit == figure.None && !headed:
+		f.sign, f.currency = signOf(q.currency), q.currency
+		if suffixes := map[bool][2]string{true: {"m", "bn"}, false: {" million", " billion"}}[f.sign != ""]; size >= 1e9 {
+			f.scale, f.suffix, f.decimals = 9, suffixes[1], 1
+		} else if size >= 1e6 {
+			f.scale, f.suffix, f.decimals = 6, suffixes[0], 1
+		} else if size >= 1e3 {
+			f.decimals = 0
+		}
+	default:
+		f.suffix = map[figure.Unit]string{figure.Percent: "%", figure.Points: "pp", figure.BasisPoints: "bps", figure.Multiple: "x"}[q.unit]
+	}
+	return f
+}
+
+// spelling is the format as a slot would give it.
+func (f format) spelling() string {
+	return f.sign + "#,##0" + strings.TrimSuffix("."+strings.Repeat("0", f.decimals), ".") + f.suffix
+}
