@@ -138,6 +138,8 @@ type State struct {
 	Project, Branch string
 	Settings        Settings
 	Criteria        []Criterion
+	// NearMisses are the lines that look like requirements and are none.
+	NearMisses []Criterion
 	// Links are those of the links file, and then the claims.
 	Links Links
 	// Runs are in the order in which they add up.
@@ -290,11 +292,12 @@ func (s *scope) test(p Picked) Test {
 	if p.Flaky {
 		caution("flaky: it passed only on a retry")
 	}
-	if failed := s.runs[p.FailedIn]; failed != nil && p.Outcome == report.Pass {
+	if failed := s.runs[p.FailedIn]; p.Outcome == report.Pass {
 		switch at := slices.IndexFunc(p.StillFailing, func(id string) bool { return s.alike(s.runs[id], run) }); {
 		case at >= 0:
 			t.Disputed, failed = true, s.runs[p.StillFailing[at]]
 			caution("it fails in %s (run %s) on the same files", failed.ReportPath, failed.ID)
+		case failed == nil:
 		case failed.sameFiles(run):
 			t.Flaky = true
 			caution("flaky: it failed in run %s, and no tracked file changed before it passed", failed.ID)
@@ -332,6 +335,11 @@ func (e *evaluation) warnings(b Board) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if len(e.Settings.Tracked) == 0 && slices.ContainsFunc(e.Criteria, func(c Criterion) bool { _, own := e.Settings.TrackedFor(c.ID); return !own }) {
 		warn("nothing is tracked, so freshness is unknown; list the code and the tests under tracked in %s", SettingsFile)
+	}
+	for _, c := range e.NearMisses {
+		if _, found := b.Find(c.ID); !found {
+			warn("%s, line %d, is not read as a requirement; to make it one, write it as: - [%s] What must be true", c.File, c.Line, c.ID)
+		}
 	}
 	if e.Altered {
 		warn("the history of decisions was altered, so no acceptance holds until the owner has run: tieout log review")

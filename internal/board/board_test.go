@@ -50,11 +50,23 @@ func TestAFailureStandsUntilItsOwnReportIsWrittenAgain(t *testing.T) {
 	w.want("linked|pass|current|stale disputed")
 	wantIn(t, w.board().Chat(), "⚠️ R1", "it fails in linux.xml")
 	wantIn(t, w.board().Rebuttal(), "failing: R1")
+	wantIn(t, w.board().Markdown(nil), "| pass (see the cautions) |")
 	w.run("linux.xml", add+"=skipped")
 	w.run("windows.xml", add)
 	w.want("linked|pass|current|stale disputed")
 	w.run("new name.trx", add).Complete = true
 	w.want("linked|pass|current|accepted flaky, gate holds")
+}
+
+func TestARetryElsewhereLeavesAnOlderFailureStanding(t *testing.T) {
+	w := newWorld(t, trackAll)
+	w.run("linux.xml", add+"=fail")
+	w.edit("src/add.py")
+	w.run("windows.xml", add+"=fail")
+	w.run("windows.xml", add)
+	w.files["src/add.py"] = ""
+	w.run("windows.xml", add)
+	w.want("linked|pass|current|none disputed")
 }
 
 func TestAnUnrelatedEditSettlesNoFailure(t *testing.T) {

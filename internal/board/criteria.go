@@ -32,7 +32,28 @@ var (
 	requirementLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s\p{Zs}]*(?:[-*+]|\d+[.)])[\s\p{Zs}]+(?:\[[ xX]\][\s\p{Zs}]+)?\[([A-Za-z][\w.-]{0,31})\][\s\p{Zs}]+(.*)$`)
 	})
+	// looseLine is a list item that starts with an ID in brackets, however it is dressed, unless that is a Markdown link.
+	looseLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\s\p{Zs}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?[^\pL\pN\[]*\[ ?([A-Za-z][\w.-]*) ?\](?:$|[^(\[])`)
+	})
 )
+
+// NearMisses returns the lines of a file that were perhaps meant as requirements, such as "- **[R1]** text", with only their IDs and places.
+func NearMisses(file, text string) (misses []Criterion) {
+	lines := strings.Split(withoutComments(text), "\n")
+	for number, fenced := range fencedLines(lines) {
+		if fenced {
+			continue
+		}
+		if strict := requirementLine().FindStringSubmatch(lines[number]); strict != nil && collapse(strict[2]) != "" {
+			continue
+		}
+		if parts := looseLine().FindStringSubmatch(lines[number]); parts != nil && strings.ContainsAny(parts[1], "0123456789") {
+			misses = append(misses, Criterion{ID: parts[1], File: file, Line: number + 1})
+		}
+	}
+	return misses
+}
 
 // ReadCriteria adds the requirements of one Markdown file to those read before.
 func ReadCriteria(criteria []Criterion, file, text string) ([]Criterion, error) {

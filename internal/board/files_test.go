@@ -35,12 +35,20 @@ func TestRequirementLines(t *testing.T) {
 	wantIn(t, fmt.Sprint(err), "b.md, line 2", "a.md, line 1")
 }
 
+func TestALineThatOnlyLooksLikeARequirementIsMentioned(t *testing.T) {
+	s := newWorld(t, trackAll).state()
+	s.NearMisses = NearMisses("c.md", "- **[A1]** a\n- [ ] [A2]: b\n-[A3] c\n• [A4] d\n- [A5]\n- [A6] sound\n- [RFC1](link)\n- see [A7]\n- [R1]: said again\n```\n- [A8]: shown\n```")
+	if warnings := s.Evaluate().Warnings; len(warnings) != 5 || !strings.HasPrefix(warnings[4], "c.md, line 5,") {
+		t.Errorf("got %q", warnings)
+	}
+}
+
 func FuzzReadCriteria(f *testing.F) {
 	f.Add("- [ ] [R1] a <!-- b\n--> c\n  d\n```\n1. [R2] e\n```\n\u00a0\n---")
 	f.Fuzz(func(t *testing.T, text string) {
 		criteria, _ := ReadCriteria(nil, "c.md", text)
-		for _, c := range criteria {
-			if c.Text == "" || c.Line < 1 || c.Line > strings.Count(text, "\n")+1 {
+		for _, c := range append(criteria, NearMisses("c.md", text)...) {
+			if c.ID == "" || c.Line < 1 || c.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("got %+v", c)
 			}
 		}

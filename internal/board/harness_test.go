@@ -2,6 +2,7 @@ package board
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,14 @@ import (
 	"github.com/tieout/tieout/internal/board/fileset"
 	"github.com/tieout/tieout/internal/board/report"
 )
+
+// TestMain makes the property test repeatable. Flags on the command line still win.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // world is a project in memory, with the requirements R1 and R2, linked to the tests add and sub.
 type world struct {

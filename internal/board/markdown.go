@@ -154,8 +154,12 @@ func (b Board) writeTable(p *page, rows []Requirement) {
 		for _, l := range r.Evidence {
 			links = append(links, "evidence: "+code(l.File))
 		}
+		outcome := string(r.Outcome)
+		if r.Outcome == report.Pass && len(r.Cautions()) > 0 {
+			outcome += " (see the cautions)"
+		}
 		const most = 10
-		p.row(prose(r.ID), prose(r.Text), strings.Join(FirstOf(links, most), "<br>"), string(r.Outcome), string(r.Freshness), r.Review.Words())
+		p.row(prose(r.ID), prose(r.Text), strings.Join(FirstOf(links, most), "<br>"), outcome, string(r.Freshness), r.Review.Words())
 	}
 }
 

@@ -28,6 +28,8 @@ type boardSpace struct {
 	folder   checkout.Folder
 	settings board.Settings
 	criteria []board.Criterion
+	// nearMisses are the lines of the criteria files that only look like requirements.
+	nearMisses []board.Criterion
 	// filed are the links in the repository's file.
 	filed board.Links
 }
@@ -158,6 +160,7 @@ func (b *boardSpace) readCriteria() error {
 		}
 		if err == nil {
 			b.criteria, err = board.ReadCriteria(b.criteria, file, text)
+			b.nearMisses = append(b.nearMisses, board.NearMisses(file, text)...)
 		}
 		if err != nil {
 			return err
@@ -225,7 +228,7 @@ func (b *boardSpace) tracked(stamps trust) (t trackedFiles, err error) {
 
 // state gathers all that the board is made from.
 func (b *boardSpace) state(ctx context.Context, stamps trust) (*board.State, error) {
-	s := &board.State{Project: b.Root, Branch: b.folder.Branch(), Settings: b.settings, Criteria: b.criteria}
+	s := &board.State{Project: b.Root, Branch: b.folder.Branch(), Settings: b.settings, Criteria: b.criteria, NearMisses: b.nearMisses}
 	var t trackedFiles
 	files := parallel() // the disk and the database are read side by side
 	files.Go(func() (err error) {
@@ -303,7 +306,7 @@ func (s *Session) describeBoard() []byte {
 		return []byte(err.Error())
 	}
 	listing, err := b.listTracked()
-	return listing.AppendTo(fmt.Appendln(nil, b.settings, b.criteria, b.filed, folder.Branch(), err))
+	return listing.AppendTo(fmt.Appendln(nil, b.settings, b.criteria, b.nearMisses, b.filed, folder.Branch(), err))
 }
 
 // Board reads the requirements board.

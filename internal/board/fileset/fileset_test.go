@@ -2,12 +2,21 @@ package fileset
 
 import (
 	"crypto/sha256"
+	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// TestMain makes the property test repeatable. Flags on the command line still win.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func setOf(names ...string) (s Set) {
 	for _, name := range slices.Compact(slices.SortedFunc(slices.Values(names), Compare)) {

@@ -2085,6 +2085,7 @@ export interface components {
             stale_because: string[];
         };
         BoardRun: {
+            afresh?: boolean;
             branch: string;
             code_digest: string;
             command?: string[];
@@ -2102,6 +2103,7 @@ export interface components {
             run_id: string;
             tests: number;
             tracked_files: number;
+            tracking?: string;
             warnings: string[];
             witnessed: boolean;
         };
@@ -2128,6 +2130,7 @@ export interface components {
             partial?: boolean;
             run_id?: string;
             test_id: string;
+            vanished?: boolean;
             witnessed?: boolean;
         };
         Build: {
@@ -3160,6 +3163,7 @@ export interface components {
             conversation?: string;
         };
         ReportInput: {
+            afresh?: boolean;
             complete?: boolean;
             report: string;
         };
@@ -3568,6 +3572,7 @@ export interface components {
             wrong: number;
         };
         TestCommand: {
+            afresh?: boolean;
             command: string[];
             complete?: boolean;
             report?: string;
