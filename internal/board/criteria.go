@@ -30,7 +30,7 @@ func (c Criterion) Wording() string {
 var (
 	listItem        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s`) })
 	requirementLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s\p{Zs}]*(?:[-*+]|\d+[.)])[\s\p{Zs}]+(?:\[[ xX]\][\s\p{Zs}]+)?\[([A-Za-z][\w.-]{0,31})\][\s\p{Zs}]+(.*)$`)
+		return regexp.MustCompile(`^[\s\p{Zs}]*(?:[-*+]|\d+[.)])[\s\p{Zs}]+(?:\[[\p{Zs}xX]\][\s\p{Zs}]+)?\[([A-Za-z][\w.-]{0,31})\][\s\p{Zs}]+(.*)$`)
 	})
 	// looseLine is a list item that starts with an ID in brackets, however it is dressed, unless that is a Markdown link.
 	looseLine = sync.OnceValue(func() *regexp.Regexp {

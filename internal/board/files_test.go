@@ -13,7 +13,7 @@ import (
 
 func TestRequirementLines(t *testing.T) {
 	for text, want := range map[string]string{
-		"- [R1] a   b\n* [x] [R2] c\n\t12) [ ]\u00a0[b.2_-] d":             "R1:1 a b;R2:2 c;b.2_-:3 d",
+		"- [R1] a   b\n* [x] [R2] c\n\t12) [\u00a0]\u00a0[b.2_-] d":        "R1:1 a b;R2:2 c;b.2_-:3 d",
 		"- [RX] no digit\n- [1R] x\n[R1] x\n- [R2]\n-[R3] x\n- [R4](a) b":  "",
 		"- [R" + strings.Repeat("1", 32) + "] too long":                    "",
 		"<!--\n- [R1] a\n-->\n- [R2] b <!-- c --> d\n\n<!--\n- [R3] e":     "R2:4 b d;R3:7 e",

@@ -2387,6 +2387,7 @@ export interface components {
         FileProblem: {
             challenge?: string;
             code?: string;
+            errors?: components["schemas"]["ProblemDetail"][];
             file: string;
             hint?: string;
             message?: string;
@@ -2828,9 +2829,16 @@ export interface components {
             paragraph: number;
             start: number;
         };
+        ProblemDetail: {
+            at: string;
+            code: string;
+            example: string;
+            message: string;
+        };
         ProblemError: {
             challenge?: string;
             code: string;
+            errors?: components["schemas"]["ProblemDetail"][];
             hint: string;
             message: string;
         };
