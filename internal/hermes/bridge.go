@@ -26,7 +26,7 @@ bridge = sys.modules["tieout_bridge"] = types.ModuleType("tieout_bridge")
 exec(compile(sources["__init__"], "tieout_bridge/__init__.py", "exec"), bridge.__dict__)
 bridge.serve(sources, requests)`
 
-// bridgeIdle is how long a bridge outlives its last call. It is longer than a device sign-in, which lives in one.
+// bridgeIdle is how long a bridge outlives its last call.
 const bridgeIdle = 20 * time.Minute
 
 // Args are the keyword arguments of a call.

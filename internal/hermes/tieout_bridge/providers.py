@@ -1,0 +1,67 @@
+"""Model providers and their credentials."""
+
+import contextlib
+import threading
+import time
+from typing import Any
+
+from hermes_cli import auth, credential_lifecycle, models
+from hermes_cli.config import get_env_value
+from hermes_cli.provider_catalog import provider_catalog
+
+from tieout_bridge import concurrent
+
+
+def known() -> list[dict[str, Any]]:
+    return [
+        {
+            "id": provider.slug,
+            "name": provider.label,
+            "auth": provider.auth_type,
+            "keys": provider.api_key_env_vars,
+            "address": provider.base_url_env_var,
+        }
+        for provider in provider_catalog()
+    ]
+
+
+def _signed_in(provider: dict[str, Any]) -> bool:
+    if provider["id"] not in auth.PROVIDER_REGISTRY:
+        return any(get_env_value(name) for name in provider["keys"]) or bool(auth.read_credential_pool(provider["id"]))
+    status = auth.get_auth_status(provider["id"])
+    return bool(status.get("configured") or status.get("logged_in"))
+
+
+@concurrent
+def usable(seconds: float) -> dict[str, list[str]]:
+    """The models of each provider that is signed in. One that is slow to list them gets Hermes' built-in list."""
+    found: dict[str, list[str]] = {}
+
+    def look(provider: dict[str, Any]) -> None:
+        with contextlib.suppress(Exception):  # one provider's trouble must not hide the others
+            if _signed_in(provider):
+                name = provider["id"]
+                found[name] = list(getattr(models, "_PROVIDER_MODELS", {}).get(name, []))
+                found[name] = models.cached_provider_model_ids(name) or found[name]
+
+    looks = [threading.Thread(target=look, args=(provider,), daemon=True) for provider in known()]
+    deadline = time.monotonic() + seconds
+    for thread in looks:
+        thread.start()
+    for thread in looks:
+        thread.join(max(0, deadline - time.monotonic()))
+    return dict(found)
+
+
+def key_was_set(provider: str, name: str) -> None:
+    auth.unsuppress_credential_source(provider, f"env:{name}")
+
+
+def keys_were_removed(names: list[str]) -> None:
+    """Hermes keeps a copy of each key in its pool, which would go on working."""
+    for name in names:
+        credential_lifecycle.purge_env_credential_references(name)
+
+
+def sign_out(provider: str) -> bool:
+    return bool(auth.clear_provider_auth(provider))
