@@ -45,8 +45,8 @@ var deskShare struct {
 	site *deskSite
 }
 
-// sharedDesk is the one site that tests share, since each Python process costs a second. It has no gateway and no
-// model. A test keeps to its own board, profile or names.
+// sharedDesk is the one site that tests share, since each Python process costs a second. It has no gateway, and
+// its model says "Done." to everything. A test keeps to its own board, profile or names.
 func sharedDesk(t *testing.T) *desk {
 	t.Helper()
 	program := testenv.Hermes(t)
@@ -57,7 +57,7 @@ func sharedDesk(t *testing.T) *desk {
 		if err != nil {
 			t.Fatal(err)
 		}
-		d := layOutDesk(t, program, home, "http://"+freeDeskAddress(t)+"/v1")
+		d := layOutDesk(t, program, home, startModelFor(func(func()) {}).url)
 		d.start()
 		deskShare.site = d.deskSite
 	}

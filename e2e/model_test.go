@@ -56,15 +56,17 @@ type transcript struct {
 	reply    string
 }
 
-func startModel(t *testing.T) *scriptedModel {
-	m := &scriptedModel{}
+func startModel(t *testing.T) *scriptedModel { return startModelFor(t.Cleanup) }
+
+func startModelFor(cleanup func(func())) *scriptedModel {
+	m := &scriptedModel{answered: map[string]bool{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `{"data": [{"id": "scripted", "context_length": 200000}]}`)
 	})
 	routes.HandleFunc("POST /v1/chat/completions", m.complete)
 	server := httptest.NewServer(routes)
-	t.Cleanup(server.Close)
+	cleanup(server.Close)
 	m.url = server.URL + "/v1"
 	return m
 }

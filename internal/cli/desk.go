@@ -25,7 +25,7 @@ func (a *app) desk() *cobra.Command {
 	c := &cobra.Command{Use: "desk", Short: "Be the backend of the DeskRPG app"}
 	c.PersistentFlags().StringVar(&which.home, "hermes-home", "", "the `DIR` of Hermes' gateway; HERMES_HOME or ~/.hermes if not given")
 	c.PersistentFlags().StringVar(&which.program, "hermes", "", "the hermes `PROGRAM`; the one on PATH if not given")
-	c.AddCommand(a.deskServe(&which))
+	c.AddCommand(a.deskServe(&which), a.deskMigrate(&which))
 	return c
 }
 

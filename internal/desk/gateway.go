@@ -71,8 +71,7 @@ func newGateway(host *wire.Host, address *url.URL) *gateway {
 // forward passes on a request whose key has been checked. Rest is its path after any /p/{profile}.
 func (g *gateway) forward(w http.ResponseWriter, r *http.Request, profile string, rest []string) {
 	homes := g.host.Hermes.Homes
-	foreign := profile != "" && profile != homes.Own
-	if foreign && !g.allows(w, r, profile, rest) {
+	if profile = cmp.Or(profile, homes.Own); profile != homes.Own && !g.confine(w, r, profile, rest) {
 		return
 	}
 	proxy := httputil.ReverseProxy{
@@ -80,39 +79,67 @@ func (g *gateway) forward(w http.ResponseWriter, r *http.Request, profile string
 		Rewrite:      func(p *httputil.ProxyRequest) { p.SetURL(g.address) },
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { g.unreachable(w, err) },
 	}
-	if foreign {
-		if !g.checksProfileKeys(r, profile) {
-			r.Header.Set("Authorization", "Bearer "+ownerKey(homes))
-		}
-		if slices.Equal(rest, []string{"v1", "runs"}) {
-			r.Header.Del("Accept-Encoding")
-			proxy.ModifyResponse = func(response *http.Response) error { return g.noteRun(response, profile) }
-		}
+	if startsRun(rest) {
+		r.Header.Del("Accept-Encoding")
+		proxy.ModifyResponse = func(response *http.Response) error { return g.noteRun(response, profile) }
 	}
+	// An answer may begin before the request's body has been read to its end, and must not cut that short.
+	_ = http.NewResponseController(w).EnableFullDuplex()
 	proxy.ServeHTTP(w, r)
 }
 
-// allows reports whether a profile's request would stay within that profile, and answers it if not.
-func (g *gateway) allows(w http.ResponseWriter, r *http.Request, profile string, rest []string) bool {
+func startsRun(rest []string) bool { return slices.Equal(rest, []string{"v1", "runs"}) }
+
+// confine readies a profile's request for Hermes. If it would not stay within that profile, it answers it instead.
+func (g *gateway) confine(w http.ResponseWriter, r *http.Request, profile string, rest []string) bool {
 	if _, err := match(profileRoutes, r, rest); err != nil {
 		send(w, http.StatusNotFound, errNoRoute.Body())
 		return false
 	}
+	// A gateway that was started before multiplexing was switched on ignores the prefix, and would answer as the
+	// owner. One that heeds it refuses a name that no profile can have.
+	if status, err := g.status(r.Context(), "", "p", "-", "health"); err != nil {
+		g.unreachable(w, err)
+		return false
+	} else if status != http.StatusNotFound {
+		send(w, http.StatusNotFound, unserved)
+		return false
+	}
+	knowsProfiles := g.checksProfileKeys(r, profile)
 	if run := r.PathValue("run"); run != "" {
-		if starter, _ := g.runs.Load(run); starter != profile {
-			send(w, http.StatusNotFound, wire.Object{"error": wire.Object{"message": "Run not found: " + run, "type": "invalid_request_error", "code": "run_not_found"}})
+		if starter, known := g.runs.Load(run); starter != profile && (known || !knowsProfiles) {
+			send(w, http.StatusNotFound, hermesError("run_not_found", "Run not found: "+run))
 			return false
 		}
 	}
-	// A gateway that was started before multiplexing was switched on ignores the prefix, and would answer as the
-	// owner. One that heeds it refuses a name that no profile can have.
-	status, err := g.status(r.Context(), "", "p", "-", "health")
-	if err != nil {
-		g.unreachable(w, err)
-	} else if status != http.StatusNotFound {
-		send(w, http.StatusNotFound, unserved)
+	if startsRun(rest) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			g.unreachable(w, err)
+			return false
+		}
+		// Stored responses are in one table too, and none of them is this profile's.
+		if f := wire.ParseFields(body); f.Err() != nil {
+			send(w, http.StatusBadRequest, hermesError("invalid_json", "Invalid JSON"))
+			return false
+		} else if f.Given("previous_response_id") {
+			send(w, http.StatusNotFound, hermesError("response_not_found", "Previous response not found"))
+			return false
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
 	}
-	return status == http.StatusNotFound
+	if key := r.Header.Get("Idempotency-Key"); key != "" { // and so are remembered answers
+		r.Header.Set("Idempotency-Key", profile+":"+key)
+	}
+	if !knowsProfiles {
+		r.Header.Set("Authorization", "Bearer "+ownerKey(g.host.Hermes.Homes))
+	}
+	return true
+}
+
+// hermesError has the shape of the API server's own.
+func hermesError(code, message string) wire.Object {
+	return wire.Object{"error": wire.Object{"message": message, "type": "invalid_request_error", "code": code}}
 }
 
 // checksProfileKeys reports whether the gateway takes a profile's own key, as versions after 0.19.0 do. It asks with

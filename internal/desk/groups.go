@@ -3,10 +3,17 @@ package desk
 import (
 	"slices"
 
+	"github.com/tieout/tieout/internal/desk/cron"
+	"github.com/tieout/tieout/internal/desk/profiles"
+	"github.com/tieout/tieout/internal/desk/skills"
 	"github.com/tieout/tieout/internal/desk/wire"
 )
 
 // groups is every route but /deskrpg/info.
 func groups(host *wire.Host) []wire.Group {
-	return slices.Concat[[]wire.Group]()
+	return slices.Concat(
+		profiles.Groups(host),
+		skills.Groups(host),
+		cron.Groups(host),
+	)
 }

@@ -116,7 +116,9 @@ func (h Homes) cronSessions(ctx context.Context, profile, job, clauses string, a
 			coalesce((SELECT content FROM messages WHERE session_id = s.id AND role = 'assistant'
 				AND length(trim(content, char(9, 10, 13, 32))) > 0 ORDER BY id DESC), '')
 		FROM sessions s WHERE source = 'cron' AND id > ?1 AND id < ?2 `+clauses, append([]any{"cron_" + job + "_", "cron_" + job + "`"}, args...)...)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "no such table") { // a profile's first run is making the file
+		return runs, nil
+	} else if err != nil {
 		return nil, err
 	}
 	defer rows.Close()

@@ -79,6 +79,25 @@ func profiles(root string) []string {
 	return names
 }
 
+// WriteHermesPlugin installs or updates the plugin's files in a folder, and changes no settings.
+func WriteHermesPlugin(folder string) error {
+	j, err := newJob(Request{Host: "hermes"})
+	if err != nil {
+		return err
+	}
+	files, err := j.pluginFiles()
+	if err != nil {
+		return err
+	}
+	j.own(folder, files)
+	for _, step := range j.steps {
+		if _, err := step(); err != nil {
+			return problem.InFile(folder, err)
+		}
+	}
+	return nil
+}
+
 func (j *job) pluginFiles() (map[string][]byte, error) {
 	files, err := Manifests()
 	if err != nil {

@@ -14,7 +14,10 @@ type Error struct {
 	Extra        Object
 }
 
-func (e *Error) Error() string { return e.Code + ": " + e.Detail }
+func (e *Error) Error() string {
+	reason, _ := e.Extra["reason"].(string)
+	return e.Code + ": " + e.Detail + reason
+}
 
 // Refuse makes an Error. The detail may be "".
 func Refuse(status int, code, detail string) *Error {

@@ -1,0 +1,67 @@
+package e2e
+
+import "testing"
+
+func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
+	t.Parallel()
+	d := sharedDesk(t)
+	p := d.newProfile("clock", "platform_toolsets: {cron: [todo]}\n", "") + "/cron"
+	d.write("clock", "scripts/count.py", "print(1)")
+
+	d.call("GET"+p+"/jobs", nil).is(200).has("jobs", "[]")
+	for code, body := range map[string]deskBody{
+		"missing_field":    {"schedule": "every 1h"},
+		"invalid_schedule": {"schedule": "whenever", "prompt": "x"},
+		"invalid_script":   {"schedule": "every 1h", "script": "../.env"},
+		"invalid_field":    {"schedule": "every 1h", "prompt": "x", "repeat": "often"},
+	} {
+		d.call("POST"+p+"/jobs", body).refused(400, code)
+	}
+	job := p + "/jobs/" + d.call("POST"+p+"/jobs", deskBody{"schedule": "every 9h", "prompt": "Count the stock", "model": "other", "repeat": true, "unknown": 1}).is(201).has(
+		"job.state", "scheduled", "job.schedule.minutes", "540", "job.deliver", "local", "job.origin", `{"source":"deskrpg"}`, "job.repeat", `{"completed":0,"times":null}`, "job.skills", "[]").text("job.id")
+	scripted := p + "/jobs/" + d.call("POST"+p+"/jobs", deskBody{"schedule": "0 9 * * 1", "script": "count.py", "paused": true, "repeat": "3", "skills": []string{"a"}}).is(201).
+		has("job.state", "paused", "job.script", "count.py", "job.repeat.times", "3").text("job.id")
+	d.call("GET"+p+"/jobs", nil).has("jobs.#", "1")
+	d.call("GET"+p+"/jobs?include_disabled=true", nil).has("jobs.#", "2")
+	d.call("GET /p/bob/deskrpg"+job[len(" /p/clock/deskrpg"):], nil).refused(404, "job_not_found")
+	for _, request := range [][2]string{{"GET", ""}, {"PUT", ""}, {"DELETE", ""}, {"POST", "/pause"}, {"POST", "/resume"}, {"POST", "/run"}, {"GET", "/runs"}} {
+		d.call(request[0]+p+"/jobs/none"+request[1], nil).refused(404, "job_not_found")
+	}
+	d.call("GET"+p+"/jobs/a%20b", nil).refused(400, "invalid_job_id")
+
+	d.call("PUT"+job, deskBody{"updates": deskBody{}}).refused(400, "invalid_field")
+	d.call("PUT"+job, deskBody{"updates": deskBody{"name": "lost", "id": "x"}}).refused(400, "invalid_field")
+	d.call("PUT"+job, deskBody{"updates": deskBody{"name": "lost", "schedule": "2001-01-01T00:00:00"}}).refused(400, "invalid_update")
+	d.call("GET"+job, nil).is(200).has("job.name", "Count the stock")
+	d.call("PUT"+job, deskBody{"updates": deskBody{"name": "재고 stock", "model": nil, "schedule": "every 8h"}}).is(200).has("job.model", "null", "job.schedule_display", "every 480m")
+	d.call("PUT"+scripted, deskBody{"updates": deskBody{"enabled": true, "skills": []string{}}}).is(200).has("job.state", "scheduled", "job.skills", "[]")
+	d.call("DELETE"+scripted, nil).is(200).has("ok", "true")
+	d.call("POST"+job+"/pause", nil).is(200).has("job.state", "paused", "job.enabled", "false")
+	d.call("POST"+job+"/run", nil).refused(409, "job_paused")
+	d.call("POST"+job+"/resume", nil).is(200).has("job.state", "scheduled")
+
+	// No gateway runs here, and that of Hermes 0.19.0 would not run this profile's jobs.
+	d.call("GET"+job+"/runs", nil).is(200).has("runs", "[]", "limit", "20")
+	d.call("POST"+job+"/run", nil).is(202).has("accepted", "true")
+	d.until("the job has run", func() bool {
+		status := d.call("GET"+job+"/runs", nil).is(200).text("runs.0.status")
+		return status == "ok" || d.call("GET"+job, nil).text("job.last_status") == "error"
+	})
+	d.call("GET"+job+"/runs?limit=99", nil).has("runs.#", "1", "runs.0.status", "ok", "runs.0.result_text", "Done.", "limit", "50")
+	d.call("GET"+job, nil).has("job.last_status", "ok", "job.last_error", "null")
+
+	d.call("GET"+p+"/delivery-targets", nil).is(200).has("targets", `[{"home_env_var":null,"home_target_set":true,"id":"local","name":"Local"}]`)
+	d.call("GET"+p+"/blueprints", nil).is(200).has("blueprints.key=morning-brief.fields.name=deliver.options", `["local"]`)
+	d.call("POST"+p+"/blueprints/instantiate", deskBody{"blueprint": "none"}).refused(404, "blueprint_not_found")
+	d.call("POST"+p+"/blueprints/instantiate", deskBody{"blueprint": "morning-brief", "values": deskBody{"time": "late"}}).refused(422, "invalid_blueprint_values")
+	brief := d.call("POST"+p+"/blueprints/instantiate", deskBody{"blueprint": "morning-brief", "values": deskBody{"time": "07:15", "deliver": "local"}}).is(201).
+		has("job.schedule.expr", "15 7 * * *", "job.origin.blueprint", "morning-brief").text("job.id")
+	d.call("POST"+p+"/jobs/"+brief+"/pause", nil).is(200)
+	d.holds("hermes cron list", d.hermes("-p", "clock", "cron", "list", "--all"), "재고 stock", "every 480m", "15 7 * * *", "!count.py")
+
+	d.write("bob", "cron/jobs.json", "\ufeff"+`[{"id": "old", "enabled": false, "state": "completed", "schedule": {"kind": "once", "display": "once"}}]`)
+	d.call("GET /p/bob/deskrpg/cron/jobs/old", nil).is(200).has("job.state", "completed", "job.name", "old", "job.schedule_display", "once")
+	for _, action := range []string{"pause", "resume", "run"} {
+		d.call("POST /p/bob/deskrpg/cron/jobs/old/"+action, nil).refused(409, "job_terminal")
+	}
+}
