@@ -44,11 +44,22 @@ func setValue(n *yaml.Node, path []string, value any) (changed bool, err error) 
 		at, n.Content = len(n.Content), append(n.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, &yaml.Node{})
 	}
 	if changed, err = setValue(n.Content[at+1], path[1:], value); n.Content[at+1].IsZero() {
-		n.Content = slices.Delete(n.Content, at, at+2)
+		removeKey(n, at)
 	} else {
 		placeComment(n.Content[at], n.Content[at+1])
 	}
 	return changed, err
+}
+
+// removeKey hands the comments above and below a key to its neighbour, since they need not be about that key.
+func removeKey(mapping *yaml.Node, at int) {
+	comments := strings.TrimSpace(mapping.Content[at].HeadComment + "\n" + mapping.Content[at].FootComment)
+	switch mapping.Content = slices.Delete(mapping.Content, at, at+2); {
+	case at < len(mapping.Content):
+		mapping.Content[at].HeadComment = strings.TrimSpace(comments + "\n" + mapping.Content[at].HeadComment)
+	case at > 0:
+		mapping.Content[at-2].FootComment = strings.TrimSpace(mapping.Content[at-2].FootComment + "\n" + comments)
+	}
 }
 
 // replaceValue keeps the comments on the old value, and on those items of a list that stay.
