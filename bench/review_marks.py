@@ -65,7 +65,10 @@ class Printed:
         profile = f"-env:UserInstallation={(scratch / 'profile').as_uri()}"
         convert = ["soffice", profile, "--headless", "--convert-to", target, "--outdir", str(scratch), str(file)]
         subprocess.run(convert, capture_output=True, check=True)
-        read = ["pdftotext", "-raw", "-bbox", str(scratch / f"{file.stem}.pdf"), "-"]
+        pdf = scratch / f"{file.stem}.pdf"
+        # pdftotext drops what runs off the foot of a slide, which the room shows. So the pages are made longer.
+        pdf.write_bytes(re.sub(rb"(/MediaBox ?\[0) 0 ", rb"\1 -2000 ", pdf.read_bytes()))
+        read = ["pdftotext", "-raw", "-bbox", str(pdf), "-"]
         self.text = ""
         self.pages: list[list[Word]] = []
         for page in subprocess.run(read, capture_output=True, check=True, text=True).stdout.split("<page ")[1:]:
