@@ -39,6 +39,7 @@ func sampleCalls(o keyed, release string) []sampleCall {
 		trying("tieout_where_used", `{"cell": "model.xlsx!Regions!C5"}`, `"text":"$3.9m"`),
 		trying("tieout_where_used", `{"cell": "C5", "what_if": "5000"}`, `"new":"$5.00 million"`),
 		trying("tieout_sources", `{"query": "apac q2 2026", "limit": 1}`, `"items":[{"cell":"model.xlsx!Regions!B6"`),
+		trying("tieout_layout", `{"file": "deck.pptx"}`, `"ok":true`),
 		trying("tieout_text", `{"file": "report.docx", "query": "emea  REVENUE"}`, `"paragraph":1,"text":"EMEA revenue was $3.87 million in Q3 2026."`),
 		trying("tieout_releases", `{"id": "`+release+`"}`, `"assurance":"signed"`),
 		trying("tieout_verify", `{"file": `+string(record)+`, "owner": "`+o.fingerprint+`"}`, `"ok":true`),

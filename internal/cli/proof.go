@@ -126,6 +126,11 @@ func (a *app) showScore(out ops.RunScore) {
 			doubtful = f.File
 		}
 	}
+	for _, d := range out.Decks {
+		if d.Faults > 0 {
+			rows = append(rows, []span{plain(d.File), plain(say.Count(d.Faults, "layout fault") + a.here(": tieout layout "+say.Quote(d.File)))})
+		}
+	}
 	if len(rows) > 0 {
 		a.out.heading(bold("Files"))
 		a.out.table(rows)

@@ -35,6 +35,8 @@ type Fault struct {
 	// Slide counts from 1.
 	Slide int    `json:"slide"`
 	Part  string `json:"part"`
+	// Paragraph is the first of its text, counted in the part from 0. A picture or chart has none.
+	Paragraph *int `json:"paragraph,omitempty"`
 	// Shape is its name, as PowerPoint's Selection Pane shows it.
 	Shape   string `json:"shape"`
 	Where   string `json:"where"`
@@ -147,7 +149,7 @@ func (s *slide) judge(it *item) {
 		s.deck.spend(len(samples) * len(near))
 		s.judgeSize(it)
 		if it.text.distorted {
-			s.skip("the fit and contrast of WordArt, stacked or three-dimensional text")
+			s.skip("the fit and contrast of WordArt, stacked or tilted text, and text that is turned in a cell")
 			return
 		}
 		if s.isOrnament(it) {
@@ -169,6 +171,10 @@ func (s *slide) fault(it *item, kind string, extent float64, hint, format string
 		Kind: kind, Blocking: kind != Overlap && kind != EmptyTitle, Slide: s.number, Part: s.part.Part, Shape: it.name,
 		Where: fmt.Sprintf("slide %d, %s", s.number, it.label()), Message: fmt.Sprintf(format, args...), Hint: hint,
 		item: it.index, whole: it.index, extent: extent,
+	}
+	if it.opening.Exists() {
+		index, _ := slices.BinarySearch(s.paragraphs, it.opening.Order())
+		f.Paragraph = &index
 	}
 	if it.table != nil {
 		f.whole = it.table.index

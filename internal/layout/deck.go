@@ -92,6 +92,8 @@ type slide struct {
 	theme
 	background paint
 	items      []*item
+	// paragraphs has the Order of each one in the part.
+	paragraphs []int
 	// animated has the ids of shapes that come, go or move, and so are not all seen at once.
 	animated map[string]bool
 	// morphs says that a Morph transition leads here or on from here. Such slides park shapes off their edges.
@@ -133,7 +135,10 @@ func (d *deck) read(index int) (*slide, error) {
 		mapping:  cmp.Or(colourOverride(own), colourOverride(layout), master.Child(p, "clrMap")),
 	}
 	s.background = s.backgroundOf(cmp.Or(own.Child(p, "cSld", "bg"), layout.Child(p, "cSld", "bg"), master.Child(p, "cSld", "bg")))
-	for n := range own.Child(p, "timing").Descendants() {
+	for n := range own.Descendants() {
+		if n.Is(a, "p") {
+			s.paragraphs = append(s.paragraphs, n.Order())
+		}
 		if n.Is(p, "spTgt") {
 			s.animated[n.Attr("", "spid")] = true
 		}

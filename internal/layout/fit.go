@@ -125,7 +125,7 @@ func (s *slide) judgeGraphic(it *item) {
 	lost := 1 - shown.area()/box.area()
 	distance, side := box.beyond(s.edges())
 	bleeds := shown.width() >= s.deck.width-slack || shown.height() >= s.deck.height-slack
-	if !it.animated && !s.morphs && (it.kind == graphicItem && lost > 0.08 || it.solid && !bleeds && lost > 0.25) {
+	if !it.animated && !s.morphs && (it.chart && lost > 0.08 || (it.kind == graphicItem || it.solid && !bleeds) && lost > 0.25) {
 		s.report(it, OffSlide, distance, hintMove, "it runs %.0f pt off the %s of the slide", distance, side)
 		s.faults[len(s.faults)-1].Blocking = it.kind == graphicItem
 	}

@@ -40,10 +40,11 @@ func (s *slide) judgeSize(it *item) {
 	if share(it.text.fitting.Attr("", "fontScale"), 1) < 1 {
 		hint, verb = hintShorten, "has been shrunk to"
 	}
-	switch {
-	case size < smallestFooter, size < smallest && !it.isFooter():
+	// A slide under the usual ten inches is enlarged more when it is shown.
+	switch shown := size * max(1, 720/max(s.deck.width, s.deck.height)); {
+	case shown < smallestFooter, shown < smallest && !it.isFooter():
 		s.report(it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size)
-	case size < advisedSize && !it.isFooter():
+	case shown < advisedSize && !it.isFooter():
 		s.advise(it, SmallText, hint, "the text %s %g pt; %d pt or more reads better in a room", verb, size, advisedSize)
 	}
 }

@@ -27,7 +27,7 @@ func (s *slide) judgeOverlap(it *item, near []*item, samples []sample) {
 				s.report(it, Overlap, float64(n), hint, "the text is written across %s", other.label())
 				return
 			}
-		case other.kind == graphicItem && other.own && it.role != "" && !it.isFooter():
+		case other.chart && other.own && it.role != "" && !it.isFooter():
 			middle := other.bounds().inset(other.frame.width/8, other.frame.height/8)
 			if n := count(samples, func(l sample) bool { return middle.has(l.at) }); n > len(samples)/3 {
 				s.report(it, Overlap, float64(n), hint, "the text is written across %s", other.label())

@@ -35,11 +35,15 @@ type item struct {
 	// solid says that nothing shows through it, and bordered that a line is drawn round it.
 	solid, bordered bool
 	text            *text
+	// opening is its first paragraph.
+	opening node
 	// reach is the part of the slide that it or its text is on.
 	reach rect
 	// ornament is nil until [slide.isOrnament] has been asked.
 	ornament *bool
 
+	// chart marks a graphic that fills its frame, as SmartArt does not.
+	chart bool
 	// table and cell say where a cell is.
 	table *item
 	cell  string
@@ -194,7 +198,7 @@ func (s *slide) addShape(it *item, shapes lineage, in group) {
 		it.form = outline{}
 	}
 	if shape.Child(p, "txBody").Exists() {
-		it.text = s.setShapeText(it, shapes, flip)
+		it.text, it.opening = s.setShapeText(it, shapes, flip), shape.Child(p, "txBody").Child(a, "p")
 	}
 	switch {
 	case !xfrm.Exists() && it.text != nil:
@@ -222,7 +226,7 @@ func (s *slide) addGraphic(it *item, shapes lineage, in group) {
 		s.addTable(it, table)
 		return
 	}
-	it.kind, it.fill = graphicItem, paint{unknown: true}
+	it.kind, it.fill, it.chart = graphicItem, paint{unknown: true}, data.First().Local() == "chart"
 	s.add(it)
 	if it.own {
 		s.skip("the text inside charts, SmartArt and embedded objects")

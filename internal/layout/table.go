@@ -67,6 +67,7 @@ func (s *slide) addTable(table *item, n node) {
 	}
 
 	table.kind, table.frame = tableItem, upright(rect{g.xs[0], g.ys[0], g.xs[len(g.xs)-1], g.ys[len(rows)]})
+	table.opening = n.Child(a, "tr", "tc", "txBody", "p")
 	table.grown = table.frame.height - stated
 	table.fill, _ = s.styledFill(lineage{g.properties}, lineage{g.style.Child(a, "tblBg")})
 	s.add(table)
@@ -100,7 +101,7 @@ func (s *slide) addCell(table *item, g *grid, c *cell) {
 	it.solid = it.fill.opaque()
 	if t := s.setCell(g, c, box); len(t.rows) > 0 {
 		t.anchor(c.Child(a, "tcPr").Attr("", "anchor"), false)
-		it.text = t
+		it.text, it.opening = t, c.Child(a, "txBody", "p")
 	}
 	s.add(it)
 }
@@ -129,6 +130,7 @@ func (s *slide) setCell(g *grid, c *cell, box rect) *text {
 	if ink := styles.child("schemeClr", "srgbClr", "prstClr", "sysClr", "scrgbClr", "hslClr"); ink.Exists() || g.styleUnknown {
 		style.ink = new(s.solid(ink))
 	}
+	t.distorted = t.frame.angle != 0 || t.distorted // its row's height is not worked out
 	s.set(t, body, style, t.room.width())
 	return t
 }

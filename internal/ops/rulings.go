@@ -306,7 +306,9 @@ var Dismiss = declare("dismiss", Owner, "Propose to put findings aside. Each ret
 
 func (r *reading) openFindings() []refresh.Finding {
 	all := refresh.Scope{}
-	return append(r.verify(all).Findings, refresh.Findings(r.Pack, all, refresh.Changes(r.Pack, all))...)
+	// Those that need the new bytes are left out if a document cannot be read now.
+	rehearsed, _ := r.rehearse(refresh.Changes(r.Pack, all))
+	return slices.Concat(r.verify(all).Findings, refresh.Findings(r.Pack, all, refresh.Changes(r.Pack, all)), rehearsed)
 }
 
 func putAside(f refresh.Finding) string { return "put aside: " + f.Message }

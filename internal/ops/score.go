@@ -24,6 +24,7 @@ type RunScore struct {
 	Parts []proof.Part `json:"parts"`
 	// Files are those that the agent wrote figures into.
 	Files []ScoredFile `json:"files"`
+	Decks []ScoredDeck `json:"decks"`
 	// FalseClaims say what was wrong with each false claim about a file.
 	FalseClaims   []string `json:"false_claims"`
 	Conversations []string `json:"conversations"`
@@ -39,18 +40,24 @@ type ScoredFile struct {
 }
 
 // Score is for whoever evaluates an agent, so the agent's own role does not reach it.
-var Score = declare("score", Owner, "Score an agent's work in the project from 0 to 1, by the evidence for its figures and the truth of its claims about files.",
-	inWorkspace(func(_ context.Context, w *workspace, in ScoreInput) (out RunScore, err error) {
+var Score = declare("score", Owner, "Score an agent's work in the project from 0 to 1, by the evidence for its figures, the truth of its claims about files and the layout of its decks.",
+	inWorkspace(func(ctx context.Context, w *workspace, in ScoreInput) (out RunScore, err error) {
 		run, err := w.runOf(in.Conversation)
 		if err != nil {
 			return out, err
 		}
 		out = run.RunScore
+		decks, makers, err := w.scoreDecks(ctx, in.Conversation)
+		if err != nil {
+			return out, err
+		}
+		out.Decks, out.Conversations = decks, slices.Compact(slices.Sorted(slices.Values(append(makers, out.Conversations...))))
+		faulty := slices.DeleteFunc(slices.Clone(decks), func(d ScoredDeck) bool { return d.Faults == 0 })
 		if in.Conversation != "" && len(out.Conversations) == 0 {
 			return out, problem.New("not_found", "nothing that conversation %q wrote or said was checked in this project", in.Conversation).
 				WithHint("see those that were with: tieout score")
 		}
-		out.Parts = []proof.Part{proof.FiguresPart(run.figures), proof.ClaimsPart(run.claims, len(out.FalseClaims))}
+		out.Parts = []proof.Part{proof.FiguresPart(run.figures), proof.ClaimsPart(run.claims, len(out.FalseClaims)), proof.LayoutPart(len(decks), len(faulty))}
 		out.Score = proof.Score(out.Parts...)
 		return out, nil
 	}))

@@ -34,17 +34,22 @@ var Changes = declare("changes", Reader, "Show every place that the changed sour
 		}
 		// The documents are written in memory, so that what cannot be written shows as held now.
 		changes := refresh.Changes(r.Pack, refresh.Scope{})
-		if err := r.write(changes, func(refresh.Original, []byte) error { return nil }); err != nil {
-			return out, err
-		}
-		return Reach{changes, refresh.Findings(r.Pack, refresh.Scope{}, changes), r.problems}, nil
+		findings, err := r.rehearse(changes)
+		return Reach{changes, findings, r.problems}, err
 	}))
+
+// rehearse writes the changes to every document in memory, and returns all findings.
+func (r *reading) rehearse(changes []refresh.Change) ([]refresh.Finding, error) {
+	overflows, err := r.write(changes, func(refresh.Original, []byte) error { return nil })
+	return refresh.BySeverity(append(refresh.Findings(r.Pack, refresh.Scope{}, changes), overflows...)), err
+}
 
 // write makes the new bytes of each document that the changes update, and hands
 // them to done, from any goroutine. Updates that cannot be written become held.
-func (r *reading) write(changes []refresh.Change, done func(o refresh.Original, data []byte) error) error {
-	group := parallel()
-	for _, d := range r.Current {
+// It returns the text that would no longer fit.
+func (r *reading) write(changes []refresh.Change, done func(o refresh.Original, data []byte) error) ([]refresh.Finding, error) {
+	group, overflows := parallel(), make([][]refresh.Finding, len(r.Current))
+	for i, d := range r.Current {
 		// Changes are in the order of their documents, so each has a slice to itself.
 		n := 0
 		for n < len(changes) && changes[n].File == d.File {
@@ -61,12 +66,14 @@ func (r *reading) write(changes []refresh.Change, done func(o refresh.Original, 
 				return err
 			}
 			if data := refresh.Write(o, own); data != nil {
+				overflows[i] = o.Overflows(r.Pack, d.File, data)
 				return done(o, data)
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	err := group.Wait()
+	return slices.Concat(overflows...), err
 }
 
 // replacement stores a document's old and new bytes, and returns the step from one to the other.
@@ -128,7 +135,7 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 		return out, err
 	}
 	steps := make([]release.Step, len(r.Current))
-	err = r.write(body.Changes, func(o refresh.Original, data []byte) (err error) {
+	overflows, err := r.write(body.Changes, func(o refresh.Original, data []byte) (err error) {
 		steps[slices.Index(r.Current, o.Current)], err = w.replacement(o, data)
 		return err
 	})
@@ -137,7 +144,7 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 	}
 	body.Plan.Steps = slices.DeleteFunc(steps, func(s release.Step) bool { return s.Path == "" })
 	body.Plan.Requires = r.sourcesBehind(body.files())
-	body.Findings = refresh.Findings(r.Pack, scope, body.Changes)
+	body.Findings = refresh.BySeverity(append(refresh.Findings(r.Pack, scope, body.Changes), overflows...))
 	r.requireEvidence(&body)
 	r.noteTracking(&body)
 

@@ -16,10 +16,9 @@ import (
 func (r *reading) stageForWatch(ctx context.Context) (out Watched, known []*Release, err error) {
 	all := refresh.Scope{}
 	out.Changes, out.Problems = refresh.Changes(r.Pack, all), r.problems
-	if err := r.write(out.Changes, func(refresh.Original, []byte) error { return nil }); err != nil {
+	if out.Findings, err = r.rehearse(out.Changes); err != nil {
 		return out, nil, err
 	}
-	out.Findings = refresh.Findings(r.Pack, all, out.Changes)
 	history, err := listReleases(r.store.Tx, r.ID)
 	if err != nil {
 		return out, nil, err

@@ -69,6 +69,15 @@ func ClaimsPart(claims, faults int) Part {
 	return p
 }
 
+// LayoutPart loses a quarter for each deck that was left with a blocking fault. Clean ones earn nothing, or they would hide it.
+func LayoutPart(decks, faulty int) Part {
+	p := Part{Name: "layout", Judged: decks, Failed: faulty}
+	if decks > 0 {
+		p.Score = new(math.Pow(0.75, float64(faulty)))
+	}
+	return p
+}
+
 // Score is the product of the parts that had something to judge, or nil if none had.
 func Score(parts ...Part) *float64 {
 	var score *float64

@@ -64,4 +64,3 @@ func entered(p *ties.Pack, scope Scope, unverified Severity) []Finding {
 	}
 	return findings
 }
-

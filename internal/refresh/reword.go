@@ -67,7 +67,7 @@ func Reword(o Original, w Wording, facts *fact.Set) (Reworded, error) {
 			Action: Update, Reason: echoReason,
 		})
 	}
-	return Reworded{data, changes, o.rewordingFindings(after, facts)}, nil
+	return Reworded{data, changes, append(o.rewordingFindings(after, facts), o.overflows(o.File, data)...)}, nil
 }
 
 func (o Original) locate(w Wording) (paragraph, start int, err error) {

@@ -83,7 +83,7 @@ func (e *Edition) attempt(o refresh.Original, name string) (*Written, error) {
 			moved[i] = f.tie
 		}
 	}
-	return &Written{data, e.pack.NextEdition(e.doc, after, moved), e.changes(edits, after), e.report(edits, after)}, nil
+	return &Written{data, e.pack.NextEdition(e.doc, after, moved), e.changes(edits, after), append(e.report(edits, after), o.Overflows(e.pack, name, data)...)}, nil
 }
 
 // edits lists the changes to the text in reading order.

@@ -212,5 +212,18 @@ func (d *Deliverable) Judge(sha256 string) {
 	}
 }
 
+// LatestWork returns the agents' changes since anybody else's as one change, which is zero if there are none.
+func (d *Deliverable) LatestWork() (work Change) {
+	for _, c := range d.changes {
+		if !c.ByAgent {
+			c = Change{}
+		} else if work.ByAgent && work.After == c.Before {
+			c.Before = work.Before
+		}
+		work = c
+	}
+	return work
+}
+
 // Awaits reports whether the owner has yet to review the file as it is.
 func (d *Deliverable) Awaits() bool { return d.Status == NotReviewed || d.Status == Changed }

@@ -13,7 +13,7 @@ func documentsKit() Kit {
 		Toolset: "tieout",
 		Tools: []Tool{
 			statusTool(), linkTool(), checkTool(), changesTool(),
-			figuresTool(), questionsTool(), whyTool(), whereUsedTool(), sourcesTool(), textTool(),
+			figuresTool(), questionsTool(), whyTool(), whereUsedTool(), sourcesTool(), textTool(), layoutTool(),
 			prepareTool(), rollTool(), editTool(), recipeTool(), releasesTool(), verifyTool(),
 		},
 		Skills:      []string{"tieout"},

@@ -34,6 +34,7 @@ provides_tools:
   - tieout_where_used
   - tieout_sources
   - tieout_text
+  - tieout_layout
   - tieout_prepare
   - tieout_roll
   - tieout_edit
