@@ -146,7 +146,9 @@ func (s *slide) judge(it *item) {
 	default:
 		near := s.around(it)
 		samples := it.text.samples()
-		s.deck.spend(len(samples) * len(near))
+		if !s.deck.spend((len(samples) + glyphCost) * len(near)) {
+			return
+		}
 		s.judgeSize(it)
 		if it.text.distorted {
 			s.skip("the fit and contrast of WordArt, stacked or tilted text, and text that is turned in a cell")
@@ -156,11 +158,10 @@ func (s *slide) judge(it *item) {
 			return
 		}
 		s.judgeContrast(it, near, samples)
-		overflows := s.judgeFit(it, near, samples)
-		if !overflows {
+		if it.overflows = s.judgeFit(it, near, samples); !it.overflows {
 			s.judgeOverlap(it, near, slices.DeleteFunc(samples, func(l sample) bool { return !s.edges().has(l.at) }))
 		}
-		if !overflows || !s.holds(it) { // otherwise the overflow is the cause
+		if !it.overflows || !s.holds(it) { // otherwise the overflow is the cause
 			s.judgeEdges(it)
 		}
 	}

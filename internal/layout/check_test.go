@@ -206,6 +206,9 @@ func TestWhatFontFitsIsNoFault(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	if _, err := Check(deckOf(t, strings.Repeat(shape{at: card, text: words(9)}.String(), 4000))); problem.Code(err) != "too_large" {
+		t.Errorf("a heap of shapes gives %v", err)
+	}
 	for want, data := range map[string][]byte{
 		"not_office": officetest.Docx(officetest.Para("A report")),
 		"empty_file": nil,

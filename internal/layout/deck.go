@@ -20,10 +20,11 @@ const (
 )
 
 // The limits of one deck, beside those of reading it. Work is counted in
-// comparisons of two things, and setting a character costs as much as many.
+// comparisons of two things, and testing a point or setting a character costs as much as many.
 const (
 	maxItems  = 5000 // on one slide
 	maxWork   = 200_000_000
+	testCost  = 4
 	glyphCost = 50
 )
 

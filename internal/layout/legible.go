@@ -52,6 +52,9 @@ func (s *slide) judgeSize(it *item) {
 // backdrop returns the colours that a point may have once some items are drawn, if they are known.
 func (s *slide) backdrop(items []*item, pt point) (colours []rgb, known bool) {
 	const most = 64
+	if !s.deck.spend(len(items) * testCost) {
+		return nil, false
+	}
 	colours, known = []rgb{{1, 1, 1}}, true
 	lay := func(fill paint, covers verdict) {
 		if covers == no || !fill.shows() {
@@ -60,6 +63,7 @@ func (s *slide) backdrop(items []*item, pt point) (colours []rgb, known bool) {
 		if covers == yes && fill.opaque() && !known {
 			colours, known = []rgb{{0.5, 0.5, 0.5}}, true
 		}
+		s.deck.spend(len(colours) * len(colours) * len(fill.colours))
 		var mixed []rgb
 		if covers == perhaps {
 			mixed = colours

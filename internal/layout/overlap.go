@@ -22,7 +22,7 @@ func (s *slide) judgeOverlap(it *item, near []*item, samples []sample) {
 		case hidden >= min(2, len(samples)) && hidden > 0:
 			s.report(it, Overlap, float64(hidden), hint, "the text is hidden behind %s", cmp.Or(other.table, other).label())
 			return
-		case other.text != nil && (other.index < it.index || !other.own) && !s.blamed(other):
+		case other.text != nil && (other.index < it.index || !other.own) && !other.overflows:
 			if n := s.collide(it, other, samples); n > 0 {
 				s.report(it, Overlap, float64(n), hint, "the text is written across %s", other.label())
 				return
@@ -43,18 +43,13 @@ func (s *slide) explained(x, y *item) bool {
 	return slices.Contains(s.stretched, [2]*item{x, y}) || slices.Contains(s.stretched, [2]*item{y, x})
 }
 
-// blamed reports whether an item that has been judged overflows its box.
-func (s *slide) blamed(it *item) bool {
-	return slices.ContainsFunc(s.faults, func(f Fault) bool { return f.item == it.index && f.Kind == Overflow })
-}
-
 // collide counts the letters of one text that are seen on another's. It is 0 if they merely graze.
 func (s *slide) collide(it, other *item, letters []sample) int {
-	if !s.deck.spend(len(letters)*len(other.text.rows)) || other.text.distorted || s.isOrnament(other) {
+	if !s.deck.spend(len(letters)*(len(other.text.rows)+other.text.longest)) || other.text.distorted || s.isOrnament(other) {
 		return 0
 	}
 	// A copy just beside a text is its shadow.
-	if it.text.String() == other.text.String() {
+	if s.deck.spend(4*glyphCost) && it.text.String() == other.text.String() {
 		x, y := it.text.bounds(), other.text.bounds()
 		if apart, _ := x.beyond(y); apart < it.text.rows[0].size/8 {
 			return 0

@@ -39,6 +39,8 @@ type item struct {
 	opening node
 	// reach is the part of the slide that it or its text is on.
 	reach rect
+	// overflows is set once it has been judged.
+	overflows bool
 	// ornament is nil until [slide.isOrnament] has been asked.
 	ornament *bool
 

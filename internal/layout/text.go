@@ -34,6 +34,8 @@ type text struct {
 	looks     []look
 	// rows are the lines that have letters.
 	rows []row
+	// longest is the most glyphs that a row has.
+	longest int
 	// fitting is the element that says whether the shape grows or the text shrinks.
 	fitting node
 	wraps   bool
@@ -56,13 +58,15 @@ func (r row) ink() rect {
 	return rect{r.x, baseline - r.size*letterHeight, r.x + r.width, baseline}
 }
 
+// String returns the start of the text.
 func (t *text) String() string {
+	const enough = 200
 	var b strings.Builder
 	for _, r := range t.rows {
-		for _, g := range r.glyphs {
+		for _, g := range r.glyphs[:min(len(r.glyphs), enough)] {
 			b.WriteRune(g.r)
 		}
-		if b.WriteByte(' '); b.Len() > 200 {
+		if b.WriteByte(' '); b.Len() > enough {
 			break
 		}
 	}
@@ -261,7 +265,7 @@ func (t *text) addRow(l line, lineSpace node, squeeze float64) {
 		r.height -= squeeze * single
 	}
 	if t.height += r.height; seen && r.width > 0 {
-		t.rows = append(t.rows, r)
+		t.rows, t.longest = append(t.rows, r), max(t.longest, len(r.glyphs))
 	}
 }
 
