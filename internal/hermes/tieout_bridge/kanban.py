@@ -1,0 +1,144 @@
+"""Changes Hermes' kanban boards, through the functions that its own commands and dashboard use."""
+
+import contextlib
+import importlib
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from hermes_cli import kanban_db
+from tieout_bridge import Refusal
+
+
+def _find(name: str) -> Any:
+    """Later versions split the module in three."""
+    for module in ("kanban_db", "kanban_db_connect", "kanban_db_dispatch"):
+        with contextlib.suppress(ImportError, AttributeError):
+            return getattr(importlib.import_module(f"hermes_cli.{module}"), name)
+    raise Refusal("unsupported", name)
+
+
+@contextlib.contextmanager
+def _board(board: str) -> Iterator[sqlite3.Connection]:
+    with kanban_db.scoped_current_board(board), contextlib.closing(_find("connect")(board=board)) as db:
+        try:
+            yield db
+        except (ValueError, RuntimeError) as refused:
+            raise Refusal("refused", refused) from None
+
+
+@contextlib.contextmanager
+def _ending_worker(db: sqlite3.Connection, card: str, wanted: bool) -> Iterator[None]:
+    """Hermes forgets the worker of a card that leaves `running`, and would let it work on."""
+    query = "SELECT worker_pid, claim_lock FROM tasks WHERE id = ? AND worker_pid IS NOT NULL"
+    worker = db.execute(query, (card,)).fetchone() if wanted else None
+    yield
+    if worker and tuple(db.execute(query, (card,)).fetchone() or ()) != tuple(worker):
+        threading.Thread(target=_find("_terminate_reclaimed_worker"), args=tuple(worker)).start()
+
+
+def prepare(board: str) -> None:
+    with _board(board):
+        pass
+
+
+def describe(board: str, fields: dict[str, Any]) -> None:
+    kanban_db.write_board_metadata(board, **fields)
+    prepare(board)
+
+
+def call(board: str, function: str, args: dict[str, Any], end_worker: bool = False) -> Any:
+    with _board(board) as db, _ending_worker(db, args.get("task_id", ""), end_worker):
+        return _find(function)(db, **args)
+
+
+def create(board: str, args: dict[str, Any]) -> Any:
+    with _board(board) as db:
+        if args.get("initial_status") == "blocked":
+            # Without this event 0.19 releases the card at the next dispatch. The trigger lasts for this connection
+            # alone, and puts the event in the card's own transaction.
+            db.execute(
+                "CREATE TEMP TRIGGER hold AFTER INSERT ON task_events WHEN NEW.kind = 'created' BEGIN "
+                "INSERT INTO task_events (task_id, kind, created_at) VALUES (NEW.task_id, 'blocked', NEW.created_at); END"
+            )
+        return kanban_db.create_task(db, board=board, **args)
+
+
+def write(
+    board: str,
+    card: str,
+    was: list[str] | None,
+    run_id: int | None,
+    columns: dict[str, Any],
+    run: dict[str, Any] | None,
+    event: str,
+    payload: dict[str, Any] | None,
+    end_worker: bool,
+) -> None:
+    """Sets columns for which Hermes has no function, as its dashboard does, if the card is still as expected."""
+    with _board(board) as db, _ending_worker(db, card, end_worker), _find("write_txn")(db):
+        now = db.execute("SELECT status, current_run_id FROM tasks WHERE id = ?", (card,)).fetchone()
+        if not now or (was and now["status"] not in was) or (run_id and now["current_run_id"] != run_id):
+            raise Refusal("refused", "the card has changed meanwhile")
+        assignments = ", ".join(f"{name} = :{name}" for name in columns)
+        db.execute(f"UPDATE tasks SET {assignments} WHERE id = :card", {**columns, "card": card})
+        ended = _find("_end_run")(db, card, **run) if run else None
+        if event:
+            db.execute(
+                "INSERT INTO task_events (task_id, run_id, kind, payload, created_at) VALUES (?, ?, ?, ?, ?)",
+                (card, ended, event, payload and json.dumps(payload, ensure_ascii=False), int(time.time())),
+            )
+
+
+def attach(board: str, path: str, args: dict[str, Any]) -> Any:
+    with _board(board) as db:
+        return kanban_db.store_attachment_bytes(db, data=Path(path).read_bytes(), board=board, **args)
+
+
+def swarm(board: str, workers: list[dict[str, Any]], args: dict[str, Any]) -> Any:
+    from hermes_cli.kanban_swarm import SwarmWorkerSpec, create_swarm
+
+    with _board(board) as db:
+        return create_swarm(db, workers=[SwarmWorkerSpec(**worker) for worker in workers], **args)
+
+
+def diagnose(board: str, cards: list[str]) -> dict[str, Any]:
+    from hermes_cli import kanban_diagnostics
+    from hermes_cli.config import load_config
+
+    config = kanban_diagnostics.config_from_runtime_config(load_config())
+    found = {}
+    with _board(board) as db:
+        for card in cards:
+            if row := db.execute("SELECT * FROM tasks WHERE id = ?", (card,)).fetchone():
+                events, runs = (
+                    db.execute(f"SELECT * FROM {table} WHERE task_id = ? ORDER BY id", (card,)).fetchall()
+                    for table in ("task_events", "task_runs")
+                )
+                found[card] = kanban_diagnostics.compute_task_diagnostics(row, events, runs, config=config)
+    return {card: diagnostics for card, diagnostics in found.items() if diagnostics}
+
+
+def redact(texts: list[str]) -> list[str]:
+    from agent.redact import redact_sensitive_text
+
+    return [redact_sensitive_text(text, force=True) for text in texts]
+
+
+def has_gateway() -> bool:
+    from gateway.status import get_running_pid
+
+    return bool(get_running_pid())
+
+
+def swap_patch_policies(board: str, remove: list[str], restore: list[dict[str, Any]]) -> None:
+    """Takes cards out of the patched core's table of policies, or puts them back."""
+    with _board(board) as db, _find("write_txn")(db):
+        db.executemany("DELETE FROM task_review_policies WHERE task_id = ?", [(card,) for card in remove])
+        for row in restore:
+            names, marks = ", ".join(row), ", ".join(f":{name}" for name in row)
+            db.execute(f"INSERT OR REPLACE INTO task_review_policies ({names}) VALUES ({marks})", row)
