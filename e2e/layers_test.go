@@ -15,6 +15,7 @@ var layers = strings.Fields(`
 	setup
 	hook web
 	chat mcp tools
+	task feed
 	ops record verifier
 	sandbox
 	preview room
@@ -27,6 +28,7 @@ var layers = strings.Fields(`
 	meaning health
 	link totals match mention fact
 	layout
+	kanban artifact
 	hermes
 	approval owner keyring passkey dsse project store release blob disk desktop
 	source office sheet figure period

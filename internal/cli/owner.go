@@ -162,7 +162,7 @@ func (a *app) ownerDelegate() *cobra.Command {
 	c := a.ownerCommand(&cobra.Command{
 		Use:   "delegate CHANNEL KIND",
 		Short: "Let one channel relay one kind of decision",
-		Long: `KIND is release or links. A relayed decision is not signed, so its record never
+		Long: `KIND is release, links, signoff or card. A relayed decision is not signed, so its record never
 verifies as yours, and a program that runs as you could pass itself off as the channel.`,
 		Example: "  tieout owner delegate telegram links --user 51234",
 		Args:    takes(2, 2),

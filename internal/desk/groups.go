@@ -7,6 +7,7 @@ import (
 	"github.com/tieout/tieout/internal/desk/profiles"
 	"github.com/tieout/tieout/internal/desk/skills"
 	"github.com/tieout/tieout/internal/desk/wire"
+	"github.com/tieout/tieout/internal/desk/work"
 )
 
 // groups is every route but /deskrpg/info.
@@ -15,5 +16,6 @@ func groups(host *wire.Host) []wire.Group {
 		profiles.Groups(host),
 		skills.Groups(host),
 		cron.Groups(host),
+		work.Groups(host),
 	)
 }

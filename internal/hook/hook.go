@@ -4,16 +4,20 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/task"
 )
 
 // maxEvent is the most bytes that one event may have.
@@ -41,7 +45,17 @@ func Run(ctx context.Context, s *ops.Session, name string, stdin io.Reader, stdo
 		return nil
 	}
 	event.Host = name
-	response, failure := withinLimits(ctx, patience, event, func(ctx context.Context) (ops.Response, error) { return ops.HandleEvent(ctx, s, event) })
+	desk := task.FindAgent(s)
+	var finished atomic.Bool
+	response, failure := withinLimits(ctx, patience, event, func(ctx context.Context) (ops.Response, error) {
+		response, err := ops.HandleEvent(ctx, s, event)
+		err = errors.Join(err, desk.Handle(ctx, event, &response))
+		finished.Store(true)
+		return response, err
+	})
+	if failure != nil && !finished.Load() {
+		response.Block = cmp.Or(response.Block, desk.Unchecked(event, failure))
+	}
 	if failure != nil {
 		_, _ = fmt.Fprintln(log, "tieout:", failure) // there is nowhere else to say it
 	}

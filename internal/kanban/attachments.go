@@ -22,13 +22,14 @@ type Attachment struct {
 	Card     string  `json:"task_id"`
 	Title    string  `json:"task_title"`
 	Path     string  `json:"-"`
+	By       string  `json:"-"`
 }
 
 // attachments passes over those of deleted cards, whose rows Hermes leaves.
 func attachments(q store.Querier, condition string, args ...any) ([]Attachment, error) {
 	return store.Rows(q, func(a *Attachment) []any {
-		return []any{&a.ID, &a.Filename, &a.Size, &a.Type, &a.Created, &a.Card, &a.Title, &a.Path}
-	}, "SELECT a.id, filename, size, content_type, a.created_at, t.id, t.title, stored_path FROM task_attachments a JOIN tasks t ON t.id = task_id WHERE "+condition, args...)
+		return []any{&a.ID, &a.Filename, &a.Size, &a.Type, &a.Created, &a.Card, &a.Title, &a.Path, &a.By}
+	}, "SELECT a.id, filename, size, content_type, a.created_at, t.id, t.title, stored_path, coalesce(uploaded_by, '') FROM task_attachments a JOIN tasks t ON t.id = task_id WHERE "+condition, args...)
 }
 
 // Attachments returns a card's attachments, oldest first.

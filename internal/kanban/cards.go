@@ -145,7 +145,9 @@ func (b *Board) Cards(withArchived bool) (cards []*Card, lastEvent int64, err er
 	for i := range found {
 		cards = append(cards, &found[i])
 	}
-	slices.SortStableFunc(cards, func(a, b *Card) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Created, b.Created)) })
+	slices.SortStableFunc(cards, func(a, b *Card) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Created, b.Created))
+	})
 	lastEvent, err = store.Value[int64](tx, "SELECT coalesce(max(id), 0) FROM task_events")
 	return cards, lastEvent, err
 }

@@ -64,6 +64,11 @@ func (b *Board) LastEvent() (int64, error) {
 	return store.Value[int64](b.db, "SELECT seq FROM sqlite_sequence WHERE name = 'task_events'")
 }
 
+// LastEventOf returns the id of a card's newest event.
+func (b *Board) LastEventOf(id string) (int64, error) {
+	return store.Value[int64](b.db, "SELECT coalesce(max(id), 0) FROM task_events WHERE task_id = ?", id)
+}
+
 // Run is one attempt at a card.
 type Run struct {
 	ID        int64    `json:"id"`

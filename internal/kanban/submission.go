@@ -52,6 +52,12 @@ type File struct {
 	Given bool `json:"given,omitempty"`
 }
 
+// AwaitsReview reports whether a card is in review, or in the hands of a reviewer, which may be "".
+// Hermes makes a card ready, or in the end blocks it, when its reviewer fails.
+func (c Card) AwaitsReview(reviewer string) bool {
+	return c.Status == Review || reviewer != "" && c.Holder == reviewer && slices.Contains([]string{Ready, Running, Blocked}, c.Status)
+}
+
 // Outdated says how the card now differs from what was submitted, or returns "".
 func (s Submission) Outdated() (string, error) {
 	db, err := hermes.OpenReadOnly(s.Database)
@@ -68,7 +74,9 @@ func (s Submission) Outdated() (string, error) {
 		return "its title or description has changed", nil
 	case Text(c.Result) != s.Result:
 		return "its result has changed", nil
-	case !slices.Contains([]string{Review, Ready, Running, Blocked, Done}, c.Status):
+	case c.Status == Done:
+		return "it was completed from outside", nil
+	case !c.AwaitsReview(s.Reviewer):
 		return "it has moved to " + c.Status, nil
 	}
 	return s.changedFile(db)

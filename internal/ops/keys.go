@@ -387,7 +387,7 @@ type NewDelegation struct {
 }
 
 // delegable are the kinds of decision that may be relayed. A review of the history never may.
-var delegable = []string{string(releaseKind), string(linksKind), string(signoffKind)}
+var delegable = []string{string(releaseKind), string(linksKind), string(signoffKind), string(cardKind)}
 
 // Delegate signs a delegation.
 var Delegate = declare("owner_delegate", Owner, "Let one channel relay one kind of decision. Such a decision never verifies as the owner's own.",

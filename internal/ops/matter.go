@@ -15,6 +15,7 @@ func matterKinds() []matterKind {
 		rulesMatter(),
 		memoryMatter(), sourceMatter(), instructionsMatter(), madeMatter(),
 		signoffMatter(), testLinksMatter(), boardImportMatter(),
+		cardMatter(),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tieout/tieout/internal/hook"
 	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/task"
 	"github.com/tieout/tieout/internal/tools"
 	"github.com/tieout/tieout/plugins"
 )
@@ -29,8 +30,31 @@ type description struct {
 	Commands    []describedCommand `json:"commands"`
 	Subcommands []tools.Subcommand `json:"subcommands"`
 	// Harmless are the tools that may run in a project while the binary does not answer.
-	Harmless []string `json:"harmless_tools"`
-	Prompt   string   `json:"prompt"`
+	Harmless []string      `json:"harmless_tools"`
+	Prompt   string        `json:"prompt"`
+	Desk     describedDesk `json:"desk"`
+}
+
+// describedDesk is what the plugin adds in a Hermes that DeskRPG uses.
+type describedDesk struct {
+	// Marker is the file, below Hermes' root, that says so.
+	Marker string          `json:"marker"`
+	Tools  []describedTool `json:"tools"`
+	Skills []tools.Skill   `json:"skills"`
+	// Prompts are sections of the system prompt, by name.
+	Prompts map[string]string `json:"prompts"`
+	// Gated are the tools that must not run while the binary does not answer.
+	Gated []string `json:"gated_tools"`
+}
+
+func describeDesk() (d describedDesk, err error) {
+	kit := tools.DeskKit()
+	d = describedDesk{Marker: task.Marker, Prompts: tools.DeskPrompts(), Gated: task.CompletingTools()}
+	for _, t := range kit.Tools {
+		d.Tools = append(d.Tools, describedTool{t.Name, kit.Toolset, t.Description, t.Schema})
+	}
+	d.Skills, err = tools.SkillsOf(kit)
+	return d, err
 }
 
 type describedTool struct {
@@ -72,6 +96,9 @@ func describe() (d description, err error) {
 	d.Hooks, d.Harmless = hermesHooks(), append(d.Harmless, hook.Harmless("hermes")...)
 	d.Prompt = "In a tieout project, change Word, PowerPoint and Excel files only through the tieout_ tools, which stage a release " +
 		"for the owner to approve. Before such work, read the skill tieout:tieout."
+	if d.Desk, err = describeDesk(); err != nil {
+		return d, err
+	}
 	d.Skills, err = tools.Skills()
 	return d, err
 }

@@ -18,8 +18,11 @@ type Skill struct {
 }
 
 // Skills returns every skill.
-func Skills() (skills []Skill, err error) {
-	for _, kit := range Kits() {
+func Skills() ([]Skill, error) { return SkillsOf(Kits()...) }
+
+// SkillsOf returns the skills of some kits.
+func SkillsOf(kits ...Kit) (skills []Skill, err error) {
+	for _, kit := range kits {
 		for _, name := range kit.Skills {
 			file, err := fs.ReadFile(plugins.Hermes(), path.Join("skills", name, "SKILL.md"))
 			if err != nil {

@@ -81,6 +81,9 @@ func Named(name string) (Tool, error) {
 		}
 		names = append(names, t.Name)
 	}
+	if i := slices.IndexFunc(DeskKit().Tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return DeskKit().Tools[i], nil
+	}
 	return Tool{}, problem.New("no_tool", "there is no tool %q", name).WithHint("use one of: %s", strings.Join(names, ", "))
 }
 

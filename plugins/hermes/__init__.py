@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import commands, hooks
+from . import commands, desk, hooks
 from .binary import Binary, Unavailable
 from .host import Host
 
@@ -32,7 +32,16 @@ def register(ctx: Any) -> None:
         except Exception:
             log.exception("tieout: %s%r failed", method, args[:1])
 
-    forwarder = hooks.Forwarder(binary, host, description["harmless_tools"])
+    extra = description["desk"]
+    if desk.is_in_use(extra["marker"]):
+        description["tools"] += extra["tools"]
+        description["skills"] += extra["skills"]
+        for name, text in extra["prompts"].items():
+            add("register_system_prompt_section", name, text)
+        if not hasattr(ctx, "register_system_prompt_section"):
+            add("register_hook", "pre_llm_call", lambda **_: {"context": "\n\n".join(extra["prompts"].values())})
+
+    forwarder = hooks.Forwarder(binary, host, description["harmless_tools"], extra)
     for name in description["hooks"]:
         add("register_hook", name, forwarder.callback(name))
     add("register_hook", "pre_gateway_dispatch", commands.note_sender)
@@ -53,7 +62,8 @@ def _tool(binary: Binary, host: Host, name: str) -> Callable[..., str]:
     def handler(args: Any, **kwargs: Any) -> str:
         try:
             folder = host.folder(kwargs.get("task_id"))
-            return binary.run(["agent", "call", name], args or {}, TOOL_SECONDS, folder).strip()
+            session = str(kwargs.get("session_id") or "")
+            return binary.run(["agent", "call", name], args or {}, TOOL_SECONDS, folder, session).strip()
         except Unavailable as why:
             return json.dumps({"error": {"code": "unavailable", "message": str(why), "hint": "tell the owner this"}})
 

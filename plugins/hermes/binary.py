@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,14 @@ def _installed() -> dict[str, str]:
         return {}
 
 
+def hermes_home() -> str:
+    """The home of the profile that is at work. A gateway serves many, so its environment does not say."""
+    try:
+        return str(sys.modules["hermes_constants"].get_hermes_home())
+    except Exception:
+        return ""
+
+
 class Binary:
     """It looks afresh for each run, so installing or upgrading tieout needs no restart."""
 
@@ -45,9 +54,10 @@ class Binary:
 
     def environment(self) -> dict[str, str]:
         home = _installed().get("home")
-        return {"TIEOUT_HOME": home, **os.environ} if home else dict(os.environ)
+        environment = {"TIEOUT_HOME": home, **os.environ} if home else dict(os.environ)
+        return {**environment, "TIEOUT_HERMES_HOME": hermes_home()}
 
-    def run(self, arguments: list[str], message: Any, seconds: float, folder: str = "") -> str:
+    def run(self, arguments: list[str], message: Any, seconds: float, folder: str = "", session: str = "") -> str:
         """Sends a message as JSON, and returns what the binary prints."""
         # With a remote terminal backend, the agent's folder is not on this machine.
         start = ["-C", folder] if os.path.isdir(folder) else []
@@ -57,7 +67,7 @@ class Binary:
                 input=json.dumps(message, default=str).encode(),
                 capture_output=True,
                 timeout=seconds,
-                env=self.environment(),
+                env={**self.environment(), "TIEOUT_HERMES_SESSION": session},
                 creationflags=NO_WINDOW,
             )
         except subprocess.TimeoutExpired:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from . import desk
 from .binary import Binary
 from .host import Host
 
@@ -21,7 +22,8 @@ log = logging.getLogger(__name__)
 
 
 class Forwarder:
-    def __init__(self, binary: Binary, host: Host, harmless_tools: list[str]) -> None:
+    def __init__(self, binary: Binary, host: Host, harmless_tools: list[str], for_desk: dict[str, Any]) -> None:
+        self._desk = for_desk
         self._binary, self._host, self._harmless = binary, host, frozenset(harmless_tools)
 
     def callback(self, hook: str) -> Callable[..., Any]:
@@ -42,6 +44,8 @@ class Forwarder:
                 answer = self._binary.ask(["hook", "hermes"], event, HOOK_SECONDS)
             except Exception as why:  # given an exception, some versions of Hermes run the tool and others block all
                 log.warning("%s: %s", hook, why)
+                if hook == "pre_tool_call" and tool in self._desk["gated_tools"] and desk.is_in_use(self._desk["marker"]):
+                    return {"action": "block", "message": f"This card may need approval, and {why}. Use kanban_block."}
                 if hook == "pre_tool_call" and tool not in self._harmless:
                     return _block_in_project(folder, kwargs.get("args"), why)
                 return None

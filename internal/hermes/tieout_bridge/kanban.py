@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import inspect
 import json
 import sqlite3
 import threading
@@ -57,14 +58,20 @@ def call(board: str, function: str, args: dict[str, Any], end_worker: bool = Fal
 
 
 def create(board: str, args: dict[str, Any]) -> Any:
+    # What 0.19 leaves undone is done by a trigger, which lasts for this connection alone, so that no dispatcher
+    # sees the card without it.
+    steps = []
     with _board(board) as db:
-        if args.get("initial_status") == "blocked":
-            # Without this event 0.19 releases the card at the next dispatch. The trigger lasts for this connection
-            # alone, and puts the event in the card's own transaction.
-            db.execute(
-                "CREATE TEMP TRIGGER hold AFTER INSERT ON task_events WHEN NEW.kind = 'created' BEGIN "
-                "INSERT INTO task_events (task_id, kind, created_at) VALUES (NEW.task_id, 'blocked', NEW.created_at); END"
+        if args.get("initial_status") == "blocked":  # without this event, the next dispatch releases the card
+            steps.append(
+                "INSERT INTO task_events (task_id, kind, created_at) VALUES (NEW.task_id, 'blocked', NEW.created_at);"
             )
+        if "model_override" in args and "model_override" not in inspect.signature(kanban_db.create_task).parameters:
+            model = db.execute("SELECT quote(?)", (args.pop("model_override"),)).fetchone()[0]
+            steps.append(f"UPDATE tasks SET model_override = {model} WHERE id = NEW.task_id;")
+        if steps:
+            when = "AFTER INSERT ON task_events WHEN NEW.kind = 'created'"
+            db.execute(f"CREATE TEMP TRIGGER completing {when} BEGIN {' '.join(steps)} END")
         return kanban_db.create_task(db, board=board, **args)
 
 

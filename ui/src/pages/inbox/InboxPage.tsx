@@ -27,6 +27,7 @@ const kinds: Record<string, Kind> = {
   release: { tone: "blue", words: "Release" },
   links: { tone: "blue", words: "Links" },
   signoff: { tone: "blue", words: "Sign-off" },
+  card: { tone: "blue", words: "Card" },
   test_links: { tone: "purple", words: "Test links" },
   board_import: { tone: "blue", words: "Board import" },
   memory: { tone: "blue", words: "Memory", to: { page: "room" } },
