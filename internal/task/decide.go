@@ -176,7 +176,7 @@ func (d *Desk) Settle(ctx context.Context) error {
 func (d *Desk) settleRecord(ctx context.Context, r *record) (err error) {
 	c := &card{record: r}
 	if c.on, err = d.Boards.Open(ctx, r.board); err == nil {
-		err = c.reread()
+		c.Card, err = c.on.Card(r.card)
 	}
 	if code := problem.Code(err); code == "board_not_found" || code == "task_not_found" {
 		// The policy stays, since Hermes can bring back a board that was archived.

@@ -1645,7 +1645,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Score an agent's work in the project from 0 to 1, by the evidence for its figures and the truth of its claims about files. */
+        /** @description Score an agent's work in the project from 0 to 1, by the evidence for its figures, the truth of its claims about files and the layout of its decks. */
         post: operations["score"];
         delete?: never;
         options?: never;
@@ -3472,6 +3472,7 @@ export interface components {
         };
         RunScore: {
             conversations: string[];
+            decks: components["schemas"]["ScoredDeck"][];
             false_claims: string[];
             files: components["schemas"]["ScoredFile"][];
             parts: components["schemas"]["ProofPart"][];
@@ -3496,6 +3497,10 @@ export interface components {
         };
         ScoreInput: {
             conversation?: string;
+        };
+        ScoredDeck: {
+            faults: number;
+            file: string;
         };
         ScoredFile: {
             counted: boolean;

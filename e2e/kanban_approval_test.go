@@ -1,0 +1,225 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+var (
+	byAPerson = wireBody{"version": 1, "mode": "human", "reviewer_profile": nil}
+	byBob     = wireBody{"version": 1, "mode": "agent", "reviewer_profile": "bob"}
+)
+
+func (b *deskBoard) approve(id, submission, request string) deskReply {
+	b.t.Helper()
+	return b.k("POST /tasks/"+id+"/approve", wireBody{"submission_id": submission, "request_id": request}, "X-DeskRPG-User-Id", "u1", "X-DeskRPG-User-Name", "Zo%C3%AB")
+}
+
+// owner runs tieout in the project where cards are decided.
+func (b *deskBoard) owner(args ...string) deskReply {
+	b.t.Helper()
+	return b.asReply("tieout "+args[0], b.run(binary, append([]string{"-C", b.path("default", "deskrpg", "cards"), "--json"}, args...)...))
+}
+
+// inReview makes a protected card of ada's, moves it to review by hand, and returns it with its submission.
+func (b *deskBoard) inReview(title string, policy wireBody) (id, submission string) {
+	b.t.Helper()
+	id = b.add(title, "assignee", "ada", "review_policy", policy)
+	return id, b.move(id, "review").is(200).text("task.review.submission.id")
+}
+
+func approvalByAPerson(b *deskBoard) {
+	id := b.add("Sales note", "assignee", "bob", "body", "Revenue in Q3 was $4.2m.", "review_policy", byAPerson)
+	child := b.add("Next", "parents", []string{id})
+	b.card(child).has("task.review.policy.mode", "human")
+	b.card(id).has("task.review", `{"approval":null,"policy":{"mode":"human","reviewer_profile":null,"version":1},"policy_revision":1,"reason":null,"review_round":0,"state":"awaiting_submission","submission":null}`)
+	b.k("PATCH /tasks/"+id, wireBody{"review_policy": byBob}).refused(400, "missing_field")
+	b.k("PATCH /tasks/"+id, wireBody{"review_policy": byBob, "expected_revision": 1}).refused(409, "invalid_transition")
+	b.k("PATCH /tasks/"+id, wireBody{"review_policy": byBob, "expected_revision": 1, "assignee": "ada"}).is(200).has("task.review.policy_revision", "2")
+	b.k("PATCH /tasks/"+id, wireBody{"review_policy": byAPerson, "expected_revision": 1}).refused(409, "invalid_transition")
+	b.k("PATCH /tasks/"+id, wireBody{"review_policy": byAPerson, "expected_revision": 2}).is(200)
+
+	worker := b.claim(id)
+	b.wantText(worker.hook("pre_llm_call", "", nil, wireBody{"user_message": "work kanban task " + id, "is_first_turn": true}).text("context"), "needs approval")
+	workspace := b.card(id).text("task.workspace_path")
+	note := filepath.Join(workspace, "note.md")
+	for name, text := range map[string]string{
+		"note.md": "Revenue in Q3 was $4.2m. Churn fell to 3.1%.", "costs.csv": "Item,Cost\nRent,1250\n", "photo.png": "picture",
+		"syw.toml": "criteria_file = \"criteria.md\"\ntracked = [\"*.md\"]\n", "criteria.md": "- [R1] It adds up\n",
+	} {
+		if err := os.WriteFile(filepath.Join(workspace, name), []byte(text), 0o600); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	b.wantText(worker.tries("kanban_complete", wireBody{"summary": "Done", "artifacts": []string{"none.md"}}), "there is no file at none.md")
+	b.wantText(worker.tries("kanban_complete", wireBody{"summary": "It is in " + note + ".", "artifacts": []string{"costs.csv", "photo.png"}, "metadata": wireBody{"checked": true}}), "submitted as c-")
+	b.wantText(worker.tries("write_file", wireBody{"path": note}), "no longer yours")
+
+	waiting := b.card(id).has("task.status", "review", "task.assignee", "ada", "task.review.state", "human_required", "task.review.review_round", "1",
+		"task.review.submission.run_id", "1", "attachments.#", "3", "runs.0.outcome", "review_requested")
+	submission := waiting.text("task.review.submission.id")
+	b.wantText(b.comments(id), "tieout: Evidence for submission "+submission, "note.md: 2 figures, 1 not verified.\n- 3.1%", "costs.csv: 1 figure, 1 not verified.",
+		"Not checked: photo.png.", "Requirements board: 1 requirement", "untested: R1")
+	b.owner("inbox").has("items.id="+submission+".kind", "card")
+	b.wantText(b.owner("show", submission).text("matter.sections"), "Sales note", "note.md", "3.1%")
+	b.k("POST /dispatch", nil).has("spawned", "[]")
+	b.act(id, "reassign", wireBody{"profile": "bob"}).refused(409, "invalid_transition")
+
+	b.act(id, "approve", wireBody{"submission_id": submission, "request_id": "r1"}).refused(400, "approval_actor_required")
+	b.k("POST /tasks/"+id+"/approve", "{}", "X-DeskRPG-User-Id", "u1", "X-DeskRPG-User-Name", "%FF").refused(400, "invalid_actor_name")
+	b.k("POST /tasks/"+id+"/approve", wireBody{"result": "Mine"}, "X-DeskRPG-User-Id", "u1").refused(400, "invalid_field")
+	b.approve(id, "c-0000000000", "r1").refused(409, "invalid_transition")
+	for range 2 {
+		b.approve(id, submission, "r1").is(200).has("task.status", "done", "task.review.state", "approved", "task.review.approval.actor_id", "deskrpg:u1", "task.review.approval.actor_name", "Zoë",
+			"task.review.approval.request_id", "r1", "task.review.approval.hash", waiting.text("task.review.submission.hash"), "task.warnings", "null")
+	}
+	b.approve(id, submission, "r2").refused(409, "invalid_transition")
+	done := b.native("show "+id+" --json").has("task.status", "done", "task.assignee", "ada", "runs.1.metadata.checked", "true")
+	kept, err := os.ReadFile(strings.TrimSuffix(strings.TrimPrefix(done.text("task.result"), "It is in "), "."))
+	if b.wantText(string(kept), "Churn"); err != nil || b.card(id).text("attachments.#") != "3" {
+		b.t.Errorf("the file that the result names was not kept, once: %v", err)
+	}
+	b.card(child).has("task.status", "ready")
+	b.wantText(string(b.owner("log").body), submission, `"relayed"`)
+
+	b.k("PATCH /tasks/"+id, wireBody{"title": "Other"}).refused(409, "invalid_transition")
+	b.upload(id, "late.txt", "x").refused(409, "invalid_transition")
+	b.act(id, "archive", nil).is(200).has("task.review.state", "approved")
+	b.move(id, "ready").is(200).has("task.review.state", "awaiting_submission", "task.review.approval", "null")
+}
+
+func approvalIsBound(b *deskBoard) {
+	id := b.add("Bound", "assignee", "ada", "review_policy", byAPerson)
+	attachment := b.upload(id, "a.txt", "one").text("attachment.id")
+	artifact := b.claim(id).tool("artifact_save", wireBody{"kind": "document", "title": "A", "summary": "A", "content": "one", "filename": "a.md"}).text("artifact_id")
+	b.call("GET /deskrpg/artifacts?task_id="+id, nil).has("artifacts.0.source_kind", "kanban", "artifacts.0.board", b.slug)
+	for _, change := range []struct {
+		why string
+		do  func()
+	}{
+		{"its title or description has changed", func() {
+			b.k("PATCH /tasks/"+id, wireBody{"body": "More"}).is(200).has("task.review.submission", "null")
+		}},
+		{"b.txt has been attached", func() { b.upload(id, "b.txt", "two").is(201) }},
+		{"a.txt has changed or gone", func() { b.write("default", "kanban/boards/"+b.slug+"/attachments/"+id+"/a.txt", "altered") }},
+		{"a.txt has changed or gone", func() { b.k("DELETE /attachments/"+attachment, nil).is(200) }},
+		{"a.md has changed or gone", func() {
+			b.call("POST /deskrpg/artifacts/"+artifact+"/versions", wireBody{"content": "two", "filename": "a.md"}).is(201)
+		}},
+	} {
+		b.move(id, "blocked").is(200)
+		submission := b.move(id, "review").is(200).text("task.review.submission.id")
+		b.k("PATCH /tasks/"+id, wireBody{"title": "Bound", "priority": len(submission + change.why)}).is(200).has("task.review.submission.id", submission)
+		change.do()
+		b.approve(id, submission, "r").refused(409, "invalid_transition")
+		b.card(id).has("task.status", "review", "task.review.reason", "new_submission_required")
+		b.wantText(b.comments(id), submission+" no longer holds: "+change.why)
+		b.owner("inbox").has("items.id="+submission, "null")
+	}
+	b.act(id, "request-changes", wireBody{"comment": "Redo"}).is(200).has("task.status", "ready", "task.assignee", "ada")
+
+	// The inbox decides too, and the card follows.
+	yes, accepted := b.inReview("Yes", byAPerson)
+	no, rejected := b.inReview("No", byAPerson)
+	gone, deleted := b.inReview("Gone", byAPerson)
+	b.k("DELETE /tasks/"+gone, nil).is(200)
+	b.owner("approve", accepted, "--yes")
+	b.owner("reject", rejected, "--yes")
+	b.reaches(yes, "task.status", "done").has("task.review.state", "approved", "task.review.approval.submission_id", accepted)
+	b.reaches(no, "task.status", "ready").has("task.assignee", "ada", "task.review.state", "awaiting_submission")
+	b.owner("inbox").has("items.id="+deleted, "null")
+}
+
+func approvalCannotBeGoneRound(b *deskBoard) {
+	id := b.add("Guarded", "assignee", "ada", "review_policy", byAPerson)
+	b.card(id).has("task.diagnostics.0.kind", "approval_unguarded")
+	b.move(id, "done").refused(409, "invalid_transition")
+	b.k("PATCH /tasks/"+id, wireBody{"status": "review", "title": "x"}).refused(400, "invalid_field")
+	b.approve(id, "c-0000000000", "r").refused(409, "invalid_transition")
+	b.k("POST /tasks", wireBody{"title": "x", "parents": []string{id}, "review_policy": byBob}).refused(400, "invalid_task")
+	b.wantText(b.chatAgent("bob", "chat").tries("kanban_complete", wireBody{"task_id": id, "summary": "Done"}), "needs approval")
+	worker := b.claim(id)
+	b.wantText(worker.tries("terminal", wireBody{"command": "hermes kanban complete " + id}), "needs approval")
+	made := b.native("create 'Follow up' --json").text("id")
+	worker.hook("transform_tool_result", "kanban_create", wireBody{"title": "Follow up"}, wireBody{"result": `{"ok": true, "task_id": "` + made + `"}`, "status": "ok"})
+	b.card(made).has("task.review.policy.mode", "human")
+	for name, allowed := range map[string]string{
+		"a command": worker.tries("terminal", wireBody{"command": "ls"}), "blocking": worker.tries("kanban_block", wireBody{"reason": "Stuck"}),
+		"a card with no policy": b.claim(b.add("Free", "assignee", "ada")).tries("kanban_complete", wireBody{"summary": "Done"}),
+	} {
+		if allowed != "null" {
+			b.t.Errorf("%s was stopped: %s", name, allowed)
+		}
+	}
+
+	b.native("complete " + id + " --result Finished")
+	notApproved := []string{"task.status", "done", "task.review.state", "human_required", "task.review.reason", "external_done", "task.review.approval", "null", "task.diagnostics.0.title", "Not approved"}
+	b.card(id).has(notApproved...)
+	b.k("GET /board", nil).has("columns.name=done.tasks.0.warnings.highest_severity", "error")
+	b.approve(id, b.move(id, "review").is(200).text("task.review.submission.id"), "r").is(200).has("task.review.state", "approved", "task.result", "Finished")
+	b.native("edit " + id + " --result Altered")
+	b.card(id).has(notApproved...)
+}
+
+// reviewAsBob has bob take a card that waits for it. Hermes' claim command takes only ready cards.
+func (b *deskBoard) reviewAsBob(id string) deskAgent {
+	b.t.Helper()
+	b.card(id).has("task.status", "review", "task.assignee", "bob", "task.review.state", "submitted")
+	b.console(wireBody{"review": id, "board": b.slug})
+	run := b.card(id).has("task.review.state", "reviewing").text("runs.status=running.id")
+	return b.chatAgent("bob", "review-"+run, "HERMES_KANBAN_TASK="+id, "HERMES_KANBAN_BOARD="+b.slug, "HERMES_KANBAN_RUN_ID="+run)
+}
+
+func approvalByAReviewer(b *deskBoard) {
+	b.k("POST /tasks", wireBody{"title": "x", "assignee": "bob", "review_policy": byBob}).refused(400, "invalid_task")
+	early, _ := b.inReview("Before bob has the plugin", byBob)
+	b.card(early).has("task.review.state", "human_required", "task.review.reason", "reviewer_unavailable")
+	b.run(binary, "setup", "hermes", "--profile", "bob")
+
+	id, submission := b.inReview("Good", byBob)
+	reviewer := b.reviewAsBob(id)
+	b.approve(id, submission, "r").refused(409, "invalid_transition")
+	b.wantText(reviewer.tries("kanban_complete", wireBody{"summary": "It does what was asked"}), "verdict has been recorded")
+	b.reaches(id, "task.status", "done").has("task.assignee", "ada", "task.review.approval.actor_kind", "agent", "task.review.approval.actor_id", "bob")
+
+	id, _ = b.inReview("Bad", byBob)
+	for range 2 {
+		b.reviewAsBob(id).tries("kanban_block", wireBody{"reason": "Too short"})
+		b.reaches(id, "task.status", "ready").has("task.assignee", "ada")
+		b.move(id, "review").is(200)
+	}
+	b.reviewAsBob(id).tries("kanban_block", wireBody{"reason": "Still too short"})
+	b.reaches(id, "task.review.state", "human_required").has("task.review.reason", "review_round_limit", "task.review.review_round", "3", "task.status", "review")
+	b.wantText(b.comments(id), "bob: Changes requested: Still too short")
+
+	id, _ = b.inReview("Interrupted", byBob)
+	b.reviewAsBob(id)
+	b.act(id, "request-changes", wireBody{"comment": "Start again"}).is(200).has("outcome", "changes_requested", "task.status", "ready", "task.assignee", "ada")
+}
+
+func approvalWithAnOwnerKey(b *deskBoard) {
+	b.run(binary, "setup", "hermes", "--profile", "bob")
+	earlier, before := b.inReview("Before the key", byAPerson)
+	b.approve(earlier, before, "r").is(200)
+	b.write("default", "passphrase", "correct horse battery staple\n")
+	withKey := func(args ...string) deskReply {
+		return b.owner(append(args, "--yes", "--passphrase-file", b.path("default", "passphrase"))...)
+	}
+	withKey("owner", "init")
+
+	id, submission := b.inReview("Relayed", byAPerson)
+	b.wantText(b.approve(id, submission, "r").refused(409, "invalid_transition").text("detail"), "tieout owner delegate deskrpg card")
+	b.card(id).has("task.status", "review")
+	reviewed, second := b.inReview("Reviewed", byBob)
+	b.reviewAsBob(reviewed).tries("kanban_complete", wireBody{"summary": "Fine"})
+	b.reaches(reviewed, "task.review.state", "human_required")
+	withKey("approve", second)
+	b.reaches(reviewed, "task.status", "done").has("task.review.approval.actor_kind", "human")
+
+	withKey("owner", "delegate", "deskrpg", "card", "--user", "u1")
+	b.k("POST /tasks/"+id+"/approve", wireBody{"submission_id": submission, "request_id": "r"}, "X-DeskRPG-User-Id", "u2").refused(409, "invalid_transition")
+	b.approve(id, submission, "r").is(200).has("task.status", "done", "task.review.state", "approved")
+	b.card(earlier).has("task.review.state", "approved")
+	b.owner("inbox").has("items.kind=history", "null")
+}
