@@ -78,6 +78,9 @@ func TestDeskSignsInWithADeviceCode(t *testing.T) {
 	d.call("POST"+p+start, nil).refused(502, "oauth_start_failed").has("detail", "Device code request returned status 404.")
 
 	open.Store(true)
+	dropped := d.call("POST"+p+start, nil).is(200).text("sessionId")
+	d.call("DELETE"+p+"/oauth/sessions/"+dropped, nil).is(200).has("ok", "true")
+	d.call("GET"+p+sessions+dropped, nil).refused(404, "oauth_session_not_found")
 	id := d.call("POST"+p+start, nil).is(200).has("userCode", "ABCD-12345", "verificationUrl", "https://auth.openai.com/codex/device", "pollInterval", "5").text("sessionId")
 	d.call("GET"+p+sessions+id, nil).is(200).has("status", "pending", "error", "null")
 	d.call("GET"+p+"/oauth/nous/sessions/"+id, nil).refused(400, "oauth_session_mismatch")
@@ -89,8 +92,6 @@ func TestDeskSignsInWithADeviceCode(t *testing.T) {
 	d.holds("the answer", string(d.call("GET"+p+sessions+id, nil).has("status", "approved").body), "!access-")
 	d.holds("its auth.json", d.read("signer", "auth.json"), "refresh-0123456789")
 	d.holds("the root's auth.json", d.read("default", "auth.json"), "!refresh-0123456789")
-	d.call("DELETE"+p+"/oauth/sessions/"+id, nil).is(200).has("ok", "true")
-	d.call("GET"+p+sessions+id, nil).refused(404, "oauth_session_not_found")
 	d.call("DELETE"+p+"/oauth/openai-codex", nil).is(200).has("ok", "true")
 	d.call("DELETE"+p+"/oauth/openai-codex", nil).is(200).has("ok", "false")
 	d.holds("its auth.json", d.read("signer", "auth.json"), "!refresh-0123456789")

@@ -146,6 +146,7 @@ func TestDeskForwardsChatsAndKeepsProfilesApart(t *testing.T) {
 	d.startGateway()
 
 	d.call("GET /health", nil, "Authorization", "").is(200).has("platform", "hermes-agent")
+	d.call("GET /p/ada/health", nil, "Authorization", "").is(200)
 	d.call("GET /v1/models", nil).is(200).has("data.#", "1")
 	d.call("GET /p/ada/v1/models", nil).is(200).has("data.0.id", "ada")
 	session := "/api/sessions/" + d.call("POST /p/ada/api/sessions", deskBody{"title": "Ada's own"}).is(201).text("session.id")

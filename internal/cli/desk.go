@@ -22,10 +22,9 @@ type whichHermes struct{ home, program string }
 
 func (a *app) desk() *cobra.Command {
 	var which whichHermes
-	c := &cobra.Command{Use: "desk", Short: "Be the backend of the DeskRPG app"}
+	c := family("desk", "Be the backend of the DeskRPG app", a.deskServe(&which), a.deskMigrate(&which))
 	c.PersistentFlags().StringVar(&which.home, "hermes-home", "", "the `DIR` of Hermes' gateway; HERMES_HOME or ~/.hermes if not given")
 	c.PersistentFlags().StringVar(&which.program, "hermes", "", "the hermes `PROGRAM`; the one on PATH if not given")
-	c.AddCommand(a.deskServe(&which), a.deskMigrate(&which))
 	return c
 }
 

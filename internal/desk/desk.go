@@ -104,7 +104,12 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if len(path) > 2 && path[0] == "p" {
 		profile, rest = path[1], path[2:]
 	}
-	if !isPublic(r.Method, path) && !s.admit(w, r, profile) {
+	if homes := s.host.Hermes.Homes; profile != "" && profile != homes.Own && (!homes.Has(profile) || !homes.Multiplexes()) {
+		send(w, http.StatusNotFound, unserved)
+		return
+	}
+	if !isPublic(r.Method, rest) && !s.hasKey(r, profile) {
+		send(w, http.StatusUnauthorized, badKey)
 		return
 	}
 	if r.ContentLength > wire.MaxBody && !isUpload(r) {

@@ -28,15 +28,11 @@ func isPublic(method string, path []string) bool {
 	return method == http.MethodGet && (slices.Equal(path, []string{"health"}) || slices.Equal(path, []string{"v1", "health"}))
 }
 
-// admit checks a request's key, and answers it if it fails. Keys are read anew each time, so a change needs no restart.
-func (s *Server) admit(w http.ResponseWriter, r *http.Request, profile string) bool {
+// hasKey checks the key for a profile, or for "" the owner's. Keys are read anew each time, so a change needs no restart.
+func (s *Server) hasKey(r *http.Request, profile string) bool {
 	homes := s.host.Hermes.Homes
 	want := ownerKey(homes)
 	if profile != "" && profile != homes.Own {
-		if !homes.Has(profile) || !homes.Multiplexes() {
-			send(w, http.StatusNotFound, unserved)
-			return false
-		}
 		// A profile that was cloned whole has a copy of the owner's key, which is no key of its own.
 		if own := usable(homes.Env(profile)[keyVariable]); own == want {
 			want = ""
@@ -47,11 +43,7 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, profile string) b
 	given, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	// Hashed first, so that the time does not tell the key's length either.
 	wantSum, givenSum := sha256.Sum256([]byte(want)), sha256.Sum256([]byte(strings.TrimSpace(given)))
-	if subtle.ConstantTimeCompare(wantSum[:], givenSum[:]) != 1 || !isBearer || want == "" {
-		send(w, http.StatusUnauthorized, badKey)
-		return false
-	}
-	return true
+	return subtle.ConstantTimeCompare(wantSum[:], givenSum[:]) == 1 && isBearer && want != ""
 }
 
 func ownerKey(homes hermes.Homes) string {

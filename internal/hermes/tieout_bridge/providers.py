@@ -11,6 +11,9 @@ from hermes_cli.provider_catalog import provider_catalog
 
 from tieout_bridge import concurrent
 
+# To answer about such a provider, Hermes would install Amazon's library and ask the machine's metadata service.
+AWS = "aws_sdk"
+
 
 def known() -> list[dict[str, Any]]:
     return [
@@ -26,6 +29,8 @@ def known() -> list[dict[str, Any]]:
 
 
 def _signed_in(provider: dict[str, Any]) -> bool:
+    if provider["auth"] == AWS:
+        return any(get_env_value(name) for name in ("AWS_BEARER_TOKEN_BEDROCK", "AWS_ACCESS_KEY_ID", "AWS_PROFILE"))
     if provider["id"] not in auth.PROVIDER_REGISTRY:
         return any(get_env_value(name) for name in provider["keys"]) or bool(auth.read_credential_pool(provider["id"]))
     status = auth.get_auth_status(provider["id"])
@@ -42,7 +47,8 @@ def usable(seconds: float) -> dict[str, list[str]]:
             if _signed_in(provider):
                 name = provider["id"]
                 found[name] = list(getattr(models, "_PROVIDER_MODELS", {}).get(name, []))
-                found[name] = models.cached_provider_model_ids(name) or found[name]
+                if provider["auth"] != AWS:
+                    found[name] = models.cached_provider_model_ids(name) or found[name]
 
     looks = [threading.Thread(target=look, args=(provider,), daemon=True) for provider in known()]
     deadline = time.monotonic() + seconds
