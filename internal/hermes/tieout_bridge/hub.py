@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from hermes_cli.skills_hub import _resolve_source_meta_and_bundle
-from tools import skills_guard, skills_hub
-
 from tieout_bridge import Refusal, concurrent
+from tools import skills_guard, skills_hub
 
 
 def _row(skill: Any) -> dict[str, Any]:

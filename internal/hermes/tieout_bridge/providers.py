@@ -8,7 +8,6 @@ from typing import Any
 from hermes_cli import auth, credential_lifecycle, models
 from hermes_cli.config import get_env_value
 from hermes_cli.provider_catalog import provider_catalog
-
 from tieout_bridge import concurrent
 
 # To answer about such a provider, Hermes would install Amazon's library and ask the machine's metadata service.

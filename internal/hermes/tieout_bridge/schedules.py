@@ -5,7 +5,6 @@ from typing import Any
 
 from cron import blueprint_catalog, jobs, scheduler_provider
 from hermes_constants import get_hermes_home
-
 from tieout_bridge import Refusal
 
 

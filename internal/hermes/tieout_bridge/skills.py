@@ -6,10 +6,9 @@ from typing import Any
 
 from agent import curator, learning_graph, skill_utils
 from hermes_constants import get_hermes_home
+from tieout_bridge import Refusal
 from tools import skill_manager_tool, skill_usage, skills_tool
 from tools.memory_tool import MemoryStore
-
-from tieout_bridge import Refusal
 
 
 def _root() -> Path:

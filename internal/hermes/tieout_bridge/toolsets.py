@@ -5,7 +5,6 @@ from typing import Any
 
 from hermes_cli import tools_config
 from hermes_cli.config import load_config, read_raw_config
-
 from tieout_bridge import Refusal
 
 
