@@ -169,7 +169,7 @@ func (w *workspace) disagreements(ctx context.Context, body releaseBody) []Secti
 	var lines []string
 	for _, f := range after.verify(refresh.Scope{Files: body.files()}).Findings {
 		if f.Place != nil && body.touches(f.File) && f.Severity != refresh.Info {
-			lines = append(lines, fmt.Sprintf("%s, %s: %s", f.File, f.Where, f.Message))
+			lines = append(lines, fmt.Sprintf("• %s, %s: %s", f.File, f.Where, f.Message))
 		}
 	}
 	if lines == nil {
