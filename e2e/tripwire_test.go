@@ -393,3 +393,33 @@ func TestHermesIsAnsweredInItsOwnShape(t *testing.T) {
 	send("post_tool_call", "make", map[string]any{"status": "blocked"})
 	h.wantFile(".env", "saved while the question was open")
 }
+
+func TestWhatTieoutWritesForTheOwnerDuringACallStands(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.write("criteria.md", []byte("- [R1] It adds\n"))
+	h.write("syw.toml", []byte("criteria_file = \"criteria.md\"\ntracked = [\"*.md\"]\n"))
+	h.write("junit.xml", []byte(`<testsuite><testcase classname="sums" name="adds"/></testsuite>`))
+	h.printed("board", "import", "junit.xml")
+	s := h.serve()
+	headers := []string{"Authorization", s.signIn(), "Content-Type", "application/json"}
+	note := h.during(func() {
+		h.printed("board", "link", "R1", "sums::adds")
+		var settings map[string]any
+		_, reply, _ := s.send("POST", "/api/v1/settings", "{}", headers...)
+		if err := json.Unmarshal(reply, &settings); err != nil {
+			t.Fatal(err)
+		}
+		settings["track_changes"] = true
+		changed, _ := json.Marshal(settings)
+		if status, reply, _ := s.send("POST", "/api/v1/save_settings", string(changed), headers...); status != 200 {
+			t.Fatalf("%d: %s", status, reply)
+		}
+		h.shell("echo '# and the agent' >> tieout.toml")
+	})
+	wantText(t, note, "the change to tieout.toml was undone")
+	h.wantFile("tieout.toml", "track_changes = true\n")
+	wantText(t, string(h.read("syw.links.toml")), "sums::adds")
+	h.unseen("true")
+	h.wantImages("tieout.toml modified put_back agent")
+}

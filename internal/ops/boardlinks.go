@@ -88,7 +88,7 @@ func (b *boardSpace) changeLinks(tx store.Tx, change board.LinkChange) error {
 	if err != nil {
 		return err
 	}
-	return b.folder.Write(board.LinksFile, encoded)
+	return b.writeAsOwner(board.LinksFile, func() error { return b.folder.Write(board.LinksFile, encoded) })
 }
 
 // claim is a waiting proposal that adds links.

@@ -39,6 +39,11 @@ func (w *workspace) guardFolder() string {
 	return guardFolder(home, w.ID)
 }
 
+// writeAsOwner keeps the tripwire from undoing a write to a protected file that is no release.
+func (w *workspace) writeAsOwner(file string, write func() error) error {
+	return tripwire.WriteAsOwner(w.guardFolder(), w.Root, file, write)
+}
+
 // RuleBook is a project's protection rules, and the files that they come to.
 type RuleBook struct {
 	Project project.Project `json:"project"`

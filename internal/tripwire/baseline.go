@@ -120,6 +120,8 @@ type Baseline struct {
 	folders map[string][]Entry
 	copies  *pack
 	dirty   bool
+	// spentNotes are the notes of the owner's writes that have been taken in, to be removed once the index is saved.
+	spentNotes []string
 }
 
 // Open returns the baseline, kept in dir, of the project at root.
@@ -218,6 +220,11 @@ func (b *Baseline) Save() error {
 	}
 	if err == nil {
 		err = replaceFile(filepath.Join(b.dir, indexFile), b.encode())
+	}
+	for _, note := range b.spentNotes {
+		if err == nil {
+			err = disk.Remove(note)
+		}
 	}
 	if err != nil || outgrown == "" {
 		return err

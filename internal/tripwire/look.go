@@ -46,6 +46,9 @@ func (b *Baseline) Look() ([]Difference, error) {
 }
 
 func (b *Baseline) look(began time.Time) ([]Difference, error) {
+	if err := b.followOwner(); err != nil {
+		return nil, err
+	}
 	suspects := b.scan()
 	if len(suspects) == 0 {
 		return nil, nil
@@ -74,7 +77,7 @@ func (b *Baseline) look(began time.Time) ([]Difference, error) {
 			differences = append(differences, d)
 		}
 	}
-	return differences, nil
+	return b.withoutOwners(differences), nil
 }
 
 // LookAgain returns a difference as it is now, and whether its file has changed since it was found.
