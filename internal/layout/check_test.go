@@ -3,6 +3,9 @@ package layout
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -206,7 +209,7 @@ func TestWhatFontFitsIsNoFault(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	if _, err := Check(deckOf(t, strings.Repeat(shape{at: card, text: words(9)}.String(), 4000))); problem.Code(err) != "too_large" {
+	if _, err := Check(deckOf(t, strings.Repeat(shape{at: card, text: words(9)}.String(), 2600))); problem.Code(err) != "too_large" {
 		t.Errorf("a heap of shapes gives %v", err)
 	}
 	for want, data := range map[string][]byte{
@@ -237,4 +240,22 @@ func FuzzCheck(f *testing.F) {
 			t.Fatal(text)
 		}
 	})
+}
+
+func TestAbsurdNumbersAreSurvived(t *testing.T) {
+	number, absurd := regexp.MustCompile(`="\d+"`), []string{"0", "-1", "1", "-9000000", "12000000000", "NaN", ""}
+	n, scenes := 0, seeded()
+	for _, name := range slices.Sorted(maps.Keys(scenes)) {
+		for every := 2; every <= 4; every++ {
+			shapes := number.ReplaceAllStringFunc(scenes[name].faulty.shapes, func(stated string) string {
+				if n++; n%every != 0 {
+					return stated
+				}
+				return `="` + absurd[n%len(absurd)] + `"`
+			})
+			if text := fmt.Sprint(of(shapes).check(t).Faults); strings.Contains(text, "NaN") || strings.Contains(text, "Inf") {
+				t.Errorf("%s: %s", name, text)
+			}
+		}
+	}
 }

@@ -23,7 +23,7 @@ import (
 // Table returns every operation.
 func Table() []Operation {
 	return []Operation{
-		Text, Cells,
+		Text, Cells, Layout,
 		SearchCells, OfferInChat, ApproveInChat,
 		Projects, Overview, Pulse, SheetPieces, Folders, Reveal, ShowSettings, SaveSettings,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,

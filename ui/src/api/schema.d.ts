@@ -718,6 +718,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/layout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Find what would look wrong on a deck's slides: text that overflows, overlaps or is off the slide, poor contrast, small text and empty titles. It needs no project. */
+        post: operations["layout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/link": {
         parameters: {
             query?: never;
@@ -2218,6 +2235,14 @@ export interface components {
             digest?: string;
             id: string;
         };
+        DeckLayout: {
+            advice: components["schemas"]["LayoutFault"][];
+            faults: components["schemas"]["LayoutFault"][];
+            file: string;
+            not_checked: components["schemas"]["LayoutSkipped"][];
+            ok: boolean;
+            slides: number;
+        };
         DelegationInfo: {
             /** Format: date-time */
             added: string;
@@ -2524,6 +2549,21 @@ export interface components {
             name: string;
             path: string;
             sample: boolean;
+        };
+        LayoutFault: {
+            blocking: boolean;
+            hint: string;
+            kind: string;
+            message: string;
+            paragraph?: number;
+            part: string;
+            shape: string;
+            slide: number;
+            where: string;
+        };
+        LayoutSkipped: {
+            slide: number;
+            what: string;
         };
         Ledger: {
             decisions: components["schemas"]["Logged"][];
@@ -5086,6 +5126,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Items"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    layout: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeckLayout"];
                 };
             };
             default: components["responses"]["failure"];
