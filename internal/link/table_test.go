@@ -77,6 +77,15 @@ func TestSmallCountsLinkByPlace(t *testing.T) {
 	linked(t, facts, nil, d).expect(t, cells("B5 C5 D5 B2 C2 D2 B3 C3 D3 B6 C6 D6 B4 C4 D4")...)
 }
 
+func TestARowInDoubtDoesNotPlaceTheNext(t *testing.T) {
+	facts := workbook(t, sheetOf("S",
+		row{"Line", "2025", "2026"},
+		row{"Valves, Austin", 5_127, 5_483}, row{"Pumps, Austin", 3_319, 3_642}, row{"Seals, Austin", 1_877, 2_119},
+		row{"Valves, Leeds", 5_127, 5_483}, row{"Pumps, Leeds", 3_319, 3_642}, row{"Seals, Leeds", 1_877, 2_119}))
+	d := report(t, table("Line|2025|2026", "Valves|5,127|5,483", "Pumps|3,319|3,642", "Seals|1,877|2,119"))
+	linked(t, facts, nil, d).expect(t, cells("? ? ? ? ? ?")...)
+}
+
 func TestZerosTakeTheirNeighboursReading(t *testing.T) {
 	facts := workbook(t, sheetOf("S",
 		row{nil, "2025", "2026"},

@@ -237,9 +237,12 @@ func (p *pairer) direction() int {
 	return 1
 }
 
+// givesOrder reports whether the lines beside this one may lean on its place. One of two as good was only a guess.
+func (p Pairing) givesOrder() bool { return p.Grade != Unpaired && p.Rival < 0 }
+
 // neighbours says how many of the table's lines, in the direction of travel,
 // source is after the line before's and before the line after's. It gives 0
-// for a neighbour that is unpaired, and takes the table's ends for the grid's.
+// for a neighbour that gives no order, and takes the table's ends for the grid's.
 func (p *pairer) neighbours(line, source int) (before, after int) {
 	pairings := p.Lines[p.axis]
 	ends := [2]int{-1, len(p.table.Axes[p.Axis(p.axis)].Lines)}
@@ -248,12 +251,12 @@ func (p *pairer) neighbours(line, source int) (before, after int) {
 	}
 	if line == 0 {
 		before = (source - ends[0]) * p.step
-	} else if pairings[line-1].Grade != Unpaired {
+	} else if pairings[line-1].givesOrder() {
 		before = (source - pairings[line-1].Line) * p.step
 	}
 	if line == len(pairings)-1 {
 		after = (ends[1] - source) * p.step
-	} else if pairings[line+1].Grade != Unpaired {
+	} else if pairings[line+1].givesOrder() {
 		after = (pairings[line+1].Line - source) * p.step
 	}
 	return before, after
