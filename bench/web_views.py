@@ -35,6 +35,7 @@ VIEWS = [
     ("check", "check", ".rows li"),
     ("changes", "changes", ".change-card"),
     ("map", "changes", ".box"),
+    ("review", "review_document", ".review-section, .review-paper"),
     ("releases", "releases", ".rows li"),
     ("releases/{release}", "show", ".change-card"),
 ]
