@@ -104,19 +104,28 @@ func (f Feed) cron(ctx context.Context, c *cursor) (s source, tidy func()) {
 		}
 		place := cmp.Or(c.Cron[profile], &cronPlace{Seen: map[string]string{}})
 		c.Cron[profile], ledgers[profile] = place, rows
-		until := seconds(place.Time)
-		for _, row := range rows {
-			if row.claimedAt > until || place.Seen[row.id] != "" {
-				s.steps = append(s.steps, f.cronSteps(ctx, profile, place, row)...)
-			}
-		}
+		s.steps = append(s.steps, f.unseen(ctx, profile, place, rows)...)
 	}
-	slices.SortStableFunc(s.steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+	sortSteps(s.steps)
 	return s, func() {
 		for profile, rows := range ledgers {
 			c.Cron[profile].tidy(rows, time.Now())
 		}
 	}
+}
+
+func sortSteps(steps []step) {
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.at, b.at) })
+}
+
+func (f Feed) unseen(ctx context.Context, profile string, place *cronPlace, rows []execution) (steps []step) {
+	until := seconds(place.Time)
+	for _, row := range rows {
+		if row.claimedAt > until || place.Seen[row.id] != "" {
+			steps = append(steps, f.cronSteps(ctx, profile, place, row)...)
+		}
+	}
+	return steps
 }
 
 func (f Feed) cronSteps(ctx context.Context, profile string, place *cronPlace, row execution) (steps []step) {

@@ -25,6 +25,7 @@ type step struct {
 
 var steps = []step{
 	{previewPlugins, switchPlugins, restorePlugins},
+	{previewApprovals, takeOverApprovals, giveBackApprovals},
 }
 
 // Preview says what Apply would do. It changes nothing.

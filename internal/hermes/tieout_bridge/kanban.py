@@ -142,10 +142,9 @@ def has_gateway() -> bool:
     return bool(get_running_pid())
 
 
-def swap_patch_policies(board: str, remove: list[str], restore: list[dict[str, Any]]) -> None:
-    """Takes cards out of the patched core's table of policies, or puts them back."""
+def set_patch_row(board: str, row: dict[str, Any], present: bool) -> None:
+    """Takes a card out of the patched core's table of policies, or puts it back."""
     with _board(board) as db, _find("write_txn")(db):
-        db.executemany("DELETE FROM task_review_policies WHERE task_id = ?", [(card,) for card in remove])
-        for row in restore:
-            names, marks = ", ".join(row), ", ".join(f":{name}" for name in row)
-            db.execute(f"INSERT OR REPLACE INTO task_review_policies ({names}) VALUES ({marks})", row)
+        db.execute("DELETE FROM task_review_policies WHERE task_id = :task_id", row)
+        if present:
+            db.execute(f"INSERT INTO task_review_policies ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
