@@ -217,9 +217,13 @@ func approvalWithAnOwnerKey(b *deskBoard) {
 	withKey("approve", second)
 	b.reaches(reviewed, "task.status", "done").has("task.review.approval.actor_kind", "human")
 
-	withKey("owner", "delegate", "deskrpg", "card", "--user", "u1")
+	delegation := withKey("owner", "delegate", "deskrpg", "card", "--user", "u1").text("delegations.0.id")
 	b.k("POST /tasks/"+id+"/approve", wireBody{"submission_id": submission, "request_id": "r"}, "X-DeskRPG-User-Id", "u2").refused(409, "invalid_transition")
 	b.approve(id, submission, "r").is(200).has("task.status", "done", "task.review.state", "approved")
-	b.card(earlier).has("task.review.state", "approved")
 	b.owner("inbox").has("items.kind=history", "null")
+
+	// What the app shows follows the ledger.
+	withKey("owner", "revoke", delegation, "--stolen")
+	b.reaches(id, "task.review.approval", "null").has("task.diagnostics.0.title", "Not approved")
+	b.card(earlier).has("task.review.state", "approved")
 }

@@ -6,10 +6,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/tieout/tieout/internal/testenv"
 )
 
 // plannerModel gives every question one answer, which serves Hermes both for specifying a card and for splitting it.
@@ -144,6 +148,21 @@ func kanbanCards(b *deskBoard) {
 	b.native("list --json").has("id="+id, "null", "id="+child+".status", "ready")
 }
 
+// endsWorker starts a run whose worker is a process that only waits, and requires that a change ends that process.
+func (b *deskBoard) endsWorker(id string, change func()) {
+	b.t.Helper()
+	b.claim(id)
+	worker := exec.CommandContext(b.t.Context(), testenv.HermesPython(b.t), "-c", "import time; time.sleep(600)")
+	if err := worker.Start(); err != nil {
+		b.t.Fatal(err)
+	}
+	var ended atomic.Bool
+	go func() { ended.Store(worker.Wait() != nil) }()
+	b.sql("kanban/boards/"+b.slug+"/kanban.db", fmt.Sprintf("UPDATE tasks SET worker_pid = %d WHERE id = '%s'; SELECT 1", worker.Process.Pid, id))
+	change()
+	b.until("the worker has ended", ended.Load)
+}
+
 func kanbanStatuses(b *deskBoard) {
 	id := b.add("Travels", "assignee", "ada")
 	child := b.add("Follows", "parents", []string{id})
@@ -157,8 +176,7 @@ func kanbanStatuses(b *deskBoard) {
 	b.move(id, "blocked").refused(409, "invalid_transition")
 	b.move(id, "ready").is(200).has("task.completed_at", "null")
 	b.card(child).has("task.status", "todo")
-	b.claim(id)
-	b.move(id, "archived").is(200)
+	b.endsWorker(id, func() { b.move(id, "archived").is(200) })
 	b.card(id).has("runs.0.outcome", "reclaimed")
 
 	// A summary that names a card which does not exist is one of Hermes' own diagnostics.
@@ -178,10 +196,9 @@ func kanbanActions(b *deskBoard) {
 	}
 	b.act(id, "request-changes", wireBody{"comment": "Too early"}).refused(409, "invalid_transition")
 	b.act(id, "reassign", wireBody{"profile": "nobody"}).refused(400, "profile_not_found")
-	for _, action := range []string{"reclaim", "terminate"} {
-		b.claim(id)
-		b.act(id, action, nil).is(200).has("task.status", "ready")
-	}
+	b.claim(id)
+	b.act(id, "reclaim", nil).is(200).has("task.status", "ready")
+	b.endsWorker(id, func() { b.act(id, "terminate", nil).is(200).has("task.status", "ready") })
 	b.claim(id)
 	b.act(id, "request-changes", wireBody{"comment": "Faster"}).refused(409, "implementer_running")
 	b.act(id, "reassign", wireBody{"profile": "bob"}).refused(409, "invalid_transition")

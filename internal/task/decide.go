@@ -48,6 +48,8 @@ func (d *Desk) Approve(ctx context.Context, b *kanban.Board, id string, given Co
 		}
 		if err := d.decide(ctx, c, ops.Approve, Channel, given.User); problem.Code(err) == "not_delegated" {
 			return kanban.Refuse("the owner has not let DeskRPG approve cards. They can approve this one with `tieout inbox`, or allow it with: tieout owner delegate %s card", Channel)
+		} else if code := problem.Code(err); code == "outdated" || code == "not_waiting" {
+			return kanban.Refuse("stale submission: %v", err)
 		} else if err != nil {
 			return err
 		}

@@ -172,7 +172,7 @@ func (d *Desk) Warnings() func(*kanban.Card, *State) []kanban.Diagnostic {
 			return nil
 		case kanban.Text(s.Reason) == completedOutside:
 			return warn("not_approved", "error", "Not approved",
-				"This card was completed, or its result was changed, outside DeskRPG's approval. Move it to Review to decide on it.")
+				"No approval in tieout's history covers this card as it is: it was completed or changed from outside. Move it to Review to decide on it.")
 		case s.Submission != nil || c.Status == kanban.Archived:
 			return nil
 		}

@@ -59,7 +59,7 @@ var (
 
 // priority may come as a number or, from the app, as the text of one.
 func priority(f *wire.Fields) *int64 {
-	if !f.Given("priority") {
+	if !f.Given("priority") || string(f.Raw("priority")) == `""` {
 		return nil
 	}
 	n, err := strconv.ParseInt(strings.TrimSpace(strings.Trim(string(f.Raw("priority")), `"`)), 10, 32)

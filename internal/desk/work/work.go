@@ -103,10 +103,11 @@ func (w *routes) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(d.Announce(), d.ReadLedger(context.WithoutCancel(ctx))); err != nil {
+	if err := d.Announce(); err != nil {
 		d.Close()
 		return err
 	}
+	_ = d.ReadLedger(context.WithoutCancel(ctx)) // without it nothing counts as approved, the rest works, and run says why
 	w.Desk = d
 	return nil
 }
