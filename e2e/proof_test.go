@@ -13,6 +13,7 @@ import (
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/testenv"
 )
 
 // talk is a conversation whose host calls tieout's hooks, in Claude Code's JSON, round real commands.
@@ -239,6 +240,23 @@ func TestAProgramsWorkbookIsTheSourceOfTheDeckThatItMakes(t *testing.T) {
 	})
 	wantText(t, c.printed("made", "approve", "new.pptx", "--yes"), "Figures that were not checked")
 	c.wantLine("I made a deck.", "tieout: Not verified: 14.6% in new.pptx.")
+}
+
+func TestWritingBesideGitIsStillWriting(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "git")
+	c := newTalk(t)
+	c.runs("echo 'Sales rose 31%.' > outlook.md; git init -q .; git add outlook.md")
+	c.wantLine("I wrote outlook.md.", "tieout: Not verified: 31% in outlook.md.")
+	c.wantMade("outlook.md not_reviewed")
+}
+
+func TestAWorkbooksEstimatesAreNamedOnlyIfAllIsCalledSourced(t *testing.T) {
+	t.Parallel()
+	c := newTalk(t)
+	c.builds("plan.xlsx", ot.Xlsx(ot.Sheet{Name: "Plan", Rows: [][]any{{"Region", "Sales", "Next year (estimate)"}, {"North", 1388, 1450}}}), "1388, 1450")
+	c.wantLine("I made plan.xlsx.", "tieout: Not verified: 1388 in plan.xlsx.")
+	c.wantLine("All the numbers are sourced.", "tieout: Not all numbers are sourced. Not verified: 1388 and 1450 in plan.xlsx.")
 }
 
 func TestTheAgentIsSentBackOnceAndItsReplyIsNotRewritten(t *testing.T) {

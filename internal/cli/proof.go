@@ -139,7 +139,7 @@ func (a *app) showScore(out ops.RunScore) {
 		a.out.heading(bold("False claims"))
 	}
 	for _, fault := range out.FalseClaims {
-		a.out.wrapped(2, plain(fault))
+		a.out.line(plain("  " + fault))
 	}
 	if doubtful != "" {
 		a.next("To see a file's evidence", "evidence "+say.Quote(doubtful))

@@ -259,6 +259,9 @@ func (f *follower) noteChanges(in inputs) error {
 	var events []evidence.Event
 	others := 0
 	for _, c := range f.changed {
+		if isHousekeeping(c.File) {
+			continue
+		}
 		e := evidence.Event{Project: c.Project, File: c.File, Change: c.Change, PutBack: c.PutBack, Before: c.Before, After: c.After, Fetched: in.fetches}
 		// All that a file tool adds to a file is typed, and so is known for what it is.
 		e.Invented = !in.grounded && (c.Change == "created" || f.Tool.Kind != FileTool) && c.Change != "deleted"

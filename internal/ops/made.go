@@ -69,7 +69,12 @@ func (w *workspace) deliverables(h approval.History) ([]*room.Deliverable, error
 		return nil, err
 	}
 	all := room.Record{Changes: slices.Concat(watched, released), Registered: registered, Reviews: reviews, Crew: crew}.Deliverables()
-	return slices.DeleteFunc(all, func(d *room.Deliverable) bool { return strings.HasPrefix(d.File, ".tieout/") }), nil
+	return slices.DeleteFunc(all, func(d *room.Deliverable) bool { return isHousekeeping(d.File) }), nil
+}
+
+// isHousekeeping tells the files of tieout and of git, which are nobody's work. Their changes are among the before-images.
+func isHousekeeping(file string) bool {
+	return strings.HasPrefix(file, ".tieout/") || strings.Contains("/"+file, "/.git/")
 }
 
 func (w *workspace) readDeliverables(ctx context.Context) ([]*room.Deliverable, error) {

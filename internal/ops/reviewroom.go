@@ -143,6 +143,9 @@ func (w *workspace) versions(ctx context.Context, in ReviewInput) (now, after *v
 			return nil, nil, false, err
 		}
 	}
+	if f.from == "" && f.data == nil {
+		return nil, nil, false, problem.New("bad_input", "no document is named").WithHint("give the file to show")
+	}
 	if f.from != "" {
 		if now, err = r.present(&f, in.Release == ""); err != nil {
 			return nil, nil, false, err

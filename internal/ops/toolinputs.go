@@ -47,11 +47,13 @@ func (f *follower) inputsOf(typed string) inputs {
 	case ShellTool, CodeTool:
 		script := passage.ReadScript(f.Tool.Script)
 		in.grounded, in.mayEcho = script.Asks || script.Address != "", script.Computes || script.Asks || f.Tool.Kind == CodeTool
-		in.fetches, in.wide = script.Fetches && !script.Computes, in.mayEcho
+		in.fetches, in.wide = script.Fetches && !script.Computes && !script.Types, in.mayEcho
 		f.look(&in, script.Names, true)
 		in.grounded = in.grounded && !script.QuotesAgent
-		if in.where = cmp.Or(f.nameOf(in.files), script.Address); in.mayEcho || in.where == "" {
+		if in.where = cmp.Or(f.nameOf(in.files), script.Address); in.where == "" {
 			in.where = "the output of " + say.Clip(f.Tool.Script, 120)
+		} else if in.mayEcho {
+			in.where = say.Clip(in.where, 140) + ", in the output of " + say.Clip(f.Tool.Script, 30)
 		}
 		if in.where = say.Clip(in.where, 200); passage.LooksSecret(in.where) {
 			in.where = "the output of a command"

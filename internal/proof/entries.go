@@ -153,7 +153,11 @@ func (c Cells) Judge(passages []passage.Passage, conversation string) Entries {
 			e.Unchecked = append(e.Unchecked, f.Value)
 			continue
 		}
-		e.Cells = append(e.Cells, entryOf(f, conversation, settled(backings[c.paragraphs[i]])))
+		b := settled(backings[c.paragraphs[i]])
+		if headings := strings.ToLower(f.Table.Title + " " + f.Label()); b.Status == fact.NotVerified && (strings.Contains(headings, "estimate") || strings.Contains(headings, "assum")) {
+			b = fact.Backing{Status: fact.NotVerified, Reason: CalledEstimate}
+		}
+		e.Cells = append(e.Cells, entryOf(f, conversation, b))
 	}
 	slices.Sort(e.Unchecked)
 	return e
@@ -195,8 +199,8 @@ func AsFigure(e fact.Entry) Figure {
 	return Figure{Text: e.Text, Where: e.Sheet + "!" + e.Cell, Context: e.Label, Backing: e.Backing, Estimate: e.Reason == CalledEstimate}
 }
 
-// CalledEstimate is the Reason of an entry that the agent gave as its own guess. It is stored.
-const CalledEstimate = "the agent calls it an estimate"
+// CalledEstimate is the Reason of an entry that its headings, or the agent, call a guess. It is stored.
+const CalledEstimate = "it is given as an estimate"
 
 // Passages returns a workbook's sheets as evidence.
 func Passages(origin passage.Origin, workbook *sheet.Workbook, most int) []passage.Passage {

@@ -105,7 +105,7 @@ func (v Verdict) Request() string {
 		asks = append(asks, "Do what you said, or say what really happened.")
 	}
 	if v.unverified() != "" {
-		asks = append(asks, "For each figure, read a source that gives it, or say beside it that it is your estimate. "+
+		asks = append(asks, "For each figure, read a source that gives it, or say beside it that it is your estimate (in a workbook, in its heading). "+
 			"Printing a number, or reading your own draft, is no source.")
 	}
 	if len(asks) == 0 {

@@ -18,6 +18,8 @@ type Script struct {
 	Fetches bool
 	// Computes says that it can print what is in none of the files that it names.
 	Computes bool
+	// Types says that it may write words of its own to a file.
+	Types bool
 	// QuotesAgent says that it asks tieout what agents have written.
 	QuotesAgent bool
 }
@@ -67,6 +69,7 @@ func ReadScript(text string) Script {
 			first = first[:strings.IndexAny(first+" ", " (")]
 			_, arguments, runsTieout := strings.Cut(command, "tieout")
 			s.QuotesAgent = s.QuotesAgent || runsTieout && slices.ContainsFunc(strings.Fields(arguments), func(word string) bool { return word == "evidence" || word == "score" })
+			s.Types = s.Types || first == "sed" || strings.Contains(command, "<<") || (first == "echo" || first == "printf") && strings.ContainsAny(line, ">|")
 			s.Asks, s.Fetches = s.Asks || asks(first), s.Fetches || slices.Contains([]string{"git", "gh", "curl", "wget", "scp", "rsync"}, first)
 		}
 	}
