@@ -13,7 +13,9 @@ import (
 // wantMade compares the made files, in any order, as "file status".
 func (p *project) wantMade(want ...string) {
 	p.t.Helper()
-	var made struct{ Files []struct{ File, Status string } }
+	var made struct {
+		Files []struct{ File, Status string }
+	}
 	p.into(&made, 0, "made")
 	var got []string
 	for _, f := range made.Files {
@@ -79,6 +81,8 @@ func TestAnyVersionOfADocumentComparesWithThePresent(t *testing.T) {
 	}
 	wantText(t, h.printed("made", "diff", "memo.docx"), "-Second draft\n  +Final words")
 	wantText(t, h.printed("made", "diff", "memo.docx", memo.Versions[2].SHA256[:12]), "-First draft\n  +Final words")
+	h.write("memo.docx", ot.Docx(ot.Para("The owner's words")))
+	wantText(t, h.printed("made", "diff", "memo.docx"), "-Final words\n  +The owner's words")
 	h.bash("echo more >> notes.md")
 	h.refused("not_found", "made", "diff", "notes.md", memo.Versions[2].SHA256)
 

@@ -172,6 +172,16 @@ func TestMadeInTheBrowser(t *testing.T) {
 	u.until("the pictures of the chart and the letter", `[...document.images].filter((i) => i.naturalWidth > 0).length === 2`)
 	u.audit("made-gallery")
 
+	// A figure that agrees with its cell is no sounder than the number that an agent typed there.
+	h.during(func() { h.write("model.xlsx", model(3871, 2019)) })
+	staged := toolResult[struct{ Release struct{ ID string } }](t, h.asAgent("tieout_prepare")).Release
+	h.ok("approve", staged.ID, "--yes", "--acknowledge")
+	u.press("List")
+	u.openMade("report.docx")
+	u.press("$3.87 million: Not verified")
+	u.sees("which an agent entered in model.xlsx")
+	u.screenshot("made-entered")
+
 	// Claude Code shows the model a PDF file whole. This is tested here because the PDF engine is ready by now.
 	c := &talk{h, "reads a PDF"}
 	h.write("survey.pdf", pdfOf(churn))

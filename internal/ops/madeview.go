@@ -11,16 +11,19 @@ import (
 
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/compare"
+	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/preview"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof"
 	"github.com/tieout/tieout/internal/proof/claims"
+	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/review"
 	"github.com/tieout/tieout/internal/room"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/ties"
+	"github.com/tieout/tieout/internal/tripwire"
 )
 
 // MadeFile is one made file, with its versions, newest first.
@@ -59,11 +62,34 @@ func (w *workspace) madeFile(ctx context.Context, given string) (out MadeFile, e
 		d.Judge(out.SHA256)
 	}
 	out.Deliverable, out.Versions = *d, d.Versions(out.SHA256)
+	seen, _ := w.lastSeen(d.File, false)
 	for i := range out.Versions {
 		v := &out.Versions[i]
-		v.Kept = v.SHA256 == out.SHA256 || v.SHA256 == blob.Hash(nil) || slices.ContainsFunc(w.versionStores(), func(s *blob.Store) bool { return s.Size(v.SHA256) > 0 })
+		v.Kept = v.SHA256 == out.SHA256 || v.SHA256 == seen || v.SHA256 == blob.Hash(nil) || slices.ContainsFunc(w.versionStores(), func(s *blob.Store) bool { return s.Size(v.SHA256) > 0 })
 	}
 	return out, nil
+}
+
+// lastSeen returns the hash of a file as the tripwire last saw it, and its bytes if they are
+// wanted. After someone edits an agent's work, that is its only copy until the next tool call.
+func (w *workspace) lastSeen(file string, withBytes bool) (hash string, data []byte) {
+	watched, err := w.watched()
+	if err != nil {
+		return "", nil
+	}
+	baseline, err := tripwire.Open(w.guardFolder(), w.Root, policyOf(watched))
+	if err != nil {
+		return "", nil
+	}
+	defer baseline.Close()
+	entry := baseline.Find(file)
+	if entry == nil || entry.IsLink() {
+		return "", nil
+	}
+	if withBytes {
+		data, _ = baseline.Contents(entry) // then that version is not kept
+	}
+	return entry.Hash(), data
 }
 
 // versionStores are where the earlier bytes of a file may be.
@@ -100,6 +126,9 @@ func (w *workspace) madeBytes(f MadeFile, version string) ([]byte, room.Version,
 			return data, v, nil
 		}
 	}
+	if hash, data := w.lastSeen(f.File, true); hash == v.SHA256 && data != nil {
+		return data, v, nil
+	}
 	return nil, v, problem.New("no_image", "that version of %s is no longer kept", f.File).WithHint("choose another version")
 }
 
@@ -125,7 +154,7 @@ func (w *workspace) madeEvidence(d *room.Deliverable, data []byte) (figures []pr
 	case isWorkbook:
 		return figures, ""
 	}
-	if text, err := readFigures(d.File, data); err != nil || !text.HasFigures() {
+	if text, err := readFigures(d.File, data); err != nil || text.CountFigures() <= len(slices.DeleteFunc(slices.Clone(figures), func(f proof.Figure) bool { return f.Minor })) {
 		return figures, ""
 	}
 	if found.Changed {
@@ -205,6 +234,23 @@ func (w *workspace) underline(ctx context.Context, p *MadePreview, made *room.De
 	}
 	if d, err := r.document(file); err == nil && r.hash(file) == blob.Hash(data) {
 		p.Document.Marks = review.MarksOf(d, nil)
+		underlineEntered(&p.Preview, d)
+	}
+}
+
+// underlineEntered gives a linked figure the evidence of the numbers that an agent
+// entered behind it. Without that it would look as sound as any other that agrees with its cell.
+func underlineEntered(p *preview.Preview, d *ties.Current) {
+	for i, f := range d.Figures {
+		entries := refresh.EntriesBehind(d.Judgements[i].Facts)
+		if len(entries) == 0 {
+			continue
+		}
+		worst := entries[max(slices.IndexFunc(entries, func(e fact.Entry) bool { return e.Status == fact.NotVerified }), 0)]
+		figure, m := proof.AsFigure(worst), d.Text.Mentions[i]
+		figure.Text, figure.Where, figure.Context = f.Text, f.Where, cmp.Or(f.Sentence, figure.Context)
+		figure.Reason = strings.TrimSuffix("it rests on "+worst.Text+", which an agent entered in "+worst.String()+"; "+figure.Reason, "; ")
+		p.UnderlineAt(figure, m.Paragraph, m.Start)
 	}
 }
 

@@ -12,9 +12,9 @@ import (
 	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/proof"
-	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/proof/claims"
 	"github.com/tieout/tieout/internal/proof/markup"
+	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/source"
 )

@@ -1,6 +1,8 @@
 package preview
 
 import (
+	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -45,6 +47,19 @@ func (p *Preview) Underline(checked []proof.Figure) {
 		if found := places[key]; len(found) > 0 {
 			placed.InDocument, places[key] = &found[0], found[1:]
 		}
+		p.Figures = append(p.Figures, placed)
+	}
+}
+
+// UnderlineAt adds a figure that starts at a byte of one of the document's paragraphs, unless one is there already.
+func (p *Preview) UnderlineAt(f proof.Figure, paragraph, start int) {
+	placed := Figure{Figure: f}
+	if p.read != nil && paragraph < len(p.read.Paragraphs) {
+		if words := p.read.Paragraphs[paragraph].Text; start <= len(words) && strings.HasPrefix(words[start:], f.Text) {
+			placed.InDocument = &Span{paragraph, units(words[:start]), units(words[:start+len(f.Text)])}
+		}
+	}
+	if placed.InDocument == nil || !slices.ContainsFunc(p.Figures, func(other Figure) bool { return other.InDocument != nil && *other.InDocument == *placed.InDocument }) {
 		p.Figures = append(p.Figures, placed)
 	}
 }

@@ -108,6 +108,11 @@ func (t *Text) AboutCode() bool { return t.leaning.isSoftware() }
 // HasFigures reports whether there is anything to check.
 func (t *Text) HasFigures() bool { return slices.Contains(t.minor, false) }
 
+// CountFigures counts them, less the numbers that nobody would ask a source for.
+func (t *Text) CountFigures() int {
+	return len(slices.DeleteFunc(slices.Clone(t.minor), func(minor bool) bool { return minor }))
+}
+
 // Wants says what evidence to look for.
 func (t *Text) Wants() []passage.Want {
 	// Further figures still gain from the passages that these bring.
