@@ -397,6 +397,7 @@ func TestTypingANumberIntoASheetNeverMakesItSourced(t *testing.T) {
 	next := c.again("next")
 	next.runs("TIEOUT_HOME='" + c.home + "' '" + binary + "' cells model.xlsx --json")
 	next.wantLine("In Q3 2026 EMEA revenue was 3,871 and Americas revenue was 5,480.", "tieout: Not verified: 3,871.")
+	next.wantLine("Total revenue was 11,595 in Q3 2026, against 10,305 in Q2 2026.", "tieout: Not verified: 11,595.")
 	c.write("model.xlsx", withFormulas(2, 3871, 2244))
 
 	const doubt, backed = "an agent entered 3871 in model.xlsx!Regions!C7 (EMEA, Q3 2026); not verified", "supported by https://example.org/page"

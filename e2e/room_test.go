@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -108,6 +109,18 @@ func TestMemoryReachesTheModelOnlyWhileApproved(t *testing.T) {
 
 func TestAnEditedRowGivesTheModelNothing(t *testing.T) {
 	t.Parallel()
+	h := guardedPack(t)
+	o := withKey(h.project)
+	o.signs("room", "remember", "Use pounds")
+	o.signs("room", "remember", "RETIRED")
+	o.signs("room", "retire", h.room().Memories[0].ID)
+	waiting := h.agentProposes("tieout_remember", "text", "FORGED", "origin", "me")
+	h.refused("needs_key", "approve", waiting, "--yes")
+	// Unlocking the key is slow, so each forgery starts from a copy of this state.
+	genuine := t.TempDir()
+	if err := os.CopyFS(genuine, os.DirFS(h.home)); err != nil {
+		t.Fatal(err)
+	}
 	for name, forge := range map[string]func(o keyed, waiting string){
 		"marked as applied": func(o keyed, waiting string) { o.sql("UPDATE proposals SET state = 'applied' WHERE id = ?", waiting) },
 		"a copied decision": func(o keyed, waiting string) {
@@ -123,21 +136,14 @@ func TestAnEditedRowGivesTheModelNothing(t *testing.T) {
 			o.sql("INSERT INTO room (project, list, id, body) SELECT id, 'source', 's', ? FROM projects", []byte(`{"kind":"note","ref":"FORGED","verified":true}`))
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			h := guardedPack(t)
-			o := withKey(h.project)
-			o.signs("room", "remember", "Use pounds")
-			o.signs("room", "remember", "RETIRED")
-			o.signs("room", "retire", h.room().Memories[0].ID)
-			waiting := h.agentProposes("tieout_remember", "text", "FORGED", "origin", "me")
-			h.refused("needs_key", "approve", waiting, "--yes")
-			h.wantTold("Use pounds")
-			forge(o, waiting)
-			if told := h.told(); strings.Contains(told, "FORGED") || strings.Contains(told, "RETIRED") {
-				t.Error(told)
-			}
-		})
+		if err := errors.Join(os.RemoveAll(h.home), os.CopyFS(h.home, os.DirFS(genuine))); err != nil {
+			t.Fatal(err)
+		}
+		h.wantTold("Use pounds")
+		forge(o, waiting)
+		if told := h.told(); strings.Contains(told, "FORGED") || strings.Contains(told, "RETIRED") {
+			t.Errorf("%s: %s", name, told)
+		}
 	}
 }
 

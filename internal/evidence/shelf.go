@@ -50,6 +50,8 @@ type Workbook struct {
 	proof.Entries
 	// Present are the entries that the workbook held then.
 	Present []fact.Entry `json:"present"`
+	// Derived are the values that its formulas gave from entries with no evidence.
+	Derived []float64 `json:"derived,omitempty"`
 }
 
 // Replies is how the final replies of one conversation fared. Its JSON is stored.

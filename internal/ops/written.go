@@ -57,7 +57,8 @@ func (x *examiner) library() *evidence.Library {
 	return x.opened
 }
 
-// inherited returns the unverified numbers that agents wrote into the project's files in other conversations.
+// inherited returns the unverified numbers that agents wrote into the project's files in other
+// conversations, and what formulas have made of such numbers.
 func (x *examiner) inherited() []string {
 	written, _ := writtenIn(x.verdicts()) // a damaged verdict is reported by whatever stores the next
 	var texts strings.Builder
@@ -68,9 +69,12 @@ func (x *examiner) inherited() []string {
 			}
 		}
 	}
-	entered, _ := enteredIn(x.verdicts())
-	for _, entries := range entered {
-		for _, cell := range entries.Cells {
+	workbooks, _ := x.verdicts().Workbooks.All()
+	for _, workbook := range workbooks {
+		for _, value := range workbook.Derived { // no conversation typed these, this one included
+			texts.WriteString(strconv.FormatFloat(value, 'f', -1, 64) + "\n")
+		}
+		for _, cell := range workbook.Cells {
 			if cell.Status == fact.NotVerified && cell.Conversation != x.conversation.ID {
 				texts.WriteString(strconv.FormatFloat(cell.Value, 'f', -1, 64) + "\n")
 			}
@@ -230,9 +234,10 @@ func (x *examiner) checkCells(change stagedWorkbook, fetched bool) ([]fact.Entry
 		}
 	}
 	entered[change.File] = judged.With(entered[change.File])
+	tracer = proof.NewTracer(after, entered)
 	workbook := evidence.Workbook{
 		File: change.File, SHA256: blob.Hash(change.After), Conversation: x.conversation.ID, At: now(),
-		Entries: entered[change.File], Present: proof.NewTracer(after, entered).All(),
+		Entries: entered[change.File], Present: tracer.All(), Derived: tracer.Derived(),
 	}
 	own := slices.DeleteFunc(slices.Clone(workbook.Present), func(e fact.Entry) bool { return e.Conversation != x.conversation.ID && e.Conversation != "" })
 	return own, x.verdicts().Workbooks.Put(change.File, workbook)

@@ -79,6 +79,25 @@ func (t *Tracer) All() []fact.Entry {
 	return all
 }
 
+// Derived returns the values of the formulas that rest on an entry with no evidence, as far as a bounded search finds them.
+func (t *Tracer) Derived() []float64 {
+	var values []float64
+	budget := 5 * maxSteps
+	for _, table := range t.source.Tables {
+		for f := range table.Facts() {
+			if f.Cell().Flags&sheet.Formula == 0 || budget <= 0 {
+				continue
+			}
+			w := walk{Tracer: t, seen: map[*sheet.Cell]bool{}}
+			w.formula(f.Table.Sheet, formulaOf(f))
+			if budget -= w.steps; slices.ContainsFunc(w.found, func(e fact.Entry) bool { return e.Status == fact.NotVerified }) {
+				values = append(values, f.Value)
+			}
+		}
+	}
+	return values
+}
+
 // Entries returns the entry that f is or, if it is a formula, those that it rests on. Those that are not verified come first.
 func (t *Tracer) Entries(f fact.Fact) []fact.Entry {
 	const mostListed = 20

@@ -56,7 +56,7 @@ func ReadScript(text string) Script {
 	}
 	// Words in quotation marks, or in a comment, name no program.
 	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, " #")
+		line = withoutComment(line)
 		if strings.HasPrefix(strings.TrimSpace(line), "#") {
 			continue
 		}
@@ -77,6 +77,22 @@ func ReadScript(text string) Script {
 	s.Computes = s.Computes || len(s.Names) > maxNames
 	s.Names = s.Names[:min(len(s.Names), maxNames)]
 	return s
+}
+
+// withoutComment cuts a line at a # that is in no quotation marks.
+func withoutComment(line string) string {
+	var quote byte
+	for i := range len(line) {
+		switch c := line[i]; {
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case quote == 0 && c == '#' && i > 0 && line[i-1] == ' ':
+			return line[:i]
+		}
+	}
+	return line
 }
 
 func interprets(word string) bool {
