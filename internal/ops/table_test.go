@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,6 +91,15 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 	}
 	withNextQuarter := sampleOfNextQuarter(t, owner.Home)
 	addBoard(t, owner, values)
+	if _, err := RegisterMade.Call(ctx, owner, Delivery{File: "Board report.docx"}); err != nil {
+		t.Fatal(err)
+	}
+	ownInputs := map[string]map[string]any{
+		"remember":             {"text": "Use pounds", "origin": "the owner"},
+		"suggest_source":       {"kind": "note", "ref": "Q3 excludes Leeds"},
+		"propose_instructions": {"text": "Use pounds"},
+		"made_preview":         {"file": "Board report.docx"},
+	}
 	for _, op := range Table() {
 		info, input := op.Describe(), map[string]any{}
 		for field := range info.Input.Fields() {
@@ -96,19 +107,20 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 				input[name] = values[name]
 			}
 		}
+		maps.Copy(input, ownInputs[info.Name])
 		if info.Name == "cells" {
 			input["file"] = made.Files[0]
 		}
 		dir := owner.Dir
-		// These find no record, but only once they have been let in.
-		lacksRecord := info.Name == "record" || info.Name == "verify"
+		// These find nothing to work on, but only once they have been let in.
+		findsNothing := slices.Contains(strings.Fields("record verify review_pages review_picture propose_rules made_diff owner_public_keys"), info.Name)
 		if info.Name == "roll" {
 			dir = withNextQuarter
 		}
 		encoded, _ := json.Marshal(input)
 		for _, role := range []Role{Reader, Agent} {
 			_, err := op.CallJSON(ctx, &Session{Home: owner.Home, Dir: dir, Role: role}, encoded)
-			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused && !lacksRecord {
+			if refused := problem.Code(err) == "not_allowed"; refused != (role < info.Role) || err != nil && !refused && !findsNothing {
 				t.Errorf("%s as %s: got %v", info.Name, role, err)
 			}
 			if state() != before {
