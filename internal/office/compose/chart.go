@@ -29,6 +29,8 @@ type Chart struct {
 	Min, Max *float64
 	// Link is the address of a workbook outside the file, in place of the embedded one.
 	Link string
+	// Mark, from [Mark], finds the chart's part in the finished file.
+	Mark string
 }
 
 // Series is one line, or one colour of bars.
@@ -50,31 +52,34 @@ const (
 	StackedColumns
 	Lines
 	Pie
+	// Bars lie on their side, with the first category at the top.
+	Bars
 )
 
 const chartNS = schemas + "drawingml/2006/chart"
 
-// addChart stores a chart with its workbook, and returns the element that shows it.
-func (h host) addChart(c Chart) string {
+// addChart stores a chart with its workbook, and returns the element that shows it. Size is that of its small text, in points.
+func (h host) addChart(c Chart, colours palette, size float64) string {
 	a := h.archive
-	a.graphics++
 	name := h.newPart("charts/chart%d.xml")
-	book, err := c.workbook().Bytes()
+	inner := newArchive(workbookMain)
+	inner.stored = true
+	book, err := c.workbook().write(inner)
 	if err != nil {
-		a.fail(fmt.Errorf("the chart %q: %w", c.Title, err))
+		a.fail(fmt.Errorf("the chart %q: %w", unmarked(c.Title), err))
 		return ""
 	}
 	if c.Link == "" {
 		embedded := h.newPart("embeddings/Microsoft_Excel_Sheet%d.xlsx")
-		a.parts = append(a.parts, part{embedded, officeType + "spreadsheetml.sheet", string(book)})
+		a.put(part{embedded, officeType + "spreadsheetml.sheet", string(book)})
 		a.relate(name, "package", embedded)
 	} else {
-		a.addRelation(name, relation{"oleObject", c.Link, true})
+		a.addRelation(name, relation{kind: relationNS + "/oleObject", target: c.Link})
 	}
-	w := chartWriter{Chart: c}
+	w := chartWriter{Chart: c, colours: colours, size: size}
 	w.space()
 	a.add(name, "drawingml.chart", w.String())
-	return `<a:graphicData uri="` + chartNS + `"><c:chart xmlns:c="` + chartNS + `" r:id="` + a.relate(h.part, "chart", name) + `"/></a:graphicData>`
+	return `<a:graphicData uri="` + chartNS + `"><c:chart xmlns:c="` + chartNS + `" xmlns:r="` + relationNS + `" r:id="` + a.relate(h.part, "chart", name) + `"/></a:graphicData>`
 }
 
 // levels is how many columns the categories take.
@@ -126,37 +131,49 @@ func (c Chart) workbook() Workbook {
 type chartWriter struct {
 	markup
 	Chart
+	colours palette
+	size    float64
 }
 
 func (w *chartWriter) space() {
-	w.add(`<c:chartSpace xmlns:c="` + chartNS + `" xmlns:a="` + schemas + `drawingml/2006/main" xmlns:r="` + relationNS + `">`)
+	w.add(`<c:chartSpace xmlns:c="` + chartNS + `" xmlns:a="` + schemas + `drawingml/2006/main" xmlns:r="` + relationNS + `">` + w.Mark)
 	w.add(`<c:roundedCorners val="0"/><c:chart>`)
-	w.title(w.Title, 14)
-	w.add(`<c:autoTitleDeleted val="1"/><c:plotArea><c:layout/>`)
+	w.title(w.Title, look{size: w.size + 2, bold: true, colour: w.colours.text})
+	w.add(`<c:autoTitleDeleted val="` + map[bool]string{true: "1", false: "0"}[w.Title == ""] + `"/><c:plotArea><c:layout/>`)
 	w.plot()
-	w.add(`</c:plotArea>`)
-	w.addIf(len(w.Series) > 1 || w.Kind == Pie, `<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>`)
+	w.add(`<c:spPr><a:noFill/></c:spPr></c:plotArea>`)
+	if w.Kind == Pie {
+		w.add(`<c:legend><c:legendPos val="r"/><c:overlay val="0"/></c:legend>`)
+	} else if len(w.Series) > 1 {
+		w.add(`<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>`)
+	}
 	w.add(`<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>`)
-	w.add(`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="1200"/></a:pPr></a:p></c:txPr>`)
-	w.add(`<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>`)
+	w.add(w.textIn(w.colours.text) + `<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>`)
 }
 
-func (w *chartWriter) title(text string, size int) {
-	w.addIf(text != "", `<c:title>`+richText(look{size: size, bold: true}, text)+`<c:overlay val="0"/></c:title>`)
+func (w *chartWriter) textIn(colour paint) string {
+	return fmt.Sprintf(`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="%.0f">%s</a:defRPr></a:pPr></a:p></c:txPr>`, w.size*100, colour.fill())
+}
+
+func (w *chartWriter) title(text string, l look) {
+	l.regular = !l.bold
+	w.addIf(text != "", `<c:title>`+richText(l, text)+`<c:overlay val="0"/></c:title>`)
 }
 
 func (w *chartWriter) plot() {
-	const bars, axes = `<c:barDir val="col"/><c:grouping val="%s"/><c:varyColors val="0"/>`, `<c:axId val="1"/><c:axId val="2"/>`
-	var element, before, after string
+	const bars, axes = `<c:barDir val="%s"/><c:grouping val="%s"/><c:varyColors val="0"/>`, `<c:axId val="1"/><c:axId val="2"/>`
+	element, before, after := "barChart", "", `<c:gapWidth val="60"/><c:overlap val="-5"/>`+axes
 	switch w.Kind {
 	case Columns:
-		element, before, after = "barChart", fmt.Sprintf(bars, "clustered"), `<c:gapWidth val="80"/>`+axes
+		before = fmt.Sprintf(bars, "col", "clustered")
+	case Bars:
+		before = fmt.Sprintf(bars, "bar", "clustered")
 	case StackedColumns:
-		element, before, after = "barChart", fmt.Sprintf(bars, "stacked"), `<c:gapWidth val="80"/><c:overlap val="100"/>`+axes
+		before, after = fmt.Sprintf(bars, "col", "stacked"), `<c:gapWidth val="60"/><c:overlap val="100"/>`+axes
 	case Lines:
 		element, before, after = "lineChart", `<c:grouping val="standard"/><c:varyColors val="0"/>`, `<c:marker val="1"/>`+axes
 	case Pie:
-		element, before = "pieChart", `<c:varyColors val="1"/>`
+		element, before, after = "pieChart", `<c:varyColors val="1"/>`, `<c:firstSliceAng val="0"/>`
 	}
 	w.addf(`<c:%s>%s`, element, before)
 	for n, s := range w.Series {
@@ -174,26 +191,26 @@ func (w *chartWriter) series(n int, s Series) {
 	if s.Name != "" {
 		w.addf(`<c:tx><c:strRef><c:f>Sheet1!%s</c:f><c:strCache><c:ptCount val="1"/>%s</c:strCache></c:strRef></c:tx>`, fixedAddress(0, col), points([]any{s.Name}))
 	}
-	colours := []string{navy, "2E86AB", "8FB8DE", "E09F3E", "6B7785", "9E2A2B"}
-	fill := `<a:solidFill><a:srgbClr val="` + colours[n%len(colours)] + `"/></a:solidFill>`
-	switch w.Kind {
+	colour := w.colours.series(n)
+	switch fill := colour.fill(); w.Kind {
 	case Lines:
-		w.add(`<c:spPr><a:ln w="28575">` + fill + `</a:ln></c:spPr><c:marker><c:symbol val="none"/></c:marker>`)
-	case Columns, StackedColumns:
-		w.add(`<c:spPr>` + fill + `</c:spPr><c:invertIfNegative val="0"/>`)
+		w.add(`<c:spPr><a:ln w="31750" cap="rnd">` + fill + `</a:ln></c:spPr>`)
+		w.add(`<c:marker><c:symbol val="circle"/><c:size val="6"/><c:spPr>` + fill + `<a:ln>` + fill + `</a:ln></c:spPr></c:marker>`)
 	case Pie:
 		for i := range w.Categories {
-			w.addf(`<c:dPt><c:idx val="%d"/><c:spPr><a:solidFill><a:srgbClr val="%s"/></a:solidFill></c:spPr></c:dPt>`, i, colours[i%len(colours)])
+			w.addf(`<c:dPt><c:idx val="%d"/><c:spPr>%s<a:ln w="12700">%s</a:ln></c:spPr></c:dPt>`, i, w.colours.series(i).fill(), rgb(w.colours.ground).fill())
 		}
+	default:
+		w.add(`<c:spPr>` + fill + `</c:spPr><c:invertIfNegative val="0"/>`)
 	}
-	w.dataLabels(s.Labels)
+	w.dataLabels(s.Labels, colour)
 	w.add(`<c:cat>` + w.categories() + `</c:cat>`)
 	w.add(`<c:val>` + w.numbers(col, w.Format, s.Values[:min(len(s.Values), len(w.Categories))]) + `</c:val>`)
 	w.addIf(w.Kind == Lines, `<c:smooth val="0"/>`)
 	w.add(`</c:ser>`)
 }
 
-func (w *chartWriter) dataLabels(typed []string) {
+func (w *chartWriter) dataLabels(typed []string, under paint) {
 	const showing = `<c:showLegendKey val="0"/><c:showVal val="%t"/><c:showCatName val="0"/><c:showSerName val="0"/>` +
 		`<c:showPercent val="0"/><c:showBubbleSize val="0"/>`
 	w.add(`<c:dLbls>`)
@@ -201,6 +218,17 @@ func (w *chartWriter) dataLabels(typed []string) {
 		if text != "" {
 			w.addf(`<c:dLbl><c:idx val="%d"/>%s`+showing+`</c:dLbl>`, i, richText(look{}, text), true)
 		}
+	}
+	if w.Labels {
+		position, colour := "outEnd", w.colours.text
+		switch w.Kind {
+		case StackedColumns:
+			position, colour = "ctr", legibleOn(under.rgb)
+		case Lines:
+			position = "t"
+		default:
+		}
+		w.addf(`<c:numFmt formatCode="%s" sourceLinked="0"/><c:spPr><a:noFill/></c:spPr>%s<c:dLblPos val="%s"/>`, escape(cmp.Or(w.Format, "General")), w.textIn(colour), position)
 	}
 	w.addf(showing+`</c:dLbls>`, w.Labels)
 }
@@ -251,30 +279,38 @@ func points(values []any) string {
 	return m.String()
 }
 
+// axes leaves out the scale and its gridlines where each bar prints its value.
 func (w *chartWriter) axes() {
-	const ticks = `<c:numFmt formatCode="%s" sourceLinked="1"/><c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>`
-	const upright = `<c:orientation val="minMax"/>`
-	kind, unit := "catAx", ""
+	const ticks = `<c:numFmt formatCode="%s" sourceLinked="0"/><c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="%s"/>`
+	faint := `<c:spPr><a:ln w="6350">` + w.colours.rule.fill() + `</a:ln></c:spPr>`
+	kind, unit, order, sides, crosses := "catAx", "", "minMax", "bl", "autoZero"
 	if w.hasDates() {
 		kind = "dateAx"
 		if w.categoryFormat() == "mmm-yy" {
 			unit = `<c:baseTimeUnit val="months"/>`
 		}
 	}
-	w.addf(`<c:%s><c:axId val="1"/><c:scaling>%s</c:scaling><c:delete val="0"/><c:axPos val="b"/>`, kind, upright)
-	w.addf(ticks, escape(cmp.Or(w.categoryFormat(), "General")))
-	w.addf(`<c:crossAx val="2"/><c:crosses val="autoZero"/>%s</c:%s>`, unit, kind)
+	if w.Kind == Bars {
+		order, sides, crosses = "maxMin", "lb", "max"
+	}
+	w.addf(`<c:%s><c:axId val="1"/><c:scaling><c:orientation val="%s"/></c:scaling><c:delete val="0"/><c:axPos val="%c"/>`, kind, order, sides[0])
+	w.addf(ticks, escape(cmp.Or(w.categoryFormat(), "General")), "low")
+	w.addf(`%s<c:crossAx val="2"/><c:crosses val="autoZero"/>%s</c:%s>`, faint, unit, kind)
 
-	w.add(`<c:valAx><c:axId val="2"/><c:scaling>` + upright)
+	w.add(`<c:valAx><c:axId val="2"/><c:scaling><c:orientation val="minMax"/>`)
 	if w.Max != nil {
 		w.addf(`<c:max val="%s"/>`, number(*w.Max))
 	}
 	if w.Min != nil {
 		w.addf(`<c:min val="%s"/>`, number(*w.Min))
 	}
-	const faint = `<c:spPr><a:ln w="6350"><a:solidFill><a:srgbClr val="D9E1EA"/></a:solidFill></a:ln></c:spPr>`
-	w.add(`</c:scaling><c:delete val="0"/><c:axPos val="l"/><c:majorGridlines>` + faint + `</c:majorGridlines>`)
-	w.title(w.AxisTitle, 12)
-	w.addf(ticks, escape(cmp.Or(w.Format, "General")))
-	w.add(`<c:spPr><a:ln><a:noFill/></a:ln></c:spPr><c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/></c:valAx>`)
+	w.addf(`</c:scaling><c:delete val="0"/><c:axPos val="%c"/>`, sides[1])
+	scale := "none"
+	if !w.Labels || w.Kind == Lines || w.Kind == StackedColumns {
+		w.add(`<c:majorGridlines>` + faint + `</c:majorGridlines>`)
+		scale = "nextTo"
+	}
+	w.title(w.AxisTitle, look{size: w.size, colour: w.colours.muted})
+	w.addf(ticks, escape(cmp.Or(w.Format, "General")), scale)
+	w.addf(`<c:spPr><a:ln><a:noFill/></a:ln></c:spPr>%s<c:crossAx val="1"/><c:crosses val="%s"/><c:crossBetween val="between"/></c:valAx>`, w.textIn(w.colours.muted), crosses)
 }

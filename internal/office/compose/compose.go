@@ -2,11 +2,12 @@
 // values. Describe a [Report], a [Deck] or a [Workbook] and call its Bytes
 // method. The same value always gives the same bytes.
 //
-// It only makes files. An existing file is never saved through it, because
-// whatever it does not model would be lost.
+// A deck or a report can start from an existing file, to take its look or to
+// add to it. That file's parts are copied as they are stored, and are never
+// modelled, so nothing that this package does not know is lost.
 package compose
 
-// Block is a [Paragraph], a [Table], [Cards], a [Chart] or a [Picture].
+// Block is a [Paragraph], a [Table], [Cards], a [Chart], a [Picture] or, on a slide, [SideBySide].
 type Block interface {
 	isBlock()
 }
@@ -25,12 +26,18 @@ const (
 	Bullet
 	// Note is small print, such as the source under a table.
 	Note
+	// Numbered is an item of a numbered list, which starts again after anything but a list's item.
+	Numbered
 )
+
+func (s Style) isListed() bool { return s == Bullet || s == Numbered }
 
 // Paragraph is a paragraph of text.
 type Paragraph struct {
 	Style Style
 	Runs  []Run
+	// Level is how far below the first level a list's item or a Subheading is, from 0 to 2.
+	Level int
 	// NewPage starts a page of a report with this paragraph.
 	NewPage bool
 }
@@ -56,7 +63,7 @@ func Text(style Style, runs ...string) Paragraph {
 	return p
 }
 
-// Table has labels in its first column and figures, set right, in the others.
+// Table has labels in its first column. Its columns of figures are set right.
 type Table struct {
 	Rows []Row
 	// HeaderRows is how many of the first rows are headings.
@@ -96,11 +103,17 @@ type Card struct {
 	Label, Value, Detail string
 }
 
-func (Paragraph) isBlock() {}
-func (Table) isBlock()     {}
-func (Cards) isBlock()     {}
-func (Chart) isBlock()     {}
-func (Picture) isBlock()   {}
+// SideBySide is two columns of blocks.
+type SideBySide struct {
+	Left, Right []Block
+}
+
+func (SideBySide) isBlock() {}
+func (Paragraph) isBlock()  {}
+func (Table) isBlock()      {}
+func (Cards) isBlock()      {}
+func (Chart) isBlock()      {}
+func (Picture) isBlock()    {}
 
 func (c TableCell) span() int { return max(c.Span, 1) }
 
@@ -118,25 +131,14 @@ func (r Row) padded(columns int) []TableCell {
 	return append(cells, make([]TableCell, columns-r.width())...)
 }
 
-// columnWidths shares total among the table's columns, and gives the labels
-// the room of two and a half columns of figures.
-func (t Table) columnWidths(total int) []int {
-	columns := 1
-	for _, r := range t.Rows {
-		columns = max(columns, r.width())
+func (p Paragraph) text() (text string) {
+	for _, r := range p.Runs {
+		text += r.Text
 	}
-	widths := make([]int, columns)
-	widths[0] = total
-	for i := 1; i < columns; i++ {
-		widths[i] = 2 * total / (2*columns + 3)
-		widths[0] -= widths[i]
-	}
-	return widths
+	return text
 }
 
-// The colours that the three formats share. The files under parts repeat them.
-const (
-	navy  = "17365D"
-	tint  = "EEF3F8"
-	white = "FFFFFF"
-)
+func (p Paragraph) level() int { return min(max(p.Level, 0), levels-1) }
+
+// levels is how deep a list can be.
+const levels = 3

@@ -2,18 +2,35 @@ package compose
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
+	_ "image/gif"  // for its size
+	_ "image/jpeg" // for its size
 	"image/png"
 	"strings"
 )
 
-// Picture is a PNG image, as wide as the text.
+// Picture is an image, as large as fits and in its own proportions.
 type Picture struct {
-	// PNG is the image. Without one it is a grey panel.
-	PNG []byte
+	// Image is a PNG, JPEG or GIF file. Without one it is a grey panel.
+	Image []byte
 	// Description is its alternative text.
 	Description string
+}
+
+// Check says why the picture cannot be used, if it cannot.
+func (p Picture) Check() error {
+	_, _, err := p.measure()
+	return err
+}
+
+func (p Picture) measure() (size box, format string, err error) {
+	config, format, err := image.DecodeConfig(bytes.NewReader(p.Image))
+	if err != nil || config.Width == 0 || config.Height == 0 {
+		return box{width: 1, height: 1}, "", errors.New("it is not a PNG, JPEG or GIF picture")
+	}
+	return box{width: float64(config.Width), height: float64(config.Height)}, format, nil
 }
 
 // host is the part in which charts and pictures are being placed.
@@ -25,20 +42,23 @@ type host struct {
 // newPart names the next chart, image or embedded workbook, in a folder beside the main part.
 func (h host) newPart(pattern string) string {
 	top, _, _ := strings.Cut(h.part, "/")
-	return top + "/" + fmt.Sprintf(pattern, h.archive.graphics)
+	return h.archive.newName(strings.ReplaceAll(top, "%", "%%") + "/" + pattern)
 }
 
-// addPicture stores an image, and returns the fill that shows it.
-func (h host) addPicture(p Picture) string {
-	if p.PNG == nil {
+// addPicture stores an image, and returns the fill that shows it and its place in the middle of some room.
+func (h host) addPicture(p Picture, room box) (fill string, at box) {
+	if p.Image == nil {
 		var out bytes.Buffer
-		h.archive.fail(png.Encode(&out, &image.Gray{Pix: []byte{0xDD}, Stride: 1, Rect: image.Rect(0, 0, 1, 1)}))
-		p.PNG = out.Bytes()
+		h.archive.fail(png.Encode(&out, &image.Gray{Pix: []byte{0xDD, 0xDD}, Stride: 2, Rect: image.Rect(0, 0, 2, 1)}))
+		p.Image = out.Bytes()
 	}
-	h.archive.graphics++
-	name := h.newPart("media/image%d.png")
-	h.archive.parts = append(h.archive.parts, part{name, "image/png", string(p.PNG)})
-	return `<a:blip r:embed="` + h.archive.relate(h.part, "image", name) + `"/><a:stretch><a:fillRect/></a:stretch>`
+	size, format, err := p.measure()
+	h.archive.fail(err)
+	name := h.newPart("media/image%d." + format)
+	h.archive.put(part{name, "image/" + format, string(p.Image)})
+	scale := min(room.width/size.width, room.height/size.height)
+	at = box{room.left + (room.width-size.width*scale)/2, room.top, size.width * scale, size.height * scale}
+	return `<a:blip xmlns:r="` + relationNS + `" r:embed="` + h.archive.relate(h.part, "image", name) + `"/><a:stretch><a:fillRect/></a:stretch>`, at
 }
 
 // described adds alternative text to the element that names a shape.
@@ -51,46 +71,47 @@ func described(identity, description string) string {
 
 const plainRectangle = `<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`
 
-// The size of a chart or picture in a report, in points.
-const graphicWidth, graphicHeight = textWidth / 20, 220
+// graphicRoom is that of a chart or a picture in a report.
+func (w *wordWriter) graphicRoom(height float64) box { return box{width: w.textWidth, height: height} }
 
-func (w *wordWriter) chart(c Chart) { w.inline("Chart", c.Description, w.addChart(c)) }
+func (w *wordWriter) chart(c Chart, keep string) {
+	height := 220.0
+	if c.Kind == Bars {
+		height = min(max(height, float64(14*len(c.Categories)*len(c.Series)+60)), 520)
+	}
+	w.inline("Chart", c.Description, w.graphicRoom(height), keep, w.addChart(c, w.colours, 9))
+}
 
-func (w *wordWriter) picture(p Picture) {
+func (w *wordWriter) picture(p Picture, keep string) {
 	const pictureNS = schemas + "drawingml/2006/picture"
-	w.inline("Picture", p.Description, `<a:graphicData uri="`+pictureNS+`"><pic:pic xmlns:pic="`+pictureNS+`">`+
-		`<pic:nvPicPr><pic:cNvPr id="0" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill>`+w.addPicture(p)+`</pic:blipFill>`+
-		`<pic:spPr><a:xfrm>`+rectangle(0, 0, graphicWidth, graphicHeight)+`</a:xfrm>`+plainRectangle+`</pic:spPr></pic:pic></a:graphicData>`)
+	fill, at := w.addPicture(p, w.graphicRoom(260))
+	at.left = 0
+	w.inline("Picture", p.Description, at, keep, `<a:graphicData uri="`+pictureNS+`"><pic:pic xmlns:pic="`+pictureNS+`">`+
+		`<pic:nvPicPr><pic:cNvPr id="0" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill>`+fill+`</pic:blipFill>`+
+		`<pic:spPr><a:xfrm>`+at.xml()+`</a:xfrm>`+plainRectangle+`</pic:spPr></pic:pic></a:graphicData>`)
 }
 
 // inline writes a paragraph that holds only a drawing.
-func (w *wordWriter) inline(kind, description, data string) {
-	w.add(`<w:p><w:r><w:drawing><wp:inline xmlns:wp="` + schemas + `drawingml/2006/wordprocessingDrawing" xmlns:a="` + schemas + `drawingml/2006/main">`)
-	w.addf(`<wp:extent cx="%d" cy="%d"/>`, graphicWidth*emuPerPoint, graphicHeight*emuPerPoint)
-	w.add(described(fmt.Sprintf(`<wp:docPr id="%[1]d" name="%s %[1]d"/>`, w.archive.graphics, kind), description))
+func (w *wordWriter) inline(kind, description string, size box, keep, data string) {
+	w.drawings++
+	w.add(`<w:p><w:pPr>` + w.style("Graphic") + keep + `</w:pPr><w:r><w:drawing>`)
+	w.add(`<wp:inline xmlns:wp="` + schemas + `drawingml/2006/wordprocessingDrawing" xmlns:a="` + schemas + `drawingml/2006/main">`)
+	w.addf(`<wp:extent cx="%d" cy="%d"/>`, emu(size.width), emu(size.height))
+	w.add(described(fmt.Sprintf(`<wp:docPr id="%[1]d" name="%s %[1]d"/>`, w.drawings, kind), description))
 	w.add(`<a:graphic>` + data + `</a:graphic></wp:inline></w:drawing></w:r></w:p>`)
 }
 
-// graphicHeight shares what is left of a slide among the first of blocks and those after it.
-func (w *slideWriter) graphicHeight(blocks []Block) int {
-	const least = 80
-	room, sharers := bodyTop+bodyHeight-w.top, 0
-	for _, b := range blocks {
-		if p, isText := b.(Paragraph); isText {
-			room -= p.height() + blockGap
-		} else {
-			sharers++
-		}
+func (w *slideWriter) chart(c Chart, at box, held string) {
+	size := 12.0
+	if at.width > 500*w.unit && len(c.Categories)*len(c.Series) <= 12 {
+		size = 14
 	}
-	return max((room+blockGap)/sharers-blockGap, least)
+	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr/><p:nvPr>%s</p:nvPr></p:nvGraphicFramePr>`, described(w.identify("Chart"), c.Description), held)
+	w.addf(`<p:xfrm>%s</p:xfrm><a:graphic>%s</a:graphic></p:graphicFrame>`, at.xml(), w.addChart(c, w.colours, w.scaled(size)))
 }
 
-func (w *slideWriter) chart(c Chart, height int) {
-	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr>`, described(w.identify("Chart"), c.Description))
-	w.addf(`<p:xfrm>%s</p:xfrm><a:graphic>%s</a:graphic></p:graphicFrame>`, rectangle(bodyLeft, w.place(height), bodyWidth, height), w.addChart(c))
-}
-
-func (w *slideWriter) picture(p Picture, height int) {
-	w.addf(`<p:pic><p:nvPicPr>%s<p:cNvPicPr/><p:nvPr/></p:nvPicPr><p:blipFill>%s</p:blipFill>`, described(w.identify("Picture"), p.Description), w.addPicture(p))
-	w.addf(`<p:spPr><a:xfrm>%s</a:xfrm>%s</p:spPr></p:pic>`, rectangle(bodyLeft, w.place(height), bodyWidth, height), plainRectangle)
+func (w *slideWriter) picture(p Picture, room box) {
+	fill, at := w.addPicture(p, room)
+	w.addf(`<p:pic><p:nvPicPr>%s<p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill>%s</p:blipFill>`, described(w.identify("Picture"), p.Description), fill)
+	w.addf(`<p:spPr><a:xfrm>%s</a:xfrm>%s</p:spPr></p:pic>`, at.xml(), plainRectangle)
 }

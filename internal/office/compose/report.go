@@ -1,249 +1,264 @@
 package compose
 
-import "strings"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
-// Report is a Word document on A4 paper.
+	"github.com/tieout/tieout/internal/brand"
+	"github.com/tieout/tieout/internal/office/xmlscan"
+	"github.com/tieout/tieout/internal/office/xmltree"
+)
+
+// Report is a Word document.
 type Report struct {
 	Blocks []Block
-	// Footer stands at the foot of every page, with the page number. Without
-	// it there is neither.
-	Footer string
+	// Footer stands at the foot of every page, with the page number. Numbered asks
+	// for the number alone. A base's own footer gives way to a Footer, and to nothing else.
+	Footer   string
+	Numbered bool
+	// Base is a document or a template whose styles, page, headers and footers
+	// are used. Without it, Brand gives the look, on A4 paper.
+	Base  []byte
+	Brand brand.Brand
+	// Keep leaves the base's content where it is, with the blocks after it.
+	Keep  bool
+	Ruler Ruler
 }
 
 const (
-	wordNS   = `xmlns:w="` + schemas + `wordprocessingml/2006/main" xmlns:r="` + relationNS + `"`
+	word     = xmlscan.Word
+	wordNS   = `xmlns:w="` + word + `" xmlns:r="` + relationNS + `"`
 	wordMain = "word/document.xml"
-	// textWidth is the page's width between its margins, in twentieths of a point.
-	textWidth = 9412
 )
 
 // Bytes returns the report as a .docx file.
 func (r Report) Bytes() ([]byte, error) {
-	a := newArchive(wordMain)
-	addFixed := func(kind string) {
-		a.addFixed("word/"+kind+".xml", "wordprocessingml."+kind, "word-"+kind+".xml")
-		a.relate(wordMain, kind, "word/"+kind+".xml")
-	}
-	addFixed("styles")
-	addFixed("numbering")
-	addFixed("settings")
+	file, err := r.Build()
+	return file.Data, err
+}
 
-	w := wordWriter{host: host{a, wordMain}}
-	w.add(`<w:document ` + wordNS + `><w:body>`)
+// reportWriter holds what the parts of a report share.
+type reportWriter struct {
+	Report
+	*wordStyles
+	*wordLists
+	colours palette
+	// textWidth is that of a column of the page, in points.
+	textWidth float64
+	// footnotes are those whose marks have been written, numbered on from lastFootnote.
+	footnotes    []string
+	lastFootnote int
+	drawings     int
+}
+
+// Build writes the report.
+func (r Report) Build() (file File, err error) {
+	a, main := newArchive(wordMain), wordMain
+	if r.Base == nil {
+		startReport(a, r.Brand)
+	} else if a, main, err = openArchive(r.Base, "wordprocessingml", r.Keep); err != nil {
+		return file, err
+	}
+	root := a.root(main)
+	body := root.Child(word, "body")
+	if !body.Exists() || body.Prefix() != "w:" {
+		return file, cmp.Or(a.err, errors.New("it is not stored as Word stores a document; save it again from Word"))
+	}
+	section := pageSetup(body, r.Keep)
+	if !r.Keep && r.Base != nil {
+		dropContent(a, main, root, section)
+	}
+	w := wordWriter{host: host{a, main}, reportWriter: r.writerFor(a, main, section)}
+	for n := range body.Descendants() {
+		if id, ok := numberIn(n, "", "id", 1); ok && n.Local() == "docPr" && r.Keep {
+			w.drawings = max(w.drawings, int(id))
+		}
+	}
 	w.blocks(r.Blocks)
-	w.add(`<w:sectPr>`)
-	if r.Footer != "" {
-		a.add("word/footer1.xml", "wordprocessingml.footer", wordFooter(r.Footer))
-		w.addf(`<w:footerReference w:type="default" r:id="%s"/>`, a.relate(wordMain, "footer", "word/footer1.xml"))
-	}
-	w.add(`<w:pgSz w:w="11906" w:h="16838"/>`)
-	w.add(`<w:pgMar w:top="1247" w:right="1247" w:bottom="1247" w:left="1247" w:header="624" w:footer="624" w:gutter="0"/>`)
-	w.add(`</w:sectPr></w:body></w:document>`)
-	a.add(wordMain, "wordprocessingml.document.main", w.String())
-
-	if len(w.footnotes) > 0 {
-		a.add("word/footnotes.xml", "wordprocessingml.footnotes", wordFootnotes(w.footnotes))
-		a.relate(wordMain, "footnotes", "word/footnotes.xml")
-	}
-	return a.bytes()
-}
-
-// wordWriter writes one part of a report.
-type wordWriter struct {
-	markup
-	host
-	// footnotes are those whose marks have been written, numbered from 1.
-	footnotes []string
-}
-
-func (w *wordWriter) blocks(blocks []Block) {
-	afterTable := false
-	for _, b := range blocks {
-		_, isTable := b.(Table)
-		_, isCards := b.(Cards)
-		isText := !isTable && !isCards
-		// Word joins two tables that have nothing between them.
-		w.addIf(afterTable && !isText, `<w:p/>`)
-		afterTable = !isText
-		switch b := b.(type) {
-		case Paragraph:
-			w.paragraph(b)
-		case Table:
-			w.table(b)
-		case Cards:
-			w.cards(b)
-		case Chart:
-			w.chart(b)
-		case Picture:
-			w.picture(b)
+	w.add(w.section(section))
+	a.add(main, "wordprocessingml.document.main", rebuilt(root, func(n xmltree.Node) string {
+		if n != body {
+			return asWritten(n)
 		}
-	}
-}
-
-func (w *wordWriter) paragraph(p Paragraph) {
-	ids := map[Style]string{
-		Title: "Title", Subtitle: "Subtitle", Heading: "Heading1", Subheading: "Heading2",
-		Caption: "Caption", Bullet: "ListBullet", Note: "Note",
-	}
-	var properties markup
-	if id, ok := ids[p.Style]; ok {
-		properties.add(wordStyle(id))
-	}
-	properties.addIf(p.NewPage, `<w:pageBreakBefore/>`)
-	w.styled(properties.String(), p.Runs...)
-}
-
-func wordStyle(id string) string { return `<w:pStyle w:val="` + id + `"/>` }
-
-// styled writes a paragraph whose properties are given as XML.
-func (w *wordWriter) styled(properties string, runs ...Run) {
-	w.add(`<w:p>`)
-	w.addIf(properties != "", `<w:pPr>`+properties+`</w:pPr>`)
-	for _, r := range runs {
-		w.run(r)
-	}
-	w.add(`</w:p>`)
-}
-
-func (w *wordWriter) run(r Run) {
-	const fieldMark = `<w:r><w:fldChar w:fldCharType="%s"/></w:r>`
-	if r.Field != "" {
-		w.addf(fieldMark, "begin")
-		w.addf(`<w:r><w:instrText xml:space="preserve"> %s </w:instrText></w:r>`, escape(r.Field))
-		w.addf(fieldMark, "separate")
-	}
-	if r.Text != "" {
-		w.add(`<w:r>`)
-		w.addIf(r.Bold, `<w:rPr><w:b/></w:rPr>`)
-		w.text(r.Text)
-		w.add(`</w:r>`)
-	}
-	if r.Field != "" {
-		w.addf(fieldMark, "end")
-	}
-	if r.Footnote != "" {
-		w.footnotes = append(w.footnotes, r.Footnote)
-		w.addf(`<w:r><w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr><w:footnoteReference w:id="%d"/></w:r>`, len(w.footnotes))
-	}
-}
-
-// text writes the content of a run, in which tabs and line breaks are elements.
-func (w *wordWriter) text(s string) {
-	for i, line := range strings.Split(s, "\n") {
-		w.addIf(i > 0, `<w:br/>`)
-		for j, piece := range strings.Split(line, "\t") {
-			w.addIf(j > 0, `<w:tab/>`)
-			switch {
-			case piece == "":
-			case piece == strings.TrimSpace(piece):
-				w.addf(`<w:t>%s</w:t>`, escape(piece))
-			default:
-				w.addf(`<w:t xml:space="preserve">%s</w:t>`, escape(piece))
+		return rebuilt(body, func(n xmltree.Node) string {
+			if !r.Keep || n == section {
+				return ""
 			}
+			return asWritten(n)
+		}, w.afterKept(body)+w.String())
+	}, ""))
+	w.addFootnotes()
+	w.wordLists.save(a, main)
+	w.wordStyles.save(a, main)
+	file.Data, err = a.bytes()
+	file.Marks = a.marks
+	return file, err
+}
+
+// startReport makes an empty document in a brand.
+func startReport(a *archive, b brand.Brand) {
+	a.brand = b.Over(brand.Default())
+	a.addFixed("word/settings.xml", "wordprocessingml.settings", "word-settings.xml")
+	a.relate(wordMain, "settings", "word/settings.xml")
+	a.add(wordMain, "wordprocessingml.document.main", `<w:document `+wordNS+`><w:body><w:sectPr><w:pgSz w:w="11906" w:h="16838"/>`+
+		`<w:pgMar w:top="1247" w:right="1247" w:bottom="1247" w:left="1247" w:header="624" w:footer="624" w:gutter="0"/></w:sectPr></w:body></w:document>`)
+}
+
+// pageSetup returns the last section's properties.
+func pageSetup(body xmltree.Node, keep bool) xmltree.Node {
+	last := body.Child(word, "sectPr")
+	if keep || last.Child(word, "headerReference").Exists() || last.Child(word, "footerReference").Exists() {
+		return last
+	}
+	// A section that names no header has that of an earlier one, which is about to go.
+	for n := range body.Descendants() {
+		if n.Is(word, "sectPr") && (n.Child(word, "headerReference").Exists() || n.Child(word, "footerReference").Exists()) {
+			last = n
 		}
 	}
+	return last
 }
 
-func (w *wordWriter) openTable(style string, widths []int) {
-	w.addf(`<w:tbl><w:tblPr><w:tblStyle w:val="%s"/><w:tblW w:w="%d" w:type="dxa"/><w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>`, style, textWidth)
-	for _, width := range widths {
-		w.addf(`<w:gridCol w:w="%d"/>`, width)
+// dropContent leaves a template what gives it its look, and nothing that its text brought.
+func dropContent(a *archive, main string, root, section xmltree.Node) {
+	used := map[string]bool{}
+	for _, holder := range []xmltree.Node{section, root.Child(word, "background")} {
+		for n := range holder.Descendants() {
+			used[n.Attr(xmlscan.Relationships, "id")] = true
+		}
 	}
-	w.add(`</w:tblGrid>`)
+	kept := []string{"styles", "stylesWithEffects", "numbering", "settings", "fontTable", "theme", "customXml", "footnotes", "endnotes"}
+	a.unrelate(main, func(r relation) bool { return !used[r.id] && !slices.ContainsFunc(kept, r.is) })
+	for _, kind := range []string{"footnotes", "endnotes"} {
+		if part := a.related(main, kind); part != "" {
+			a.add(part, "wordprocessingml."+kind, rebuilt(a.root(part), func(note xmltree.Node) string {
+				if kind := note.Attr(word, "type"); kind == "" || kind == "normal" {
+					return ""
+				}
+				return asWritten(note)
+			}, ""))
+			a.unrelate(part, func(relation) bool { return true })
+		}
+	}
+	if part := a.related(main, "settings"); part != "" {
+		a.add(part, "wordprocessingml.settings", rebuilt(a.root(part), func(n xmltree.Node) string {
+			if slices.Contains([]string{"attachedTemplate", "mailMerge", "writeProtection", "documentProtection", "docVars"}, n.Local()) {
+				return ""
+			}
+			return asWritten(n)
+		}, ""))
+		a.unrelate(part, func(r relation) bool {
+			return r.is("attachedTemplate") || r.is("recipientData") || strings.Contains(r.kind, "mailMerge")
+		})
+	}
 }
 
-// openCell starts a cell that covers columns of the given widths.
-func (w *wordWriter) openCell(widths []int, fill string) {
-	total := 0
-	for _, width := range widths {
-		total += width
+func (r Report) writerFor(a *archive, main string, section xmltree.Node) *reportWriter {
+	length := func(element, attribute string, usual float64) float64 {
+		if points, ok := numberIn(section.Child(word, element), word, attribute, 20); ok {
+			return points
+		}
+		return usual
 	}
-	w.addf(`<w:tc><w:tcPr><w:tcW w:w="%d" w:type="dxa"/>`, total)
-	if len(widths) > 1 {
-		w.addf(`<w:gridSpan w:val="%d"/>`, len(widths))
+	w := &reportWriter{Report: r, textWidth: length("pgSz", "w", 612) - length("pgMar", "left", 72) - length("pgMar", "right", 72) - length("pgMar", "gutter", 0)}
+	if columns := 20 * length("cols", "num", 0); columns > 1 {
+		w.textWidth = (w.textWidth - (columns-1)*length("cols", "space", 36)) / columns
 	}
-	w.addIf(fill != "", `<w:shd w:val="clear" w:color="auto" w:fill="`+fill+`"/>`)
-	w.add(`</w:tcPr>`)
+	w.textWidth = max(w.textWidth, 72)
+
+	if a.related(main, "theme") == "" { // a chart takes its colours from one
+		part := a.newName("word/theme/theme%d.xml")
+		a.addFixed(part, "theme", "theme.xml")
+		a.relate(main, "theme", part)
+	}
+	t := readTheme(a.root(a.related(main, "theme")), xmltree.Node{})
+	w.colours = paletteFor(t, t.named("tx1"), brand.White)
+	if r.Base != nil { // the styles that it lacks are to look like its own
+		a.brand = brand.Brand{Accent: w.colours.accents[0].rgb, Font: t.bodyFont, HeadingFont: t.headings}.Over(brand.Default())
+	}
+	w.wordStyles, w.wordLists = readStyles(a, main, twips(w.textWidth)), readLists(a, main)
+	for note := range a.root(a.related(main, "footnotes")).Children() {
+		id, _ := numberIn(note, word, "id", 1)
+		w.lastFootnote = max(w.lastFootnote, int(id))
+	}
+	return w
 }
 
-func (w *wordWriter) table(t Table) {
-	if len(t.Rows) == 0 {
+// afterKept parts a new table from one that ends the base.
+func (w *wordWriter) afterKept(body xmltree.Node) string {
+	last := ""
+	for n := range body.Children() {
+		if n.Local() != "sectPr" {
+			last = n.Local()
+		}
+	}
+	if w.Keep && last == "tbl" && strings.HasPrefix(w.String(), "<w:tbl>") {
+		return `<w:p/>`
+	}
+	return ""
+}
+
+// section returns the page's setup, with a footer if one is wanted.
+func (w *wordWriter) section(section xmltree.Node) string {
+	isFooter := func(n xmltree.Node) bool { return n.Is(word, "footerReference") && n.Attr(word, "type") == "default" }
+	pending, replaced := "", ""
+	for n := range section.Children() {
+		if isFooter(n) {
+			replaced = n.Attr(xmlscan.Relationships, "id")
+		}
+	}
+	a := w.archive
+	isBlank := true
+	for n := range a.root(a.target(w.part, replaced)).Descendants() {
+		isBlank = isBlank && !n.Is(word, "r")
+	}
+	if w.Footer != "" || w.Numbered && isBlank && !w.Keep {
+		footer := wordWriter{reportWriter: w.reportWriter}
+		footer.add(`<w:ftr ` + wordNS + `>`)
+		footer.styled(w.style("Footer")+w.rightTab(twips(w.textWidth)), Run{Text: w.Footer + "\tPage "}, Run{Text: "1", Field: "PAGE"})
+		part := a.newName("word/footer%d.xml")
+		a.add(part, "wordprocessingml.footer", footer.String()+`</w:ftr>`)
+		pending = `<w:footerReference xmlns:r="` + relationNS + `" w:type="default" r:id="` + a.relate(w.part, "footer", part) + `"/>`
+		if !w.Keep {
+			a.unrelate(w.part, func(r relation) bool { return r.id == replaced })
+		}
+	}
+	var m markup
+	m.add(cmp.Or(strings.TrimSuffix(strings.TrimSuffix(string(section.StartTag()), ">"), "/"), `<w:sectPr`) + ">" + pending)
+	for n := range section.Children() {
+		// A template's first page is its cover, whose content is gone.
+		m.addIf((pending == "" || !isFooter(n)) && (w.Keep || !n.Is(word, "titlePg") && !n.Is(word, "vAlign")), asWritten(n))
+	}
+	return m.String() + `</w:sectPr>`
+}
+
+func (w *wordWriter) addFootnotes() {
+	if len(w.footnotes) == 0 {
 		return
 	}
-	widths := t.columnWidths(textWidth)
-	w.openTable("Figures", widths)
-	for i, row := range t.Rows {
-		style, fill := "TableText", ""
-		w.add(`<w:tr><w:trPr><w:cantSplit/>`)
-		if i < t.HeaderRows {
-			style, fill = "TableHeader", navy
-			w.add(`<w:tblHeader/>`)
-		} else if row.Total {
-			fill = tint
-		}
-		w.add(`</w:trPr>`)
-		column := 0
-		for _, cell := range row.padded(len(widths)) {
-			w.openCell(widths[column:column+cell.span()], fill)
-			var properties markup
-			properties.add(wordStyle(style))
-			switch {
-			case column == 0 && row.Indent > 0:
-				properties.addf(`<w:ind w:left="%d"/>`, 200*row.Indent)
-			case column > 0 && cell.span() > 1:
-				properties.add(`<w:jc w:val="center"/>`)
-			case column > 0:
-				properties.add(`<w:jc w:val="right"/>`)
-			}
-			w.styled(properties.String(), Run{Text: cell.Text, Bold: row.Total})
-			w.add(`</w:tc>`)
-			column += cell.span()
-		}
-		w.add(`</w:tr>`)
+	notes := wordWriter{reportWriter: w.reportWriter}
+	for i, note := range w.footnotes {
+		notes.addf(`<w:footnote w:id="%d"><w:p><w:pPr>%s</w:pPr><w:r>%s<w:footnoteRef/></w:r>`, w.lastFootnote+i+1, w.style("FootnoteText"), w.raised())
+		notes.run(Run{Text: " " + note})
+		notes.add(`</w:p></w:footnote>`)
 	}
-	w.add(`</w:tbl>`)
+	const separators = `<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>` +
+		`<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>`
+	part := wordPart(w.archive, w.part, "footnotes", separators)
+	w.archive.add(part, "wordprocessingml.footnotes", rebuilt(w.archive.root(part), asWritten, notes.String()))
 }
 
-// cards writes a table of one row, which is how Word sets things side by side.
-func (w *wordWriter) cards(cards Cards) {
-	if len(cards) == 0 {
-		return
+// wordPart returns the part of some kind, having made it with some content if there was none.
+func wordPart(a *archive, main, kind, content string) string {
+	if part := a.related(main, kind); part != "" {
+		return part
 	}
-	widths := make([]int, len(cards))
-	for i := range widths {
-		widths[i] = textWidth / len(cards)
-	}
-	w.openTable("Cards", widths)
-	w.add(`<w:tr>`)
-	for _, c := range cards {
-		w.openCell(widths[:1], tint)
-		w.styled(wordStyle("CardText"), Run{Text: c.Label, Bold: true})
-		w.styled(wordStyle("CardValue"), Run{Text: c.Value})
-		w.styled(wordStyle("CardText"), Run{Text: c.Detail})
-		w.add(`</w:tc>`)
-	}
-	w.add(`</w:tr></w:tbl>`)
-}
-
-func wordFooter(text string) string {
-	var w wordWriter
-	w.add(`<w:ftr ` + wordNS + `>`)
-	w.styled(wordStyle("Footer"), Run{Text: text + "\tPage "}, Run{Text: "1", Field: "PAGE"})
-	w.add(`</w:ftr>`)
-	return w.String()
-}
-
-func wordFootnotes(notes []string) string {
-	var w wordWriter
-	w.add(`<w:footnotes ` + wordNS + `>`)
-	w.add(`<w:footnote w:type="separator" w:id="-1"><w:p><w:r><w:separator/></w:r></w:p></w:footnote>`)
-	w.add(`<w:footnote w:type="continuationSeparator" w:id="0"><w:p><w:r><w:continuationSeparator/></w:r></w:p></w:footnote>`)
-	for i, note := range notes {
-		w.addf(`<w:footnote w:id="%d"><w:p><w:pPr>%s</w:pPr>`, i+1, wordStyle("FootnoteText"))
-		w.add(`<w:r><w:rPr><w:rStyle w:val="FootnoteReference"/></w:rPr><w:footnoteRef/></w:r>`)
-		w.run(Run{Text: " " + note})
-		w.add(`</w:p></w:footnote>`)
-	}
-	w.add(`</w:footnotes>`)
-	return w.String()
+	part := "word/" + kind + ".xml"
+	a.unrelate(main, func(r relation) bool { return r.is(kind) })
+	a.add(part, "wordprocessingml."+kind, fmt.Sprintf(`<w:%[1]s %s>%s</w:%[1]s>`, kind, wordNS, content))
+	a.relate(main, kind, part)
+	return part
 }

@@ -1,63 +1,45 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
-)
 
-// The area of a slide that blocks fill, in points. It matches the body
-// placeholder in parts/slide-master.xml.
-const (
-	bodyLeft   = 48
-	bodyTop    = 112
-	bodyWidth  = 864
-	bodyHeight = 376
-	blockGap   = 16
-
-	emuPerPoint = 12700
+	"github.com/tieout/tieout/internal/brand"
 )
 
 // slideWriter writes the shapes of one slide or notes page.
 type slideWriter struct {
 	markup
 	host
+	fitter
 	shapes int
-	// top is where the next block starts, in points.
-	top int
-	// bodyUsed says that some text has taken the layout's body placeholder.
-	bodyUsed bool
 }
 
-func slideXML(h host, s Slide, number int, footer string) string {
-	w := slideWriter{host: h, top: bodyTop}
+func (d *deckWriter) slideXML(part string, s Slide, layout *slideLayout, number int) string {
+	p := d.planFor(s, layout)
+	w := slideWriter{host: host{d.archive, part}, fitter: p.fitter}
 	w.open("sld")
-	title, body := `type="title"`, `idx="1"`
-	if s.Cover {
-		title, body = `type="ctrTitle"`, `type="subTitle" idx="1"`
+	if s.Shapes != "" {
+		w.add(s.Shapes)
+		return w.close("sld")
 	}
 	if s.Title != "" {
-		w.placeholder("Title", title, "", slideParagraph(Text(Title, s.Title)))
+		w.title(s.Title, layout, d.page)
 	}
-	for i := 0; i < len(s.Blocks); i++ {
-		switch b := s.Blocks[i].(type) {
-		case Paragraph:
-			paragraphs := leadingParagraphs(s.Blocks[i:])
-			w.text(paragraphs, body, s.Cover)
-			i += len(paragraphs) - 1
-		case Table:
-			w.table(b)
-		case Cards:
-			w.cards(b)
-		case Chart:
-			w.chart(b, w.graphicHeight(s.Blocks[i:]))
-		case Picture:
-			w.picture(b, w.graphicHeight(s.Blocks[i:]))
-		}
+	if s.Cover || s.Section {
+		w.subtitle(s.Blocks, layout, d.page)
+		return w.close("sld")
 	}
-	if footer != "" && !s.Cover {
-		w.footer(footer, number)
+	p.settle(s)
+	w.fitter = p.fitter
+	for _, c := range p.columns {
+		w.column(c)
 	}
+	if s.Source != "" {
+		w.box("Source", p.source, paint{}, 0, look{size: w.sourceFont().Size, colour: w.colours.muted}.paragraph("", Run{Text: s.Source}))
+	}
+	w.footer(d.Footer, layout.footer, number, layout.number, d.Numbered || d.Footer != "", d.page)
 	return w.close("sld")
 }
 
@@ -67,34 +49,10 @@ func notesXML(notes string) string {
 	w.addf(`<p:sp><p:nvSpPr>%s<p:cNvSpPr/><p:nvPr><p:ph type="sldImg"/></p:nvPr></p:nvSpPr><p:spPr/></p:sp>`, w.identify("Slide Image"))
 	var text markup
 	for line := range strings.SplitSeq(notes, "\n") {
-		text.add(slideParagraph(Text(Title, line)))
+		text.add(look{}.paragraph("", Run{Text: line}))
 	}
-	w.placeholder("Notes", `type="body" idx="1"`, "", text.String())
+	w.placeholder("Notes", ` type="body" idx="1"`, box{}, "", text.String())
 	return w.close("notes")
-}
-
-// footer repeats the master's positions and look, which LibreOffice does not inherit.
-func (w *slideWriter) footer(text string, number int) {
-	const top, height, numberWidth = 502, 20, 100
-	small := look{size: 11, colour: "accent3"}
-	w.placeholder("Footer", `type="ftr" sz="quarter" idx="11"`,
-		rectangle(bodyLeft, top, bodyWidth-numberWidth, height), small.paragraph("", Run{Text: text}))
-	field := fmt.Sprintf(`<a:p><a:fld id="{5B1C7A20-3E64-4D0F-9A57-6C2E8D41F093}" type="slidenum">%s<a:t>%d</a:t></a:fld></a:p>`,
-		small.element("rPr"), number)
-	w.placeholder("Slide Number", `type="sldNum" sz="quarter" idx="12"`,
-		rectangle(bodyLeft+bodyWidth-numberWidth, top, numberWidth, height), field)
-}
-
-func leadingParagraphs(blocks []Block) []Paragraph {
-	var paragraphs []Paragraph
-	for _, b := range blocks {
-		p, ok := b.(Paragraph)
-		if !ok {
-			break
-		}
-		paragraphs = append(paragraphs, p)
-	}
-	return paragraphs
 }
 
 func (w *slideWriter) open(root string) {
@@ -112,105 +70,180 @@ func (w *slideWriter) identify(kind string) string {
 	return fmt.Sprintf(`<p:cNvPr id="%d" name="%s %d"/>`, w.shapes+1, kind, w.shapes)
 }
 
-// place claims the next strip of the slide, and returns its top.
-func (w *slideWriter) place(height int) int {
-	top := w.top
-	w.top += height + blockGap
-	return top
-}
-
-func rectangle(left, top, width, height int) string {
-	return fmt.Sprintf(`<a:off x="%d" y="%d"/><a:ext cx="%d" cy="%d"/>`,
-		left*emuPerPoint, top*emuPerPoint, width*emuPerPoint, height*emuPerPoint)
-}
-
-// placeholder writes a shape that takes its look from the layout, and its
-// position too unless one is given.
-func (w *slideWriter) placeholder(kind, attributes, position, paragraphs string) {
-	w.addf(`<p:sp><p:nvSpPr>%s<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph %s/></p:nvPr></p:nvSpPr><p:spPr>`, w.identify(kind), attributes)
-	w.addIf(position != "", `<a:xfrm>`+position+`</a:xfrm>`)
-	w.addf(`</p:spPr><p:txBody><a:bodyPr/><a:lstStyle/>%s</p:txBody></p:sp>`, paragraphs)
+// placeholder writes a shape that takes its look from the layout, and its position too unless one is given.
+func (w *slideWriter) placeholder(kind, attributes string, position box, frame, paragraphs string) {
+	w.addf(`<p:sp><p:nvSpPr>%s<p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph%s/></p:nvPr></p:nvSpPr><p:spPr>`, w.identify(kind), attributes)
+	w.addIf(position != box{}, `<a:xfrm>`+position.xml()+`</a:xfrm>`)
+	w.addf(`</p:spPr><p:txBody><a:bodyPr%s/><a:lstStyle/>%s</p:txBody></p:sp>`, frame, paragraphs)
 }
 
 // box writes a free-standing shape with text, inset by the given points.
-func (w *slideWriter) box(kind, position, fill string, inset int, paragraphs string) {
+func (w *slideWriter) box(kind string, position box, fill paint, inset float64, paragraphs string) {
 	w.addf(`<p:sp><p:nvSpPr>%s<p:cNvSpPr txBox="1"/><p:nvPr/></p:nvSpPr>`, w.identify(kind))
-	w.addf(`<p:spPr><a:xfrm>%s</a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom>%s</p:spPr>`, position, fill)
-	w.addf(`<p:txBody><a:bodyPr wrap="square" lIns="%[1]d" tIns="%[1]d" rIns="%[1]d" bIns="%[1]d"/><a:lstStyle/>%s</p:txBody></p:sp>`, inset*emuPerPoint, paragraphs)
+	w.addf(`<p:spPr><a:xfrm>%s</a:xfrm>%s%s</p:spPr>`, position.xml(), plainRectangle, fill.fill())
+	w.addf(`<p:txBody><a:bodyPr wrap="square" lIns="%[1]d" tIns="%[1]d" rIns="%[1]d" bIns="%[1]d"/><a:lstStyle/>%s</p:txBody></p:sp>`, emu(inset), paragraphs)
 }
 
-// text writes neighbouring paragraphs as one shape: the body placeholder if
-// that is still free, and otherwise a text box.
-func (w *slideWriter) text(paragraphs []Paragraph, body string, cover bool) {
+// inHolder writes each text as a paragraph of a placeholder, smaller than its own size if they need to be.
+func (w *slideWriter) inHolder(kind string, h *holder, texts []string, properties string) {
+	style, own := h.levels[0], look{}
+	if size := w.shrunk(style, texts, h.inner(), min(style.Size, w.scaled(14))); size != style.Size {
+		own.size = size
+	}
 	var m markup
-	height := 0
-	for _, p := range paragraphs {
-		m.add(slideParagraph(p))
-		height += p.height()
+	for _, text := range texts {
+		m.add(own.paragraph(properties, Run{Text: text}))
 	}
-	position := rectangle(bodyLeft, w.place(height), bodyWidth, height)
+	w.placeholder(kind, h.attributes, box{}, "", m.String())
+}
+
+func (w *slideWriter) title(text string, layout *slideLayout, page box) {
+	if layout.title != nil {
+		w.inHolder("Title", layout.title, []string{text}, "")
+		return
+	}
+	// A layout without a title has no room for one but above its body.
+	body := layout.body().inner()
+	room := box{body.left, page.height * 0.03, body.width, max(body.top-page.height*0.04, 24)}
+	style := textStyle{Font: Font{w.colours.headings, w.scaled(28), true}, spacing: 1}
+	own := look{size: w.shrunk(style, []string{text}, room, w.scaled(14)), bold: true, colour: w.colours.text}
+	w.placeholder("Title", ` type="title"`, room, ` lIns="0" tIns="0" rIns="0" bIns="0" anchor="b"`, own.paragraph("", Run{Text: text}))
+}
+
+func (w *slideWriter) subtitle(blocks []Block, layout *slideLayout, page box) {
+	var texts []string
+	for _, b := range blocks {
+		if p, isText := b.(Paragraph); isText {
+			texts = append(texts, p.text())
+		}
+	}
+	h := best(layout.bodies, func(h *holder) float64 { return 1 + oneIf(h.kind == "subTitle") })
 	switch {
-	case w.bodyUsed:
-		w.box("TextBox", position, "", 0, m.String())
-	case cover:
-		w.placeholder("Subtitle", body, "", m.String())
+	case texts == nil:
+	case h != nil && h.levels[0].bullet != "":
+		w.inHolder("Subtitle", h, texts, `<a:pPr marL="0" indent="0"><a:buNone/></a:pPr>`)
+	case h != nil:
+		w.inHolder("Subtitle", h, texts, "")
 	default:
-		w.placeholder("Content", body, position, m.String())
+		under := cmp.Or(layout.title, layout.plain)
+		room := box{under.inner().left, under.top + under.height + 10, under.inner().width, 0}
+		own := look{size: w.scaled(18), colour: w.colours.text}
+		room.height = w.height(Font{w.colours.bodyFont, own.size, false}, strings.Join(texts, "\n"), room.width) + 2
+		if room.top+room.height > page.height {
+			room.top = under.top - room.height - 10
+		}
+		w.box("Subtitle", room, paint{}, 0, own.paragraph("", Run{Text: strings.Join(texts, "\n")}))
 	}
-	w.bodyUsed = true
+}
+
+// footer repeats the layout's positions and look, which LibreOffice does not inherit.
+func (w *slideWriter) footer(text string, at *holder, number int, numberAt *holder, numbered bool, page box) {
+	if text != "" && at == nil {
+		room := box{w.style.inner().left, page.height - 22*w.unit, page.width / 2, 18 * w.unit}
+		w.placeholder("Footer", ` type="ftr"`, room, ` lIns="0" tIns="0" bIns="0" anchor="ctr"`, look{size: w.scaled(10), colour: w.colours.muted}.paragraph(`<a:pPr algn="l"/>`, Run{Text: text}))
+	} else if text != "" {
+		style := at.levels[0]
+		own := look{size: w.shrunk(style, []string{text}, at.inner(), min(style.Size, 8)), colour: style.colour}
+		w.placeholder("Footer", at.attributes, at.box, "", own.paragraph("", Run{Text: text}))
+	}
+	if numbered && numberAt != nil {
+		own := look{size: numberAt.levels[0].Size, colour: numberAt.levels[0].colour}
+		w.placeholder("Slide Number", numberAt.attributes, numberAt.box, "",
+			fmt.Sprintf(`<a:p><a:fld id="{5B1C7A20-3E64-4D0F-9A57-6C2E8D41F093}" type="slidenum">%s<a:t>%d</a:t></a:fld></a:p>`, own.element("rPr"), number))
+	}
+}
+
+// column writes blocks down their room. Its placeholder goes to the first text, or to a block that is alone.
+func (w *slideWriter) column(c column) {
+	items, height, _ := w.stack(c.blocks, c.room.width)
+	stretchers := 0.0
+	for _, it := range items {
+		stretchers += oneIf(it.stretches)
+	}
+	at, spare := c.room, c.room.height-height
+	for i, it := range items {
+		if at.height = it.height; it.stretches {
+			at.height = max(it.height+spare/stretchers, 40)
+		} else if i == len(items)-1 && it.paragraphs != nil {
+			at.height = c.room.top + c.room.height - at.top
+			if w.Ruler == nil || at.height <= 0 {
+				at.height = max(at.height, it.height)
+			}
+		}
+		held := ""
+		if len(items) == 1 && c.holder != nil && c.holder.kind == "obj" {
+			held = `<p:ph` + c.holder.attributes + `/>`
+		}
+		switch b := it.block.(type) {
+		case nil:
+			w.paragraphs(it.paragraphs, at, c.holder)
+			c.holder = nil
+		case Table:
+			w.tableAt(b, at, held)
+		case Cards:
+			if len(items) == 1 {
+				at.top += max(spare, 0) / 3
+			}
+			w.cards(b, at)
+		case Chart:
+			w.chart(b, at, held)
+		case Picture:
+			w.picture(b, at)
+		case SideBySide:
+			half := box{at.left, at.top, (at.width - gutter*w.unit) / 2, at.height}
+			w.column(column{b.Left, half, c.holder})
+			half.left += half.width + gutter*w.unit
+			w.column(column{b.Right, half, nil})
+			c.holder = nil
+		}
+		at.top += at.height + w.gapAfter(items, i)
+	}
+}
+
+// paragraphs writes text as one shape: a placeholder if one is free, and otherwise a text box in the same style.
+func (w *slideWriter) paragraphs(paragraphs []Paragraph, at box, h *holder) {
+	var m markup
+	for i, p := range paragraphs {
+		s := w.settingOf(p, i == 0)
+		own := look{size: s.Size, bold: s.Bold, regular: !s.Bold, colour: s.colour, typeface: s.typeface}
+		bullet := `<a:buClr>` + w.colours.accents[0].xml + `</a:buClr>` + cmp.Or(s.bullet, plainBullet)
+		if h != nil { // what the layout says already is left to it
+			inherited := h.levels[p.level()]
+			own = look{size: s.Size * oneIf(s.Size != inherited.Size), bold: s.Bold && !inherited.Bold}
+			if s.colour != inherited.colour {
+				own.colour = s.colour
+			}
+			if inherited.bullet != "" {
+				bullet = ""
+			}
+		}
+		if p.Style == Numbered {
+			bullet = `<a:buClrTx/><a:buSzTx/><a:buFont typeface="+mn-lt"/><a:buAutoNum type="arabicPeriod"/>`
+		} else if p.Style != Bullet {
+			bullet = `<a:buNone/>`
+		}
+		m.add(own.paragraph(fmt.Sprintf(`<a:pPr marL="%d" lvl="%d" indent="%d"><a:lnSpc><a:spcPct val="%.0f"/></a:lnSpc>`+
+			`<a:spcBef><a:spcPts val="%.0f"/></a:spcBef><a:spcAft><a:spcPts val="0"/></a:spcAft>%s</a:pPr>`,
+			emu(s.margin), p.level(), emu(-s.hang), s.spacing*100_000, s.before*100, bullet), p.Runs...))
+	}
+	switch {
+	case h == nil:
+		w.box("TextBox", at, paint{}, 0, m.String())
+	case at == h.inner():
+		w.placeholder("Content", h.attributes, box{}, "", m.String())
+	default:
+		at.left, at.width = at.left-h.insets[0], at.width+h.insets[0]+h.insets[2]
+		w.placeholder("Content", h.attributes, at, ` tIns="0" bIns="0" anchor="t"`, m.String())
+	}
 }
 
 // look is how a stretch of a slide's text is set. What is zero is inherited.
 type look struct {
-	size   int // in points
-	bold   bool
-	colour string // a colour of the theme
-}
-
-func (s Style) look() look {
-	switch s {
-	case Title, Subtitle:
-		return look{}
-	case Heading, Subheading:
-		return look{size: 20, bold: true, colour: "tx2"}
-	case Caption:
-		return look{size: 14, bold: true, colour: "accent2"}
-	case Note:
-		return look{size: 12, colour: "accent3"}
-	default:
-		return look{size: 20}
-	}
-}
-
-// paragraphGap is the space under a paragraph of a slide's body, in points.
-const paragraphGap = 14
-
-// height estimates the points that p needs, taking a character to be half as wide as it is tall.
-func (p Paragraph) height() int {
-	size := p.Style.look().size
-	if size == 0 {
-		size = Body.look().size
-	}
-	characters, lines := 0, 1
-	for _, r := range p.Runs {
-		characters += utf8.RuneCountInString(r.Text)
-		lines += strings.Count(r.Text, "\n")
-	}
-	lines += characters * size / 2 / bodyWidth
-	return lines*size*6/5 + paragraphGap
-}
-
-func slideParagraph(p Paragraph) string {
-	spacing := fmt.Sprintf(`<a:spcAft><a:spcPts val="%d"/></a:spcAft>`, paragraphGap*100)
-	properties := `<a:pPr marL="0" indent="0">` + spacing + `<a:buNone/></a:pPr>`
-	switch p.Style {
-	case Title, Subtitle:
-		properties = ""
-	case Bullet:
-		properties = `<a:pPr marL="285750" indent="-285750">` + spacing +
-			`<a:buClr><a:schemeClr val="accent2"/></a:buClr><a:buFont typeface="Arial"/><a:buChar char="•"/></a:pPr>`
-	}
-	return p.Style.look().paragraph(properties, p.Runs...)
+	size float64 // in points
+	// regular says that it is not bold, even where it would inherit that.
+	bold, regular bool
+	colour        paint
+	typeface      string
 }
 
 // paragraph returns an a:p element with the given properties and runs in this look.
@@ -221,92 +254,94 @@ func (l look) paragraph(properties string, runs ...Run) string {
 		own := l
 		own.bold = l.bold || r.Bold
 		for i, line := range strings.Split(r.Text, "\n") {
-			m.addIf(i > 0, `<a:br/>`)
+			if i > 0 {
+				m.add(`<a:br>` + own.element("rPr") + `</a:br>`)
+			}
 			m.addIf(line != "", `<a:r>`+own.element("rPr")+`<a:t>`+escape(line)+`</a:t></a:r>`)
 		}
 	}
-	m.add(l.element("endParaRPr") + `</a:p>`)
+	if len(runs) == 0 || runs[len(runs)-1].Text == "" {
+		m.add(l.element("endParaRPr"))
+	}
+	m.add(`</a:p>`)
 	return m.String()
 }
 
 func (l look) element(name string) string {
 	var m markup
-	m.addf(`<a:%s lang="en-GB"`, name)
+	m.add(`<a:` + name)
 	if l.size > 0 {
-		m.addf(` sz="%d"`, l.size*100)
+		m.addf(` sz="%d"`, int(l.size*100))
 	}
 	m.addIf(l.bold, ` b="1"`)
-	m.add(`>`)
-	m.addIf(l.colour != "", solid(l.colour))
-	m.addf(`</a:%s>`, name)
+	m.addIf(l.regular && !l.bold, ` b="0"`)
+	m.add(`>` + l.colour.fill())
+	if l.typeface != "" {
+		m.add(`<a:latin typeface="` + escape(l.typeface) + `"/>`)
+	}
+	m.add(`</a:` + name + `>`)
 	return m.String()
 }
 
-func solid(colour string) string {
-	return `<a:solidFill><a:schemeClr val="` + colour + `"/></a:solidFill>`
-}
-
-func (w *slideWriter) cards(cards Cards) {
-	if len(cards) == 0 {
-		return
-	}
-	const height = 128
-	top := w.place(height + blockGap)
-	width := max((bodyWidth-blockGap*(len(cards)-1))/len(cards), 1)
+func (w *slideWriter) cards(cards Cards, at box) {
+	g := w.cardsFor(cards, at.width)
 	for i, c := range cards {
-		text := look{size: 16, bold: true, colour: "accent2"}.paragraph("", Run{Text: c.Label}) +
-			look{size: 40, bold: true, colour: "tx2"}.paragraph("", Run{Text: c.Value}) +
-			look{size: 14, colour: "accent3"}.paragraph("", Run{Text: c.Detail})
-		w.box("Card", rectangle(bodyLeft+i*(width+blockGap), top, width, height), solid("bg2"), 18, text)
+		short := float64(g.labelLines-w.lines(g.label, c.Label, g.width-2*g.inset)) * g.label.Size * lineHeight
+		const left = `<a:pPr algn="l"/>`
+		text := look{size: g.label.Size, bold: true, colour: w.colours.muted}.paragraph(left, Run{Text: c.Label}) +
+			look{size: g.value.Size, bold: true, colour: w.colours.strong}.paragraph(
+				fmt.Sprintf(`<a:pPr algn="l"><a:spcBef><a:spcPts val="%.0f"/></a:spcBef></a:pPr>`, short*100), Run{Text: c.Value})
+		if c.Detail != "" {
+			text += look{size: g.detail.Size, colour: w.colours.muted}.paragraph(left, Run{Text: c.Detail})
+		}
+		position := box{at.left + float64(i%g.across)*(g.width+g.gap), at.top + float64(i/g.across)*(g.cardHeight+g.gap), g.width, g.cardHeight}
+		w.box("Card", position, w.colours.tint, g.inset, text)
 	}
 }
 
-func (w *slideWriter) table(t Table) {
+func (w *slideWriter) tableAt(t Table, at box, held string) {
 	if len(t.Rows) == 0 {
 		return
 	}
-	rowHeight := min(max((bodyTop+bodyHeight-w.top)/len(t.Rows), 18), 40)
-	height := rowHeight * len(t.Rows)
-	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr/></p:nvGraphicFramePr>`, w.identify("Table"))
-	w.addf(`<p:xfrm>%s</p:xfrm>`, rectangle(bodyLeft, w.place(height), bodyWidth, height))
-	w.add(`<a:graphic><a:graphicData uri="` + schemas + `drawingml/2006/table"><a:tbl><a:tblPr`)
+	g, heights := w.tableRows(t, at.width)
+	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr>%s</p:nvPr></p:nvGraphicFramePr>`, w.identify("Table"), held)
+	w.add(`<p:xfrm>` + at.xml() + `</p:xfrm><a:graphic><a:graphicData uri="` + schemas + `drawingml/2006/table"><a:tbl><a:tblPr`)
 	w.addIf(t.HeaderRows > 0, ` firstRow="1"`)
 	w.add(`/><a:tblGrid>`)
-	widths := t.columnWidths(bodyWidth * emuPerPoint)
-	for _, width := range widths {
-		w.addf(`<a:gridCol w="%d"/>`, width)
+	for _, width := range g.widths {
+		w.addf(`<a:gridCol w="%d"/>`, emu(width))
 	}
 	w.add(`</a:tblGrid>`)
 	for i, row := range t.Rows {
-		text, fill := look{size: min(rowHeight/2, 18), bold: row.Total}, `<a:noFill/>`
+		text, fill := look{size: w.cellFont(false).Size, bold: row.Total, colour: w.colours.text}, `<a:noFill/>`
 		if i < t.HeaderRows {
-			text.bold, text.colour, fill = true, "bg1", solid("tx2")
+			text.bold, text.colour, fill = true, rgb(brand.White), w.colours.header.fill()
 		} else if row.Total {
-			fill = solid("bg2")
+			fill = w.colours.tint.fill()
 		}
-		w.addf(`<a:tr h="%d">`, rowHeight*emuPerPoint)
-		for j, cell := range row.padded(len(widths)) {
-			properties := `<a:pPr algn="r"/>`
-			if j == 0 {
-				properties = fmt.Sprintf(`<a:pPr marL="%d"/>`, 12*emuPerPoint*row.Indent)
-			} else if cell.span() > 1 {
-				properties = `<a:pPr algn="ctr"/>`
+		ending := fmt.Sprintf(`<a:tcPr marL="%[1]d" marR="%[1]d" marT="%[2]d" marB="%[2]d" anchor="ctr"><a:lnL w="0"><a:noFill/></a:lnL><a:lnR w="0"><a:noFill/></a:lnR>`+
+			`<a:lnT w="6350">%[3]s</a:lnT><a:lnB w="6350">%[3]s</a:lnB>%[4]s</a:tcPr></a:tc>`, emu(w.cellMargin()), emu(w.padding*w.unit), w.colours.rule.fill(), fill)
+		w.addf(`<a:tr h="%d">`, emu(heights[i]))
+		col := 0
+		for _, cell := range row.padded(len(g.widths)) {
+			properties := ""
+			w.add(`<a:tc`)
+			if cell.span() > 1 {
+				w.addf(` gridSpan="%d"`, cell.span())
 			}
-			w.tableCell(text.paragraph(properties, Run{Text: cell.Text}), fill, cell.span())
+			switch {
+			case col == 0 && row.Indent > 0:
+				properties = fmt.Sprintf(`<a:pPr marL="%d"/>`, emu(float64(indentStep*row.Indent)))
+			case col > 0 && cell.span() > 1:
+				properties = `<a:pPr algn="ctr"/>`
+			case g.right[col]:
+				properties = `<a:pPr algn="r"/>`
+			}
+			w.add(`><a:txBody><a:bodyPr/><a:lstStyle/>` + text.paragraph(properties, Run{Text: cell.Text}) + `</a:txBody>` + ending)
+			w.add(strings.Repeat(`<a:tc hMerge="1"><a:txBody><a:bodyPr/><a:lstStyle/><a:p/></a:txBody><a:tcPr/></a:tc>`, cell.span()-1))
+			col += cell.span()
 		}
 		w.add(`</a:tr>`)
 	}
 	w.add(`</a:tbl></a:graphicData></a:graphic></p:graphicFrame>`)
-}
-
-// tableCell writes a cell with a rule under it, and then the empty cells that it covers.
-func (w *slideWriter) tableCell(paragraph, fill string, span int) {
-	w.add(`<a:tc`)
-	if span > 1 {
-		w.addf(` gridSpan="%d"`, span)
-	}
-	w.addf(`><a:txBody><a:bodyPr/><a:lstStyle/>%s</a:txBody><a:tcPr anchor="ctr">`, paragraph)
-	w.add(`<a:lnL w="0"><a:noFill/></a:lnL><a:lnR w="0"><a:noFill/></a:lnR>`)
-	w.addf(`<a:lnT w="6350">%[1]s</a:lnT><a:lnB w="6350">%[1]s</a:lnB>%s</a:tcPr></a:tc>`, solid("accent4"), fill)
-	w.add(strings.Repeat(`<a:tc hMerge="1"><a:txBody><a:bodyPr/><a:lstStyle/><a:p/></a:txBody><a:tcPr/></a:tc>`, span-1))
 }

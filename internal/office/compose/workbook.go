@@ -5,16 +5,22 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tieout/tieout/internal/brand"
 	"github.com/tieout/tieout/internal/sheet"
 )
 
 // Workbook is an Excel workbook. It needs at least one sheet.
 type Workbook struct {
 	Sheets []Sheet
+	// Brand gives its colours and font. What it leaves out is the default.
+	Brand brand.Brand
+	// Marker, if given, names a custom property of the file, which is set to true.
+	Marker string
 }
 
 // Sheet is a grid of cells that starts at A1.
@@ -27,6 +33,8 @@ type Sheet struct {
 	// Widths are those of the first columns, in characters.
 	Widths []float64
 	Hidden bool
+	// FrozenRows stay in view while the rest scroll. A sheet that has some shows no gridlines.
+	FrozenRows int
 }
 
 // Cell is a value with its formula and its look.
@@ -40,7 +48,9 @@ type Cell struct {
 	Formula string
 	Indent  int
 	Bold    bool
-	Look    Look
+	// Right sets it right, and Wraps lets its text take several lines.
+	Right, Wraps bool
+	Look         Look
 }
 
 // Look is a cell's font, fill and border.
@@ -59,6 +69,8 @@ const (
 	InputLook
 	// NoteLook is grey and italic.
 	NoteLook
+	// EstimateLook is an input in italics, on yellow.
+	EstimateLook
 )
 
 const (
@@ -67,16 +79,17 @@ const (
 )
 
 // Bytes returns the workbook as an .xlsx file.
-func (b Workbook) Bytes() ([]byte, error) {
+func (b Workbook) Bytes() ([]byte, error) { return b.write(newArchive(workbookMain)) }
+
+func (b Workbook) write(a *archive) ([]byte, error) {
 	if len(b.Sheets) == 0 {
 		return nil, errors.New("a workbook needs a sheet")
 	}
-	a := newArchive(workbookMain)
 	var w workbookWriter
 	w.styles.index(cellStyle{}) // a cell that names no style has the first
 
 	var m markup
-	m.add(`<workbook ` + sheetNS + ` xmlns:r="` + relationNS + `"><sheets>`)
+	m.add(`<workbook ` + sheetNS + ` xmlns:r="` + relationNS + `"><bookViews><workbookView/></bookViews><sheets>`)
 	for i, s := range b.Sheets {
 		if s.Name == "" {
 			s.Name = fmt.Sprintf("Sheet%d", i+1)
@@ -94,10 +107,15 @@ func (b Workbook) Bytes() ([]byte, error) {
 	m.add(`</sheets></workbook>`)
 	a.add(workbookMain, "spreadsheetml.sheet.main", m.String())
 
-	a.add("xl/styles.xml", "spreadsheetml.styles", stylesXML(w.styles.values))
+	a.add("xl/styles.xml", "spreadsheetml.styles", stylesXML(w.styles.values, b.Brand.Over(brand.Default())))
 	a.relate(workbookMain, "styles", "xl/styles.xml")
 	a.add("xl/sharedStrings.xml", "spreadsheetml.sharedStrings", sharedStringsXML(w.strings.values))
 	a.relate(workbookMain, "sharedStrings", "xl/sharedStrings.xml")
+	if b.Marker != "" {
+		a.add("docProps/custom.xml", "custom-properties", `<Properties xmlns="`+schemas+`officeDocument/2006/custom-properties" xmlns:vt="`+schemas+`officeDocument/2006/docPropsVTypes">`+
+			`<property fmtid="{D5CDD505-2E9C-101B-9397-08002B2CF9AE}" pid="2" name="`+escape(b.Marker)+`"><vt:bool>true</vt:bool></property></Properties>`)
+		a.relate("", "custom-properties", "docProps/custom.xml")
+	}
 	return a.bytes()
 }
 
@@ -128,6 +146,10 @@ type workbookWriter struct {
 func (w *workbookWriter) sheet(s Sheet) (string, error) {
 	var m markup
 	m.add(`<worksheet ` + sheetNS + `><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>`)
+	if s.FrozenRows > 0 {
+		m.addf(`<sheetViews><sheetView showGridLines="0" workbookViewId="0"><pane ySplit="%d" topLeftCell="A%d" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`,
+			s.FrozenRows, s.FrozenRows+1)
+	}
 	if len(s.Widths) > 0 {
 		m.add(`<cols>`)
 		for i, width := range s.Widths {
@@ -215,11 +237,19 @@ func (w *workbookWriter) savedValue(c Cell) (kind, saved string, err error) {
 
 func number(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
 
+// literal keeps Excel from reading _x0041_ in a text as the letter A.
+func literal(text string) string {
+	if !strings.Contains(text, "_x") {
+		return text
+	}
+	return regexp.MustCompile(`_(x[0-9A-Fa-f]{4})`).ReplaceAllString(text, "_x005F_$1")
+}
+
 func sharedStringsXML(texts []string) string {
 	var m markup
 	m.add(`<sst ` + sheetNS + `>`)
 	for _, text := range texts {
-		m.addf(`<si><t xml:space="preserve">%s</t></si>`, escape(text))
+		m.addf(`<si><t xml:space="preserve">%s</t></si>`, escape(literal(text)))
 	}
 	m.add(`</sst>`)
 	return m.String()
