@@ -11,6 +11,7 @@ import (
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/refresh"
+	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/say"
 )
 
@@ -157,9 +158,15 @@ func (a *app) showApproved(done ops.Proposal) {
 	case done.Restore != nil && r.Purpose == ops.Rolling && r.Editions[0].From != r.Editions[0].To:
 		a.out.line(green("Removed "), plain(say.List(r.Files)+". The "+r.Editions[0].FromPeriod+" edition is live again."))
 		a.next("To undo this", "restore "+done.Restore.ID)
+	case done.Restore != nil && r.Purpose == ops.Creating && !slices.ContainsFunc(r.Steps, func(s release.Step) bool { return s.Op != release.Create }):
+		a.out.line(green("Removed "), plain(say.List(r.Files)+"."))
+		a.next("To undo this", "restore "+done.Restore.ID)
 	case done.Restore != nil:
 		a.out.line(green("Restored "), plain(say.List(r.Files)+", byte for byte, to before "+r.ID+"."))
 		a.next("To undo this", "restore "+done.Restore.ID)
+	case r.Purpose == ops.Creating:
+		a.out.line(green("Published "), plain(r.ID+": "+say.List(r.Files)+say.Agree(len(r.Files), " is", " are")+" written, and linked."))
+		a.next("To take it back", "restore "+r.ID)
 	case r.Purpose == ops.Rolling:
 		a.showRolled(r)
 	case r.Purpose == ops.Adopting || r.Purpose == ops.Reverting:

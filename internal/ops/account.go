@@ -91,8 +91,8 @@ func (w *workspace) withStaged(settings project.Settings, listed []project.File)
 		switch at := slices.IndexFunc(listed, func(f project.File) bool { return f.Name == name }); {
 		case at >= 0 && hash == "":
 			listed = slices.Delete(listed, at, at+1)
-		case at < 0 && hash != "" && settings.Reads(name):
-			listed = append(listed, project.File{Name: name, Role: project.Document})
+		case at < 0 && hash != "" && slices.Contains([]project.Role{project.Document, project.Source}, settings.RoleOf(name)):
+			listed = append(listed, project.File{Name: name, Role: settings.RoleOf(name)})
 		}
 	}
 	slices.SortFunc(listed, func(a, b project.File) int { return strings.Compare(a.Name, b.Name) })

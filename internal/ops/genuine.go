@@ -28,6 +28,8 @@ func (w *workspace) checkGenuine(ctx context.Context, p approval.Proposal, body 
 	switch body.Purpose {
 	case Adopting, Reverting:
 		err = checkWholeFiles(p, body)
+	case Creating:
+		err = checkCreates(p, body)
 	case Instructing:
 		err = checkInstructs(p, body)
 	case Restoring, Copying:

@@ -52,6 +52,8 @@ func (b releaseBody) explain(err error) error {
 		return problem.From(err).WithHint("restoring would lose that change; to get the earlier version as a copy: tieout restore %s --copy", b.Restores)
 	case Adopting, Reverting:
 		return problem.From(err).WithHint("nothing was written, and that version is still kept; find it with: tieout before-images")
+	case Creating:
+		return problem.From(err).WithHint("nothing was written; stage its spec again with: tieout create")
 	case Rolling:
 		return problem.From(err).WithHint("nothing was written; stage it afresh with: tieout roll")
 	case Instructing:

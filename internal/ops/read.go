@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout/tieout/internal/author"
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/refresh"
@@ -162,7 +164,8 @@ func (w *workspace) load(file project.File, book *ties.Book, decimalMark rune) (
 		switch {
 		case workpaper.Is(file.Name, data):
 			l.Role = "" // it repeats every figure, and is the source of none
-		case file.Role == project.Document:
+		case file.Role == project.Document || office.IsWorkbook(file.Name) && author.IsTarget(data):
+			l.Role = string(project.Document)
 			l.text, err = refresh.ReadText(file.Name, data, decimalMark)
 		case book.Sources[file.Name].ReplacedBy != "" && !w.tookOver(book, file.Name, l.SHA256):
 			l.Role = replacedRole

@@ -266,7 +266,8 @@ func (r *reading) editionName(d *ties.Current, e *roll.Edition, in RollInput, of
 		return "", problem.New("file_exists", "%s: the name for the next edition of %s is taken", name, d.File).
 			WithHint("move that file away, or choose another name: tieout roll %s --to NAME", say.Quote(d.File))
 	}
-	if !r.settings.Reads(name) {
+	// A workbook that is a target by its own mark passes that on.
+	if role := r.settings.RoleOf(name); role != project.Document && role != r.settings.RoleOf(d.File) {
 		return "", problem.New("bad_name", "%s would not be one of the project's documents, so its figures could not be kept in step", name).
 			WithHint("choose a name that tieout.toml does not exclude, outside hidden folders")
 	}

@@ -28,6 +28,7 @@ func Table() []Operation {
 		Projects, Overview, Pulse, SheetPieces, Folders, Reveal, ShowSettings, SaveSettings,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
+		Create, CreateExample,
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		ListReview, ViewDocument, DrawPages, DrawPicture,

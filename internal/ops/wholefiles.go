@@ -91,6 +91,9 @@ func (w *workspace) giveModes(body releaseBody) {
 
 // addDifferences shows what a release does to each file, unless its changes say that.
 func (w *workspace) addDifferences(ctx context.Context, p approval.Proposal, r *Release) error {
+	if r.Purpose == Creating {
+		return w.addCreation(ctx, p, r)
+	}
 	if r.Purpose == Instructing {
 		return w.addInstructions(r)
 	}

@@ -47,6 +47,19 @@ func checkPortable(name, element string) error {
 	return nil
 }
 
+// CheckName refuses the name of a new file that some system could not hold.
+func CheckName(name string) error {
+	const longest = 255
+	err := checkSpelling(name)
+	for element := range strings.SplitSeq(name, "/") {
+		if err == nil && len(element) > longest {
+			err = errBadPath(name, "the name is too long")
+		}
+		err = cmp.Or(err, checkPortable(name, element))
+	}
+	return err
+}
+
 // fold gives one spelling to all the names that Windows or macOS takes for the
 // same file.
 func fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }

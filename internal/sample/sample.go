@@ -7,7 +7,18 @@
 // size of the market, and the cost of a proposal).
 package sample
 
-import "fmt"
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/tieout/tieout/internal/author"
+	"github.com/tieout/tieout/internal/author/spec"
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/source"
+)
+
+//go:embed pack.yaml
+var documents string
 
 // The names of the files.
 const (
@@ -18,7 +29,6 @@ const (
 
 const (
 	company = "Larkmere Instruments"
-	footer  = company + "  |  Confidential  |  An invented company"
 	// rebate is the late adjustment to Europe's revenue, in thousands.
 	rebate = 186
 )
@@ -58,14 +68,23 @@ func NextQuarter() (workbook File, story string, err error) {
 	return File{WorkbookName, data}, "Three months on, Finance has added the fourth quarter to the workbook.", nil
 }
 
+// pack leaves behind the ties that the documents are made with, since finding them is what the demo shows.
 func pack(adjustment float64) ([]File, error) {
-	a := newAccounts(adjustment, q3)
-	files := []File{{Name: WorkbookName}, {Name: ReportName}, {Name: DeckName}}
-	for i, write := range []func() ([]byte, error){a.workbook, a.report().Bytes, a.deck().Bytes} {
-		var err error
-		if files[i].Data, err = write(); err != nil {
-			return nil, fmt.Errorf("making %s: %w", files[i].Name, err)
-		}
+	data, err := newAccounts(adjustment, q3).workbook()
+	if err != nil {
+		return nil, fmt.Errorf("making %s: %w", WorkbookName, err)
 	}
-	return files, nil
+	workbook, err := source.Read(WorkbookName, data, source.Options{})
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", WorkbookName, err)
+	}
+	made, err := author.Build(documents, author.Project{
+		Sources: fact.NewSet(fact.Read(WorkbookName, workbook)), LetTyped: true,
+		Claim: func(f spec.File) (string, *author.Earlier, error) { return f.Path, nil, nil },
+	})
+	files := []File{{WorkbookName, data}}
+	for _, f := range made {
+		files = append(files, File{f.Name, f.Data})
+	}
+	return files, err
 }

@@ -35,7 +35,7 @@ func BornTie(operation link.Operation, reading match.Reading, cells ...fact.Fact
 // and nil for a number that only names something.
 //
 // If the document is a revision, earlier is what it was made from: the figures
-// that are not in ties keep what they had there. Otherwise they have no source.
+// that are not in ties keep what they had there.
 func (b *Book) Born(text Text, ties map[int]*Tie, earlier *Current) *Document {
 	d := &Document{File: text.File, Made: &Made{}, Figures: make([]*Figure, len(text.Anchors))}
 	kept := map[seat]*Figure{}
@@ -60,8 +60,10 @@ func (b *Book) Born(text Text, ties map[int]*Tie, earlier *Current) *Document {
 			}
 			f.New, f.Asked, f.Candidates = f.New || f.Asked, false, nil
 			f.carry(a)
-		default:
+		case text.Kind == doc.Excel: // an input
 			f.Ruling = Unlink
+		default: // in a template's header, say
+			f.New = true
 		}
 		if f.ID == "" {
 			f.ID = ids.next(d.File, a.Words, a.Text)

@@ -14,9 +14,9 @@ func documentsKit() Kit {
 		Tools: []Tool{
 			statusTool(), linkTool(), checkTool(), changesTool(),
 			figuresTool(), questionsTool(), whyTool(), whereUsedTool(), sourcesTool(), textTool(), layoutTool(),
-			prepareTool(), rollTool(), editTool(), recipeTool(), releasesTool(), verifyTool(),
+			prepareTool(), rollTool(), editTool(), createTool(), exampleTool(), recipeTool(), releasesTool(), verifyTool(),
 		},
-		Skills:      []string{"tieout"},
+		Skills:      []string{"tieout", "tieout-create"},
 		Commands:    []Command{watchCommand(), approveCommand()},
 		Subcommands: []Subcommand{{Name: "tieout", Help: "Run any tieout command", Run: []string{}}},
 	}

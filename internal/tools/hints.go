@@ -9,7 +9,7 @@ import (
 // toolFor gives the tool that does what a command does, for the commands that hints name.
 func toolFor(command string) string {
 	switch command {
-	case "link", "figures", "questions", "why", "changes", "check", "prepare", "roll", "edit", "releases", "verify", "text":
+	case "link", "figures", "questions", "why", "changes", "check", "prepare", "roll", "edit", "create", "releases", "verify", "text":
 		return "tieout_" + command
 	case "show":
 		return "tieout_releases"

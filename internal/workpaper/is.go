@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/office/opc"
-	"github.com/tieout/tieout/internal/office/xmlscan"
 )
 
 // marker names a workbook's custom property and a page's meta element. Tie-outs
@@ -19,7 +18,7 @@ const marker = "tieout-workpaper"
 func Is(name string, data []byte) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".xlsx", ".xlsm":
-		return hasMarkerProperty(data)
+		return opc.HasProperty(data, marker)
 	case ".html", ".htm":
 		const headSize = 2048
 		return bytes.Contains(data[:min(len(data), headSize)], []byte(`<meta name="`+marker+`"`))
@@ -36,42 +35,4 @@ func IsUnedited(name string, data []byte) bool {
 func seal(zip []byte) []byte {
 	// The last two bytes of a zip without a comment are the comment's length.
 	return append(binary.LittleEndian.AppendUint16(zip[:len(zip)-2], uint16(len(marker))), marker...)
-}
-
-func hasMarkerProperty(data []byte) bool {
-	pkg, err := opc.Open(data)
-	if err != nil {
-		return false
-	}
-	relationships, err := pkg.Relationships("")
-	if err != nil {
-		return false
-	}
-	for _, r := range relationships {
-		if r.Type == "custom-properties" || r.Type == "customProperties" { // Transitional, Strict
-			return namesMarker(pkg, r.Target)
-		}
-	}
-	return false
-}
-
-func namesMarker(pkg *opc.Package, part string) bool {
-	const sizeLimit = 1 << 20
-	if pkg.Size(part) > sizeLimit {
-		return false
-	}
-	data, err := pkg.Read(part)
-	if err != nil {
-		return false
-	}
-	properties, _, err := xmlscan.Decode(data)
-	if err != nil {
-		return false
-	}
-	for s := xmlscan.New(properties); s.Next(); {
-		if s.Kind() == xmlscan.Start && s.AttrString("", "name") == marker {
-			return true
-		}
-	}
-	return false
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/figure"
+	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/sheet"
 )
 
@@ -23,8 +24,9 @@ type Area struct {
 
 // Line is a row or a column of an [Area].
 type Line struct {
-	Label           string
-	Total, IsPeriod bool
+	Label  string
+	Total  bool
+	Period period.Period
 }
 
 // Area reads a range such as model.xlsx!Sheet!B5:D9, or returns nil. Headings within it are passed over.
@@ -110,7 +112,7 @@ func linesOf(all []fact.Line, chosen []int, whole bool) []Line {
 		if l.Measure != "" {
 			label += " (" + l.Measure + ")"
 		}
-		lines[i] = Line{label, l.Total, !l.Period.IsZero()}
+		lines[i] = Line{label, l.Total, l.Period}
 	}
 	return lines
 }

@@ -29,6 +29,7 @@ type Filler struct {
 	// LetTyped lets any typed figure stand, with no slot.
 	LetTyped bool
 
+	inName   bool
 	faults   *spec.Faults
 	declared []spec.Fact
 	byID     map[string]int
@@ -242,7 +243,7 @@ func (f *Filler) isOnlyName(text string, typed figure.Figure) bool {
 	}
 	if typed.Unit == figure.None && typed.Scale == 0 {
 		counts := typed.Decimals == 0 && typed.Float() <= 100 && among(lastWord(text[:typed.Start]), "top bottom first last next largest smallest")
-		if counts || slices.ContainsFunc(f.NotFigures, covers) {
+		if counts || f.inName || slices.ContainsFunc(f.NotFigures, covers) {
 			return true
 		}
 	}
@@ -252,4 +253,11 @@ func (f *Filler) isOnlyName(text string, typed figure.Figure) bool {
 		}
 	}
 	return false
+}
+
+// Name fills a heading of a chart or a sheet, in which a bare number, as in "18-24", is no figure.
+func (f *Filler) Name(at, text string) Filled {
+	f.inName = true
+	defer func() { f.inName = false }()
+	return f.Text(at, text, Around{})
 }

@@ -51,15 +51,16 @@ func (s Spec) files(faults *Faults) []File {
 	if len(s.Files) == 0 {
 		return []File{s.File}
 	}
-	shared := File{Facts: s.Facts, NotFigures: s.NotFigures, Theme: s.Theme, Footer: s.Footer, SourceNotes: s.SourceNotes}
+	shared := File{Facts: s.Facts, NotFigures: s.NotFigures, Theme: s.Theme, Footer: s.Footer, SourceNotes: s.SourceNotes, Revise: s.Revise}
 	if !reflect.DeepEqual(s.File, shared) {
-		faults.Add(BadSpec, "files", "beside files there can be only facts, not_figures, theme, footer and source_notes; put the rest in each file")
+		faults.Add(BadSpec, "files", "beside files there can be only facts, not_figures, theme, footer, source_notes and revise; put the rest in each file")
 	}
 	s.Files[0].Facts = append(s.Facts, s.Files[0].Facts...)
 	for i := range s.Files {
 		f := &s.Files[i]
 		f.NotFigures = append(f.NotFigures, s.NotFigures...)
 		f.Footer, f.SourceNotes = cmp.Or(f.Footer, s.Footer), f.SourceNotes || s.SourceNotes
+		f.Revise = f.Revise || s.Revise && !f.Add
 		if f.Template == "" && !f.Add {
 			f.Theme = cmp.Or(f.Theme, s.Theme)
 		}
@@ -129,6 +130,8 @@ func (f *File) settle(faults *Faults) {
 		faults.Add(BadSpec, f.At+".add", "use add for new slides or blocks alone, or revise for the whole spec, but not both")
 	case f.After != nil && !f.Add:
 		faults.Add(BadSpec, f.At+".after", "after goes with add")
+	case f.Add && (f.Template != "" || f.Theme != nil):
+		faults.Add(BadSpec, f.At+".add", "what is added takes the look of the file; leave out template and theme")
 	case f.Template != "" && f.Theme != nil:
 		faults.Add(BadSpec, f.At+".theme", "a template brings its own colours and fonts; leave out one of the two")
 	}
