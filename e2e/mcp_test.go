@@ -44,6 +44,8 @@ func sampleCalls(o keyed, release string) []sampleCall {
 		trying("tieout_releases", `{"id": "`+release+`"}`, `"assurance":"signed"`),
 		trying("tieout_verify", `{"file": `+string(record)+`, "owner": "`+o.fingerprint+`"}`, `"ok":true`),
 		trying("tieout_edit", `{"file": "report.docx", "old": "Revenue by region", "new": "Revenue by area"}`, `"state":"waiting"`),
+		trying("tieout_example", `{"kind": "report"}`, `"path":"Review.docx"`),
+		trying("tieout_create", `{"spec": {"path": "New.pptx", "slides": [{"title": "Outlook"}]}}`, `"summary":"create New.pptx"`),
 		trying("tieout_propose_recipe", `{"file": "report.docx"}`, `you cannot give it`),
 		trying("tieout_prepare", `{"files": ["deck.pptx"]}`, `"old":"$3.9m","new":"$4.1m"`),
 		trying("tieout_roll", `{"files": ["deck.pptx"], "in_place": true}`, `"new":"$4.4m"`),

@@ -38,6 +38,8 @@ provides_tools:
   - tieout_prepare
   - tieout_roll
   - tieout_edit
+  - tieout_create
+  - tieout_example
   - tieout_propose_recipe
   - tieout_releases
   - tieout_verify

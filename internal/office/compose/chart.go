@@ -152,7 +152,7 @@ func (w *chartWriter) space() {
 }
 
 func (w *chartWriter) textIn(colour paint) string {
-	return fmt.Sprintf(`<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="%.0f">%s</a:defRPr></a:pPr></a:p></c:txPr>`, w.size*100, colour.fill())
+	return fmt.Sprintf(`<c:txPr><a:bodyPr wrap="none"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="%.0f">%s</a:defRPr></a:pPr></a:p></c:txPr>`, w.size*100, colour.fill())
 }
 
 func (w *chartWriter) title(text string, l look) {

@@ -17,11 +17,11 @@ type density struct {
 }
 
 // densities run from the loosest to the tightest. A slide takes the first in which it fits.
-var densities = [...]density{{28, 18, 10, 22}, {22, 16, 7, 20}, {20, 16, 5, 18}, {18, 14, 5, 16}, {16, 14, 3, 14}, {15, 12, 3, 12}, {14, 12, 1.5, 10}}
+var densities = [...]density{{28, 18, 10, 22}, {22, 16, 8, 26}, {20, 16, 5, 18}, {18, 14, 5, 16}, {16, 14, 3, 14}, {15, 12, 3, 12}, {14, 12, 1.5, 10}}
 
 const (
 	// mixed is the loosest density for text that shares a slide.
-	mixed = 2
+	mixed = 1
 	// runOn is the density of blocks that take several slides.
 	runOn = 3
 
@@ -298,7 +298,9 @@ func (p *plan) settle(s Slide) bool {
 	from := 0
 	if slices.ContainsFunc(s.Blocks, func(b Block) bool { _, is := b.(Paragraph); return !is }) {
 		_, sole := soleColumns(s)
-		from = mixed * int(oneIf(sole || len(s.Blocks) > 1))
+		if sole || len(s.Blocks) > 1 {
+			from = mixed
+		}
 	}
 	if s.runsOn {
 		from = runOn

@@ -45,7 +45,7 @@ func (h host) newPart(pattern string) string {
 	return h.archive.newName(strings.ReplaceAll(top, "%", "%%") + "/" + pattern)
 }
 
-// addPicture stores an image, and returns the fill that shows it and its place in the middle of some room.
+// addPicture stores an image, and returns the fill that shows it and its place in some room.
 func (h host) addPicture(p Picture, room box) (fill string, at box) {
 	if p.Image == nil {
 		var out bytes.Buffer
@@ -57,7 +57,7 @@ func (h host) addPicture(p Picture, room box) (fill string, at box) {
 	name := h.newPart("media/image%d." + format)
 	h.archive.put(part{name, "image/" + format, string(p.Image)})
 	scale := min(room.width/size.width, room.height/size.height)
-	at = box{room.left + (room.width-size.width*scale)/2, room.top, size.width * scale, size.height * scale}
+	at = box{room.left, room.top, size.width * scale, size.height * scale}
 	return `<a:blip xmlns:r="` + relationNS + `" r:embed="` + h.archive.relate(h.part, "image", name) + `"/><a:stretch><a:fillRect/></a:stretch>`, at
 }
 
@@ -75,7 +75,7 @@ const plainRectangle = `<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`
 func (w *wordWriter) graphicRoom(height float64) box { return box{width: w.textWidth, height: height} }
 
 func (w *wordWriter) chart(c Chart, keep string) {
-	height := 220.0
+	height := 180.0
 	if c.Kind == Bars {
 		height = min(max(height, float64(14*len(c.Categories)*len(c.Series)+60)), 520)
 	}
@@ -85,7 +85,6 @@ func (w *wordWriter) chart(c Chart, keep string) {
 func (w *wordWriter) picture(p Picture, keep string) {
 	const pictureNS = schemas + "drawingml/2006/picture"
 	fill, at := w.addPicture(p, w.graphicRoom(260))
-	at.left = 0
 	w.inline("Picture", p.Description, at, keep, `<a:graphicData uri="`+pictureNS+`"><pic:pic xmlns:pic="`+pictureNS+`">`+
 		`<pic:nvPicPr><pic:cNvPr id="0" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill>`+fill+`</pic:blipFill>`+
 		`<pic:spPr><a:xfrm>`+at.xml()+`</a:xfrm>`+plainRectangle+`</pic:spPr></pic:pic></a:graphicData>`)
@@ -95,7 +94,7 @@ func (w *wordWriter) picture(p Picture, keep string) {
 func (w *wordWriter) inline(kind, description string, size box, keep, data string) {
 	w.drawings++
 	w.add(`<w:p><w:pPr>` + w.style("Graphic") + keep + `</w:pPr><w:r><w:drawing>`)
-	w.add(`<wp:inline xmlns:wp="` + schemas + `drawingml/2006/wordprocessingDrawing" xmlns:a="` + schemas + `drawingml/2006/main">`)
+	w.add(`<wp:inline distT="0" distB="0" distL="0" distR="0" xmlns:wp="` + schemas + `drawingml/2006/wordprocessingDrawing" xmlns:a="` + schemas + `drawingml/2006/main">`)
 	w.addf(`<wp:extent cx="%d" cy="%d"/>`, emu(size.width), emu(size.height))
 	w.add(described(fmt.Sprintf(`<wp:docPr id="%[1]d" name="%s %[1]d"/>`, w.drawings, kind), description))
 	w.add(`<a:graphic>` + data + `</a:graphic></wp:inline></w:drawing></w:r></w:p>`)
@@ -110,8 +109,11 @@ func (w *slideWriter) chart(c Chart, at box, held string) {
 	w.addf(`<p:xfrm>%s</p:xfrm><a:graphic>%s</a:graphic></p:graphicFrame>`, at.xml(), w.addChart(c, w.colours, w.scaled(size)))
 }
 
-func (w *slideWriter) picture(p Picture, room box) {
+func (w *slideWriter) picture(p Picture, room box, centred bool) {
 	fill, at := w.addPicture(p, room)
+	if centred {
+		at.left += (room.width - at.width) / 2
+	}
 	w.addf(`<p:pic><p:nvPicPr>%s<p:cNvPicPr><a:picLocks noChangeAspect="1"/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill>%s</p:blipFill>`, described(w.identify("Picture"), p.Description), fill)
 	w.addf(`<p:spPr><a:xfrm>%s</a:xfrm>%s</p:spPr></p:pic>`, at.xml(), plainRectangle)
 }

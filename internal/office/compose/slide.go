@@ -188,7 +188,7 @@ func (w *slideWriter) column(c column) {
 		case Chart:
 			w.chart(b, at, held)
 		case Picture:
-			w.picture(b, at)
+			w.picture(b, at, len(items) == 1)
 		case SideBySide:
 			half := box{at.left, at.top, (at.width - gutter*w.unit) / 2, at.height}
 			w.column(column{b.Left, half, c.holder})
