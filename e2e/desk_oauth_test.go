@@ -91,6 +91,7 @@ func TestDeskSignsInWithADeviceCode(t *testing.T) {
 	d.until("the sign-in ends", func() bool { return d.call("GET"+p+sessions+id, nil).text("status") != "pending" })
 	d.holds("the answer", string(d.call("GET"+p+sessions+id, nil).has("status", "approved").body), "!access-")
 	d.holds("its auth.json", d.read("signer", "auth.json"), "refresh-0123456789")
+	d.holds("hermes auth list", d.hermes("-p", "signer", "auth", "list"), "openai-codex (1 credential")
 	d.holds("the root's auth.json", d.read("default", "auth.json"), "!refresh-0123456789")
 	d.call("DELETE"+p+"/oauth/openai-codex", nil).is(200).has("ok", "true")
 	d.call("DELETE"+p+"/oauth/openai-codex", nil).is(200).has("ok", "false")

@@ -146,7 +146,7 @@ func skillHubAndCurator(d *desk, p string) {
 	d.call("PUT"+p+"/curator/paused", deskBody{"paused": true}).is(200).has("paused", "true")
 	d.call("GET"+p+"/curator", nil).is(200).has("enabled", "true", "paused", "true", "lastRunAt", "null", "intervalHours", "168")
 	d.finished(d.call("POST"+p+"/curator/runs", deskBody{}), p+"/curator/runs/").has("state", "succeeded", "kind", "curator_run")
-	d.finished(d.call("POST /p/bob/deskrpg/curator/runs", deskBody{}), " /p/bob/deskrpg/curator/runs/").has("state", "failed", "exitCode", "1") // it is switched off there
+	d.finished(d.call("POST /p/bob/deskrpg/curator/runs", deskBody{}), " /p/bob/deskrpg/curator/runs/").has("state", "failed") // it is off there, yet Hermes exits with 0
 	d.holds("the last run", d.call("GET"+p+"/curator", nil).text("lastRunAt"), "T")
 }
 

@@ -115,11 +115,11 @@ func TestDeskRefusesOddPathsAndLargeBodies(t *testing.T) {
 	d.call("GET /health", nil, "Authorization", "").refused(502, "gateway_unreachable")
 }
 
-// haltingModel streams its first word, and the rest only when it is let go.
-func haltingModel(t *testing.T) (url string, letGo chan struct{}) {
+// haltingModel streams its first words, and the rest only when it is let go. It answers only an agent with some persona.
+func haltingModel(t *testing.T, persona string) (url string, letGo chan struct{}) {
 	letGo = make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), `"stream":true`) {
+		if body, _ := io.ReadAll(r.Body); !strings.Contains(string(body), `"stream":true`) || !strings.Contains(string(body), persona) {
 			http.NotFound(w, r)
 			return
 		}
@@ -139,11 +139,12 @@ func haltingModel(t *testing.T) (url string, letGo chan struct{}) {
 
 func TestDeskForwardsChatsAndKeepsProfilesApart(t *testing.T) {
 	t.Parallel()
-	model, letGo := haltingModel(t)
+	model, letGo := haltingModel(t, "You are Ada, who counts.")
 	d := newDesk(t, model)
 	d.write("ada", "config.yaml", d.read("ada", "config.yaml")+"platform_toolsets: {api_server: [todo]}\n")
 	d.start()
 	d.startGateway()
+	d.call("PUT /p/ada/deskrpg/identity", deskBody{"body": "You are Ada, who counts.", "ifRevision": d.call("GET /p/ada/deskrpg/identity", nil).text("revision")}).is(200)
 
 	d.call("GET /health", nil, "Authorization", "").is(200).has("platform", "hermes-agent")
 	d.call("GET /p/ada/health", nil, "Authorization", "").is(200)

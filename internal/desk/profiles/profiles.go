@@ -2,6 +2,7 @@
 package profiles
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
@@ -121,8 +122,8 @@ func (s *service) create(r *wire.Request) (any, error) {
 	if _, err := os.Lstat(s.Hermes.Path(name)); err == nil {
 		return nil, wire.Conflict("already_exists", "").With("name", name)
 	}
-	if _, err := s.Hermes.Run(r.Context(), hermes.Default, "profile", "create", name, "--no-alias"); err != nil && !s.Hermes.Has(name) {
-		return nil, err
+	if _, err := s.Hermes.Run(r.Context(), hermes.Default, "profile", "create", name, "--no-alias"); !s.Hermes.Has(name) {
+		return nil, cmp.Or(err, errors.New("hermes profile create made no folder"))
 	}
 
 	// The profile exists now, so the app must hear of it whatever else fails.
@@ -186,6 +187,7 @@ func (s *service) delete(r *wire.Request) (any, error) {
 	}
 	wrapper := filepath.Join(user, ".local", "bin", name)
 	hadWrapper := exists(wrapper)
+	s.dropSignIns(func(_ string, in *signIn) bool { return in.profile == name })
 	s.Hermes.Stop(name)
 	if _, err := s.Hermes.Run(r.Context(), hermes.Default, "profile", "delete", name, "--yes"); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"os"
 	"regexp"
 	"slices"
 
@@ -244,5 +245,15 @@ func (s service) runCurator(r *wire.Request) (any, error) {
 	if err := r.Fields().Err(); err != nil {
 		return nil, err
 	}
-	return s.startJob(r, curatorRun, func(string) bool { return true }, "curator", "run")
+	before := s.lastCuratorRun(r.Profile)
+	return s.startJob(r, curatorRun, func(string) bool { return s.lastCuratorRun(r.Profile) != before }, "curator", "run")
+}
+
+func (s service) lastCuratorRun(profile string) string {
+	var state struct {
+		LastRun string `json:"last_run_at"`
+	}
+	data, _ := os.ReadFile(s.Hermes.Path(profile, "skills", ".curator_state"))
+	_ = json.Unmarshal(data, &state) // without a readable state, it has never run
+	return state.LastRun
 }
