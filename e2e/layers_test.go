@@ -27,7 +27,7 @@ var layers = strings.Fields(`
 	roll refresh ties anchor edition workpaper
 	meaning health
 	link totals match mention fact
-	layout
+	visual layout
 	kanban artifact
 	hermes
 	approval owner keyring passkey dsse project store release blob disk desktop
@@ -36,7 +36,7 @@ var layers = strings.Fields(`
 	schedule say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("author layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("visual author layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

@@ -26,6 +26,7 @@ func trying(tool, arguments, want string) sampleCall {
 // sampleCalls has a call that succeeds for every tool. The project has one signed release, and has changed again since.
 func sampleCalls(o keyed, release string) []sampleCall {
 	record, _ := json.Marshal(o.export(release))
+	o.write("sketch.scene.json", []byte(sketch))
 	o.write("syw.toml", nil)
 	o.write("criteria.md", []byte("- [R1] It adds up\n"))
 	o.write("report.tap", []byte("1..1\nok 1 - adds\n"))
@@ -55,6 +56,9 @@ func sampleCalls(o keyed, release string) []sampleCall {
 		trying("tieout_room", `{}`, `"waiting_for_owner":2`),
 		trying("tieout_register", `{"file": "criteria.md"}`, `"status":"not_reviewed"`),
 		trying("tieout_made", `{}`, `"file":"criteria.md"`),
+		trying("tieout_pages", `{"file": "sketch.scene.json"}`, `"id":"words"`),
+		trying("tieout_edit_page", `{"file": "sketch.scene.json", "rev": "`+o.readPage("sketch.scene.json").Rev+`", "edits": [{"op": "delete", "id": "post"}]}`, `"changed":true`),
+		trying("tieout_save_page", `{"file": "sketch.scene.json", "exports": ["svg"]}`, `"state":"waiting"`),
 		trying("tieout_releases", `{}`, `"state":"published"`),
 		trying("tieout_status", `{"project": "."}`, `"items":["deck.pptx",`),
 		trying("tieout_status", `{"project": "board pack", "self_test": true}`, `the model for its copies`),

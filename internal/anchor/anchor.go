@@ -106,7 +106,7 @@ func All(d *mention.Document) []Anchor {
 			Slide:    p.SlideID,
 		}
 		if d.Kind == doc.Page {
-			a.Slide = p.Shape
+			a.Slide = p.Node
 		}
 		if p.Story == doc.Body && p.Slide == 0 {
 			a.Outer = s.outer(m.Paragraph)

@@ -34,7 +34,7 @@ type Detail struct {
 func SurfaceOf(p *doc.Paragraph) (string, *Detail) {
 	switch {
 	case p.Part == doc.PagePart:
-		return PageSurface, &Detail{Node: p.Shape}
+		return PageSurface, &Detail{Node: p.Node}
 	case p.Form == doc.Prose:
 		return TextSurface, nil
 	case p.Form == doc.Description:

@@ -276,7 +276,7 @@ reached, and writes only what you approve.`,
 		}
 	}
 	group("The main loop", a.demo(), a.serve(), a.link(), a.check(), a.changes(), a.prepare(), a.roll(), a.create(), a.approve())
-	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.watch())
+	group("Releases", a.inbox(), a.releases(), a.show(), a.reject(), a.restore(), a.edit(), a.pages(), a.watch())
 	group("Settle links", slices.Concat([]*cobra.Command{a.questions(), a.answer(), a.held(), a.tie()}, a.rulings(),
 		[]*cobra.Command{a.dismiss(), a.mark(), a.source(), a.links(), a.recipe()})...)
 	group("Signatures and records", a.owner(), a.log(), a.record(), a.verify(), a.verifier())

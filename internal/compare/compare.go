@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/tieout/tieout/internal/office"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
 )
@@ -45,6 +46,8 @@ func Files(name string, before, after []byte) (d Difference) {
 	switch {
 	case office.IsWorkbook(name):
 		lines, err = workbooks(before, after)
+	case scene.IsPage(name):
+		lines, err = pages(before, after)
 	case office.IsDocument(name):
 		lines, err = documents(before, after)
 	default:
@@ -69,6 +72,7 @@ func Files(name string, before, after []byte) (d Difference) {
 	}
 	d.Lines = strings.Join(lines, "\n")
 	switch {
+	case scene.IsPage(name):
 	case office.IsWorkbook(name) || office.IsDocument(name):
 		d.Caveats = append(d.Caveats, otherParts(before, after)...)
 	case len(lines) == 0:
@@ -121,7 +125,10 @@ func documents(before, after []byte) ([]string, error) {
 			texts[i].WriteString(strings.ReplaceAll(p.Text, "\n", " ↵ ") + "\n")
 		}
 	}
-	lines, err := unified(texts[0].String(), texts[1].String(), 1)
+	return unnumbered(unified(texts[0].String(), texts[1].String(), 1))
+}
+
+func unnumbered(lines []string, err error) ([]string, error) {
 	for i, line := range lines {
 		if strings.HasPrefix(line, "@@") {
 			lines[i] = "@@" // a document's paragraphs have no numbers that a reader would know

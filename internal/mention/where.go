@@ -80,7 +80,7 @@ func (d *Document) Where(paragraph int) string {
 		return d.whereStored(paragraph)
 	}
 	if d.Kind == doc.Page {
-		return "text " + strconv.Quote(p.Shape)
+		return "text " + strconv.Quote(p.Node)
 	}
 	parts := make([]string, 0, 6)
 	if p.Slide > 0 {

@@ -37,6 +37,7 @@ func (m Moment) steps() []hookStep {
 			endTurn,
 			following(hearOwner),
 			following(briefModel),
+			following(relayComments),
 		},
 
 		BeforeTool: {

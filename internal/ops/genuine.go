@@ -30,6 +30,8 @@ func (w *workspace) checkGenuine(ctx context.Context, p approval.Proposal, body 
 		err = checkWholeFiles(p, body)
 	case Creating:
 		err = checkCreates(p, body)
+	case Designing:
+		err = w.checkPage(p, body)
 	case Instructing:
 		err = checkInstructs(p, body)
 	case Restoring, Copying:

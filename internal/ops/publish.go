@@ -58,6 +58,8 @@ func (b releaseBody) explain(err error) error {
 		return problem.From(err).WithHint("nothing was written; stage it afresh with: tieout roll")
 	case Instructing:
 		return problem.From(err).WithHint("nothing was written; reject it, and ask the agent to propose the text again")
+	case Designing:
+		return problem.From(err).WithHint("nothing was written, and the draft is kept; save the page again")
 	case Editing:
 		return problem.From(err).WithHint("nothing was written; stage the edit again with: tieout edit")
 	default:

@@ -32,6 +32,7 @@ func Table() []Operation {
 		Answer, Rule, Tie, ReplaceSource, MarkDocuments, Dismiss, ExportLinks, ImportLinks,
 		Releases, Show, Inbox, Approve, Reject, Restore,
 		ListReview, ViewDocument, DrawPages, DrawPicture,
+		Pages, ReadPage, NewPage, EditPage, UndoPage, FigureFormats, DrawPage, CommentOnPage, ResolveComment, SavePage, DiscardPage,
 		AddRecipe, WithdrawRecipe, Recipes,
 		ShowRules, ProposeRules, BeforeImages, DiffBeforeImage, RestoreBeforeImages, MarkImagesSeen,
 		ShowRoom, Remember, RewordMemory, RetireMemory, SuggestSource, AddSource, ConfirmSource, RemoveSource,

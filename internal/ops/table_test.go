@@ -111,6 +111,7 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		if info.Name == "cells" {
 			input["file"] = made.Files[0]
 		}
+		pageInput(t, owner, info.Name, input)
 		dir := owner.Dir
 		// These find nothing to work on, but only once they have been let in.
 		findsNothing := slices.Contains(strings.Fields("record verify review_pages review_picture propose_rules made_diff owner_public_keys"), info.Name)

@@ -98,6 +98,9 @@ func (w *workspace) addDifferences(ctx context.Context, p approval.Proposal, r *
 		return w.addInstructions(r)
 	}
 	body, err := bodyOf[releaseBody](p)
+	if err == nil && body.Purpose == Designing {
+		return w.addPageSections(body, r)
+	}
 	if err != nil || !slices.Contains([]Purpose{Adopting, Reverting, Restoring}, body.Purpose) || body.Changes != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ const (
 	RoomCrew       RoomList = "crew"
 	RoomRegistered RoomList = "registered"
 	RoomActivity   RoomList = "activity"
+	PageComments   RoomList = "page_comment"
 )
 
 // RoomEntries returns the entries of a list, newest first.

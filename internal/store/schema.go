@@ -93,6 +93,13 @@ var migrations = []string{`
 		body    BLOB NOT NULL,
 		UNIQUE (project, list, id)
 	) STRICT;
+`, `
+	CREATE TABLE drafts (
+		project TEXT NOT NULL REFERENCES projects,
+		file    TEXT NOT NULL,
+		body    BLOB NOT NULL,
+		PRIMARY KEY (project, file)
+	) STRICT;
 `}
 
 // Version returns the version of the database's schema.

@@ -26,6 +26,7 @@ import (
 func Kits() []Kit {
 	return []Kit{
 		documentsKit(),
+		visualKit(),
 		boardKit(),
 		roomKit(),
 	}

@@ -14,6 +14,7 @@ import {
   PackageOpen,
   RefreshCw,
   Settings,
+  Shapes,
   ShieldCheck,
   Users,
   Waypoints,
@@ -36,6 +37,7 @@ import { RoomPage } from "./pages/room/RoomPage";
 import { BeforeImagesPage } from "./pages/rules/BeforeImagesPage";
 import { RulesPage } from "./pages/rules/RulesPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
+import { PagesPage } from "./pages/visual/PagesPage";
 
 /** The sidebar's groups. Pages of "top" and "foot" need no project. */
 export type Group = "top" | "Documents" | "Requirements" | "Agents" | "History" | "foot";
@@ -58,6 +60,7 @@ export const pages: PageEntry[] = [
   { page: "map", title: "Change map", icon: Waypoints, group: "Documents", component: MapPage },
   { page: "review", title: "Review room", icon: FileSearch, group: "Documents", component: ReviewPage },
   { page: "figures", title: "Figures", icon: Hash, group: "Documents", component: FiguresPage },
+  { page: "pages", title: "Pages", icon: Shapes, group: "Documents", component: PagesPage },
   { page: "check", title: "Tie-out", icon: ListChecks, group: "Documents", component: CheckPage },
   { page: "board", title: "Board", icon: ClipboardCheck, group: "Requirements", component: BoardPage },
   { page: "room", title: "The Room", icon: Users, group: "Agents", component: RoomPage },

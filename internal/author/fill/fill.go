@@ -168,9 +168,10 @@ func (f *Filler) Figure(at string, q *Quantity, format string, around Around) Fi
 }
 
 // Cell writes one cell as a figure. With no format, the cell's own unit and size decide.
-func Cell(cell fact.Fact, format string) (string, *ties.Tie, error) {
+func Cell(cell fact.Fact, format string, decimalMark rune) (string, *ties.Tie, error) {
 	var faults spec.Faults
 	f := New(nil, nil, &faults)
+	f.DecimalMark = decimalMark
 	filled := f.Figure(cell.Ref().String(), f.quantityOf(cell.Ref().String(), cell, spec.Fact{}), format, Around{})
 	if err := faults.Err(); err != nil {
 		return "", nil, err

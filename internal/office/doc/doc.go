@@ -88,6 +88,8 @@ type Paragraph struct {
 	SlideID string
 	// Shape names the shape or text box that holds the paragraph, or is "".
 	Shape string
+	// Node is the id of a visual page's text. Its Shape is shared by the texts that stand together, as on a card.
+	Node string
 	// Hidden marks a paragraph on a hidden slide.
 	Hidden bool
 	// Shrinks marks a paragraph whose shape shrinks its text to fit. Office works out

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func Read(data []byte) (*doc.Document, error) {
 	return p.Document(), nil
 }
 
-// Document has a paragraph for each text node, in reading order. Its Index is the node's, and its Shape the node's id.
+// Document has a paragraph for each text node, in reading order. Its Index is the node's.
 func (p Page) Document() *doc.Document {
 	var texts []int
 	for i, n := range p.Nodes {
@@ -32,14 +33,35 @@ func (p Page) Document() *doc.Document {
 	}
 	p.sortForReading(texts)
 	d, title := &doc.Document{Kind: doc.Page}, p.title(texts)
-	for _, i := range texts {
-		paragraph := doc.Paragraph{Part: doc.PagePart, Index: i, Text: p.Nodes[i].Text, Story: doc.Body, Shape: p.Nodes[i].ID}
+	card := ""
+	for nth, i := range texts {
+		if nth == 0 || !p.Nodes[i].continues(p.Nodes[texts[nth-1]]) {
+			card = p.Nodes[i].ID
+		}
+		paragraph := doc.Paragraph{Part: doc.PagePart, Index: i, Text: p.Nodes[i].Text, Story: doc.Body, Shape: card, Node: p.Nodes[i].ID}
 		if i == title {
 			paragraph.Role, paragraph.Level = doc.Heading, 1
 		}
 		d.Paragraphs = append(d.Paragraphs, paragraph)
 	}
 	return d
+}
+
+// continues reports whether a text stands close under another, or is a figure on the same line as its words.
+func (n Node) continues(before Node) bool {
+	size := max(n.FontSize(), before.FontSize())
+	if n.X < before.X+before.W && before.X < n.X+n.W && n.Y > before.Y {
+		return n.Y-before.Y-before.FontSize() <= size
+	}
+	return !n.isWorded() && n.X > before.X && math.Abs(n.Y-before.Y) < size
+}
+
+// isWorded reports whether a text starts with a word or a year. No refresh changes that.
+func (n Node) isWorded() bool {
+	text := strings.TrimSpace(n.Text)
+	first, _ := utf8.DecodeRuneInString(text)
+	word, _, _ := strings.Cut(text, " ")
+	return unicode.IsLetter(first) || len(word) == len("2026") && strings.HasPrefix(word, "20") && strings.Trim(word, "0123456789") == ""
 }
 
 // sortForReading cuts nodes apart at the widest gaps between them, down or
@@ -56,21 +78,31 @@ func (p Page) sortForReading(nodes []int) {
 	gaps, columnGaps := p.gaps(nodes, down), p.gaps(columns, across)
 	// Columns stand further apart to the eye than lines that are as far apart.
 	const columnWeight = 3
-	if widest := slices.Max(columnGaps); widest > 0 && columnWeight*widest > slices.Max(gaps) {
-		gaps = columnGaps
-		copy(nodes, columns)
-	}
-	widest, start := slices.Max(gaps), 0
-	if widest <= 0 {
-		return
-	}
-	for i, gap := range gaps {
-		if gap >= widest*0.8 {
-			p.sortForReading(nodes[start:i])
-			start = i
+	parts := cut(nodes, gaps)
+	if columnWeight*slices.Max(columnGaps) > slices.Max(gaps) {
+		// A column of nothing but figures has its labels beside it.
+		bare := func(column []int) bool {
+			return len(column) > 1 && !slices.ContainsFunc(column, func(i int) bool { return p.Nodes[i].isWorded() })
+		}
+		if len(parts) == 1 || !slices.ContainsFunc(cut(columns, columnGaps), bare) {
+			copy(nodes, columns)
+			parts = cut(nodes, columnGaps)
 		}
 	}
-	p.sortForReading(nodes[start:])
+	for i := 0; len(parts) > 1 && i < len(parts); i++ {
+		p.sortForReading(parts[i])
+	}
+}
+
+// cut divides nodes at the gaps that are about as wide as the widest.
+func cut(nodes []int, gaps []float64) (parts [][]int) {
+	widest, start := slices.Max(gaps), 0
+	for i, gap := range gaps {
+		if gap > 0 && gap >= widest*0.8 {
+			parts, start = append(parts, nodes[start:i]), i
+		}
+	}
+	return append(parts, nodes[start:])
 }
 
 // gaps sorts nodes along an axis, and returns the clear space before each.
@@ -96,10 +128,7 @@ func (p Page) gaps(nodes []int, extent func(*Node) (from, to float64)) []float64
 // title finds, among the first two texts, one that starts with words and is
 // set larger than all others that do. It returns -1 if there is none.
 func (p Page) title(texts []int) int {
-	worded := slices.DeleteFunc(slices.Clone(texts), func(i int) bool {
-		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(p.Nodes[i].Text))
-		return !unicode.IsLetter(first) && !strings.HasPrefix(p.Nodes[i].Text, "20")
-	})
+	worded := slices.DeleteFunc(slices.Clone(texts), func(i int) bool { return !p.Nodes[i].isWorded() })
 	for _, i := range worded[:min(2, len(worded))] {
 		rival := func(other int) bool { return other != i && p.Nodes[other].FontSize() >= p.Nodes[i].FontSize() }
 		if len(worded) > 1 && !slices.ContainsFunc(worded, rival) {

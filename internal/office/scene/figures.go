@@ -12,6 +12,9 @@ import (
 
 func (f Figure) end() int { return f.At + utf8.RuneCountInString(f.Text) }
 
+// Overlaps reports whether two figures of one text share a character.
+func (f Figure) Overlaps(other Figure) bool { return other.At < f.end() && f.At < other.end() }
+
 // filled returns n with the slots of its text filled, and with those figures alone.
 func (n Node) filled(fill Filler) (_ Node, err error) {
 	if n.Figures = nil; fill == nil || n.Text == "" {
@@ -32,7 +35,7 @@ func (n Node) updated(set Fields, fill Filler) (Node, error) {
 		return next, err
 	}
 	for _, f := range surviving(n, next.Text) {
-		if !slices.ContainsFunc(next.Figures, func(fresh Figure) bool { return fresh.At < f.end() && f.At < fresh.end() }) {
+		if !slices.ContainsFunc(next.Figures, f.Overlaps) {
 			next.Figures = append(next.Figures, f)
 		}
 	}

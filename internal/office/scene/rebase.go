@@ -16,10 +16,15 @@ func (d *Draft) Rebase(file Page) (conflicts []string) {
 		*d = NewDraft(file)
 		return nil
 	}
-	base, theirs, current := byID(d.Base), byID(file), map[string]string{}
+	base, theirs, current := byID(d.Base), byID(file), map[string]Figure{}
 	for _, n := range file.Nodes {
+		was := base[n.ID]
 		for _, f := range n.Figures {
-			current[f.Link] = f.Text
+			current[f.Link] = f
+			// A figure that was inserted has its lasting name once it is in the file.
+			if at := slices.IndexFunc(was.Figures, f.Overlaps); at >= 0 && was.Text == n.Text && was.Figures[at].Text == f.Text {
+				current[was.Figures[at].Link] = f
+			}
 		}
 	}
 	merged := Page{Canvas: d.Page.Canvas, Nodes: []Node{}, Carried: file.Carried}
@@ -39,10 +44,7 @@ func (d *Draft) Rebase(file Page) (conflicts []string) {
 		if !clean || inBase && !inFile {
 			conflicts = append(conflicts, n.ID)
 		}
-		n = n.restated(func(f Figure) Figure {
-			f.Text = cmp.Or(current[f.Link], f.Text)
-			return f
-		})
+		n = n.restated(func(f Figure) Figure { return cmp.Or(current[f.Link], f) })
 		merged.Nodes, mine[n.ID] = append(merged.Nodes, n), n
 	}
 	for i, n := range file.Nodes {

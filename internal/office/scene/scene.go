@@ -31,7 +31,7 @@ func IsPage(name string) bool { return strings.HasSuffix(strings.ToLower(name), 
 type Page struct {
 	Canvas Canvas `json:"canvas"`
 	Nodes  []Node `json:"nodes"`
-	// Carried are the members that Workroom writes for itself. They are kept, and never acted on.
+	// Carried are theme, which overrides the project's brand, and what Workroom writes for itself. All are kept as they are.
 	Carried map[string]json.RawMessage `json:"carried,omitempty"`
 }
 
@@ -40,6 +40,9 @@ type Canvas struct {
 	W float64 `json:"w"`
 	H float64 `json:"h"`
 }
+
+// SlideCanvas is the size of a widescreen slide, which a page has unless it is given another.
+func SlideCanvas() Canvas { return Canvas{1280, 720} }
 
 // Type is what a node draws.
 type Type string

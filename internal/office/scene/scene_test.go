@@ -117,12 +117,15 @@ func TestACardsCaptionIsReadWithItsFigureWhateverTheLayers(t *testing.T) {
 		text("Results", 64, 40, 1100, 36),
 		text("Revenue", 88, 170, 310, 18), text("41", 88, 200, 310, 56), text("up", 88, 280, 310, 16),
 		text("Costs", 480, 170, 310, 18), text("30", 480, 200, 310, 56), text("down", 480, 280, 310, 16),
+		text("North", 64, 460, 200, 20), text("7", 400, 460, 100, 20),
+		text("South", 64, 490, 200, 20), text("9", 400, 490, 100, 20),
 		text("Source", 64, 660, 1100, 14),
 	}
 	p := Page{Nodes: slices.Clone(want)}
 	slices.SortFunc(p.Nodes, func(a, b Node) int { return strings.Compare(a.ID, b.ID) })
+	cards := strings.Fields("Results Revenue Revenue Revenue Costs Costs Costs North North South South Source")
 	for i, paragraph := range p.Document().Paragraphs {
-		if paragraph.Text != want[i].Text || p.Nodes[paragraph.Index].ID != paragraph.Shape || (paragraph.Role == doc.Heading) != (i == 0) {
+		if paragraph.Node != want[i].ID || p.Nodes[paragraph.Index].ID != paragraph.Node || paragraph.Shape != cards[i] || (paragraph.Role == doc.Heading) != (i == 0) {
 			t.Errorf("paragraph %d is %+v, want %s", i, paragraph, want[i].Text)
 		}
 	}

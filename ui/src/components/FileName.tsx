@@ -1,4 +1,4 @@
-import { File, FileSpreadsheet, FileText, FolderOpen, type LucideIcon, Presentation } from "lucide-preact";
+import { File, FileSpreadsheet, FileText, FolderOpen, type LucideIcon, Presentation, Shapes } from "lucide-preact";
 import type { JSX } from "preact";
 import { call } from "../api/client";
 import { failureOf } from "../api/failure";
@@ -11,6 +11,7 @@ const icons: [RegExp, LucideIcon, string][] = [
   [/\.do[ct][xm]?$/i, FileText, "word"],
   [/\.p(pt|ot|ps)[xm]?$/i, Presentation, "deck"],
   [/\.(xl[st][xmb]?|[ct]sv)$/i, FileSpreadsheet, "sheet"],
+  [/\.scene\.json$/i, Shapes, "visual"],
 ];
 
 export function FileName({ file }: { file: string }): JSX.Element {

@@ -10,6 +10,7 @@ import { Badge, Card, Notice } from "../components/Layout";
 import { Paged } from "../components/Paged";
 import { ChangeCards } from "./ChangeCards";
 import { Findings } from "./Findings";
+import { ReleasedPages } from "./PagePicture";
 import type { Look } from "./status";
 
 type Header = Pick<Release, "id" | "state" | "summary" | "digest" | "created" | "by" | "note">;
@@ -104,6 +105,7 @@ function ReleaseBody({ release }: { release: Release }): JSX.Element {
           ))}
         </ul>
       </Card>
+      <ReleasedPages release={release} />
       {release.sections?.map((section, i) => (
         <Section key={i} section={section} />
       ))}
