@@ -242,3 +242,36 @@ func TestExportsAreSignedAsShownAndTheSlideStaysInStep(t *testing.T) {
 	wantText(t, again.Findings[0].Message, "highlights.svg")
 	o.refused("bad_input", "pages", "export", highlights, "--format", "pdf")
 }
+
+func TestAPageIsCreatedFromASpecWithItsFiguresTied(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019)})
+	p.ok("approve", p.ok("create", p.outside("example.json", p.printed("create", "--example", "page"))).Release.ID, "--yes")
+	if figures := p.ok("link").Figures; len(figures) != 3 || slices.ContainsFunc(figures, func(f shownFigure) bool { return f.Source.Cell == "" && !f.Accepted }) {
+		t.Errorf("the example's figures are %+v", figures)
+	}
+
+	// This one is in Workroom's shape.
+	spec := func(old, replacement string) string {
+		return p.outside("spec.json", strings.Replace(`{"version": 1, "kind": "scene", "path": "pages/apac.scene.json", "facts": `+apacBefore+`,
+			"scene": {"version": 1, "canvas": {"w": 800, "h": 400}, "nodes": [
+				{"id": "value", "type": "text", "x": 40, "y": 80, "w": 400, "h": 60, "size": 48, "text": "{was:$#,##0}"},
+				{"id": "label", "type": "text", "x": 40, "y": 40, "w": 400, "h": 30, "text": "APAC, Q2 2026"}
+			]}}`, old, replacement, 1))
+	}
+	for _, c := range []struct{ code, old, new, place string }{
+		{"period_mismatch", "APAC, Q2", "APAC, Q3", "scene.nodes[0].text"},
+		{"untied_figure", "APAC, Q2 2026", "APAC, up 12%", "scene.nodes[1].text"},
+		{"bad_spec", `"size": 48`, `"size": 4800`, "scene.nodes[0].size"},
+		{"overflow", `"y": 40`, `"y": 390`, "scene.nodes[1]"},
+	} {
+		wantText(t, p.refused(c.code, "create", spec(c.old, c.new)).Message, c.place)
+	}
+	created := p.ok("create", spec("", "")).Release
+	p.ok("approve", created.ID, "--yes")
+	p.wantTies("pages/apac.scene.json", "$1,875,000 linked B6")
+	p.ok("restore", created.ID, "--yes")
+	if _, err := os.Stat(p.path("pages")); err == nil {
+		t.Error("restoring left the page's folder")
+	}
+}

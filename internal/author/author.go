@@ -1,4 +1,4 @@
-// Package author makes decks, reports and workbooks from a spec, with each
+// Package author makes decks, reports, workbooks and visual pages from a spec, with each
 // figure tied to its cell from the start.
 //
 // Package spec reads the spec, fill writes its figures, and compose writes the
@@ -139,10 +139,8 @@ func Build(source string, p Project) ([]*File, error) {
 			b.report()
 		case spec.Workbook:
 			b.workbook()
-		default:
-			if s.Kind != "" {
-				faults.Add(spec.BadSpec, s.At+".kind", "a file of kind %s cannot be made from a spec", s.Kind)
-			}
+		case spec.Page:
+			b.page()
 		}
 		files = append(files, b.File)
 	}

@@ -62,9 +62,9 @@ const (
 // Example returns a spec that builds in a project: from its own cells if it
 // can, and otherwise with a workbook of inputs to go with it.
 func Example(kind spec.Kind, p Project) (string, error) {
-	body, known := map[spec.Kind]string{spec.Deck: exampleDeck, spec.Report: exampleReport, spec.Workbook: exampleWorkbook}[kind]
+	body, known := map[spec.Kind]string{spec.Deck: exampleDeck, spec.Report: exampleReport, spec.Workbook: exampleWorkbook, spec.Page: examplePage}[kind]
 	if !known {
-		return "", problem.New("usage", "there is no example of a %s", kind).WithHint("ask for a deck, a report or a workbook")
+		return "", problem.New("usage", "there is no example of a %s", kind).WithHint("ask for a deck, a report, a workbook or a page")
 	}
 	body = strings.ReplaceAll(body, "<blocks>", indented(exampleBlocks, "      "))
 	inputs := freeName(p, "Inputs", spec.Workbook)

@@ -36,7 +36,7 @@ type CreateInput struct {
 }
 
 // Create stages new files.
-var Create = declare("create", Agent, "Stage a new deck, report or workbook from a spec, or a revision of one, with every figure tied to its cell. It registers the folder if that is new.",
+var Create = declare("create", Agent, "Stage a new deck, report, workbook or page from a spec, or a revision of one, with every figure tied to its cell. It registers the folder if that is new.",
 	func(ctx context.Context, s *Session, in CreateInput) (out Staged, err error) {
 		root, _, err := s.root()
 		if err != nil {

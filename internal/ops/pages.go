@@ -140,7 +140,7 @@ var NewPage = declare("new_page", Agent, "Start the draft of a new visual page. 
 				return out, problem.New("bad_input", "canvas: %w", err)
 			}
 		}
-		if err := w.checkNewPage(p); err != nil {
+		if err := w.checkNewPage(p.file); err != nil {
 			return out, err
 		}
 		const margin = 48
@@ -149,23 +149,19 @@ var NewPage = declare("new_page", Agent, "Start the draft of a new visual page. 
 		return w.keepDraft(ctx, p)
 	}))
 
-func (w *workspace) checkNewPage(p *openPage) error {
-	if _, err := w.findPage(w.Path(p.file)); problem.Code(err) != "not_found" {
-		return problem.New("file_exists", "there is already a page called %s", p.file).WithHint("choose another name")
+func (w *workspace) checkNewPage(name string) error {
+	if _, err := w.findPage(w.Path(name)); problem.Code(err) != "not_found" {
+		return problem.New("file_exists", "there is already a page called %s", name).WithHint("choose another name")
 	}
 	settings, err := project.ReadSettings(w.Root)
 	if err != nil {
 		return err
 	}
-	if !settings.Reads(p.file) {
-		return problem.New("bad_name", "%s would not be one of the project's documents", p.file).
+	if !settings.Reads(name) {
+		return problem.New("bad_name", "%s would not be one of the project's documents", name).
 			WithHint("choose a name that does not start with a dot, and that tieout.toml does not exclude")
 	}
-	step := release.Step{Op: release.Create, Path: p.file}
-	if step.New, err = w.publisher().Blobs.Put(p.Page.Bytes()); err != nil {
-		return err
-	}
-	return w.publisher().Check(w.publisher().WithFolders(release.Plan{Steps: []release.Step{step}}))
+	return release.CheckName(name)
 }
 
 // PageRevision names a page, and the revision of it that the caller has seen.

@@ -146,7 +146,10 @@ func (r *reading) pageRelease(ctx context.Context, p *openPage, formats []visual
 	}
 	faults, err := picture.Faults()
 	body.Findings = refresh.BySeverity(append(body.Findings, refresh.LayoutOfPage(p.file, faults)...))
-	return body, errors.Join(err, r.publisher().Check(body.Plan))
+	if obstacle := r.publisher().Check(body.Plan); problem.Code(obstacle) != "file_open" { // that can be closed before approving
+		err = errors.Join(err, obstacle)
+	}
+	return body, err
 }
 
 // addPage puts a draft in a release, or else binds the release to the page's file. It returns the page's links as they will be.

@@ -43,6 +43,9 @@ provides_tools:
   - tieout_propose_recipe
   - tieout_releases
   - tieout_verify
+  - tieout_pages
+  - tieout_edit_page
+  - tieout_save_page
   - syw_board
   - syw_link
   - syw_unlink

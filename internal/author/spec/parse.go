@@ -112,6 +112,7 @@ func (f *File) settle(faults *Faults) {
 		{"blocks", len(f.Blocks) > 0, []Kind{Report}, true},
 		{"sheets", len(f.Sheets) > 0, []Kind{Workbook}, true},
 		{"nodes", f.Nodes != nil, []Kind{Page}, false},
+		{"scene", f.Scene != nil, []Kind{Page}, false},
 		{"canvas", f.Canvas != nil, []Kind{Page}, false},
 		{"template", f.Template != "", []Kind{Deck, Report}, false},
 		{"add", f.Add, []Kind{Deck, Report}, false},
@@ -126,6 +127,8 @@ func (f *File) settle(faults *Faults) {
 		}
 	}
 	switch {
+	case f.Scene != nil && (f.Nodes != nil || f.Canvas != nil):
+		faults.Add(BadSpec, f.At+".scene", "give scene, or canvas and nodes, but not both")
 	case f.Add && f.Revise:
 		faults.Add(BadSpec, f.At+".add", "use add for new slides or blocks alone, or revise for the whole spec, but not both")
 	case f.After != nil && !f.Add:

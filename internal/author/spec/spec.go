@@ -53,8 +53,16 @@ type File struct {
 	Blocks      []Block  `spec:"blocks" help:"A report's content."`
 	Sheets      []Sheet  `spec:"sheets"`
 
-	Canvas json.RawMessage `spec:"canvas" help:"A page's size and ground."`
-	Nodes  json.RawMessage `spec:"nodes" help:"A page's shapes and text."`
+	Canvas json.RawMessage `spec:"canvas" help:"A page's w and h, in pixels. Left out, 1280 by 720."`
+	Nodes  json.RawMessage `spec:"nodes" help:"A page's shapes and text, from back to front."`
+	Scene  *Scene          `spec:"scene" help:"In place of canvas and nodes."`
+}
+
+// Scene is a page's content, as Workroom's specs give it.
+type Scene struct {
+	Version int             `spec:"version"`
+	Canvas  json.RawMessage `spec:"canvas"`
+	Nodes   json.RawMessage `spec:"nodes" is:"required"`
 }
 
 // Theme overrides parts of the project's brand.

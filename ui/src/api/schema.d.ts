@@ -497,6 +497,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/comment_on_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Leave a comment on a visual page. The agent is given it each turn until it is resolved. */
+        post: operations["comment_on_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/confirm_source": {
         parameters: {
             query?: never;
@@ -523,7 +540,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Stage a new deck, report or workbook from a spec, or a revision of one, with every figure tied to its cell. It registers the folder if that is new. */
+        /** @description Stage a new deck, report, workbook or page from a spec, or a revision of one, with every figure tied to its cell. It registers the folder if that is new. */
         post: operations["create"];
         delete?: never;
         options?: never;
@@ -542,6 +559,23 @@ export interface paths {
         put?: never;
         /** @description Write a spec that works in this project, or the JSON Schema of a spec. */
         post: operations["create_example"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/discard_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Throw away the draft of a visual page, and withdraw any release of it that waits. Its file is not touched. */
+        post: operations["discard_page"];
         delete?: never;
         options?: never;
         head?: never;
@@ -599,6 +633,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/draw_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Draw a visual page as SVG: with its draft's edits, or as a release has it. */
+        post: operations["draw_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/edit": {
         parameters: {
             query?: never;
@@ -610,6 +661,23 @@ export interface paths {
         put?: never;
         /** @description Stage one change of words in a document. It refuses to alter a linked figure, and flags a new figure that has no source. */
         post: operations["edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/edit_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Edit the draft of a visual page. It is refused if the page has changed since the given revision. */
+        post: operations["edit_page"];
         delete?: never;
         options?: never;
         head?: never;
@@ -678,6 +746,23 @@ export interface paths {
         put?: never;
         /** @description Write a release's record to a file, or into a copy of one of its documents. Whoever gets the copy can read the whole record: the names of files and sheets, cell headings and unrounded values, the old and new text of each change and the findings, for every document of the release; and the approver's name, keys and delegations. */
         post: operations["export_record"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/figure_formats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Write a cell as a figure: in one format, or in each of those that suit it. */
+        post: operations["figure_formats"];
         delete?: never;
         options?: never;
         head?: never;
@@ -905,6 +990,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/new_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Start the draft of a new visual page. No file is written until it is saved and approved. */
+        post: operations["new_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/offer_in_chat": {
         parameters: {
             query?: never;
@@ -1109,6 +1211,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/pages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List the project's visual pages, and which have edits that are not saved. */
+        post: operations["pages"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/prepare": {
         parameters: {
             query?: never;
@@ -1222,6 +1341,23 @@ export interface paths {
         put?: never;
         /** @description List what linking was not sure of, with the options for each, those that settle most first. */
         post: operations["questions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/read_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Read a visual page with its draft's edits, its revision and its comments. */
+        post: operations["read_page"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1392,6 +1528,23 @@ export interface paths {
         put?: never;
         /** @description List the figures of the last reply of an agent that had any, each with its evidence. */
         post: operations["reply_evidence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/resolve_comment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Mark a comment on a visual page as dealt with, with a reply if there is one. */
+        post: operations["resolve_comment"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1653,6 +1806,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/save_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stage the draft of a visual page, and any exports of it. Nothing is written until the owner approves. */
+        post: operations["save_page"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/save_settings": {
         parameters: {
             query?: never;
@@ -1817,6 +1987,23 @@ export interface paths {
         put?: never;
         /** @description Propose to tie figures to cells of the owner's choice. */
         post: operations["tie"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/undo_page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Undo the last step in the draft of a visual page, whoever made it, or redo one. */
+        post: operations["undo_page"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2039,6 +2226,10 @@ export interface components {
             state: string;
             summary: string;
         };
+        BlankPage: {
+            canvas?: components["schemas"]["SceneCanvas"];
+            file: string;
+        };
         BoardBoard: {
             base: string | null;
             branch: string;
@@ -2189,6 +2380,10 @@ export interface components {
             platform: string;
             version: string;
         };
+        CellFormat: {
+            cell: string;
+            format?: string;
+        };
         CellInfo: {
             cell: string;
             computed?: boolean;
@@ -2303,6 +2498,9 @@ export interface components {
             now?: components["schemas"]["ReviewSide"];
             obstacle?: components["schemas"]["ProblemError"];
             removed?: boolean;
+        };
+        DrawnPage: {
+            image: string;
         };
         DrawnPages: {
             marks: components["schemas"]["PlacedMark"][];
@@ -2658,6 +2856,14 @@ export interface components {
             tool?: string;
             unseen: boolean;
         };
+        ListedPage: {
+            changed: boolean;
+            file: string;
+            new: boolean;
+            obstacle?: components["schemas"]["ProblemError"];
+            open_comments: number;
+            waiting?: string;
+        };
         Logged: {
             acknowledged: string[];
             /** Format: date-time */
@@ -2768,6 +2974,11 @@ export interface components {
             name: string;
             path: string;
         };
+        NewComment: {
+            file: string;
+            nodes: string[];
+            text: string;
+        };
         NewDelegation: {
             channel: string;
             kind: string;
@@ -2832,9 +3043,66 @@ export interface components {
             text: string;
             where: string;
         };
+        PageComment: {
+            /** Format: date-time */
+            at: string;
+            by: string;
+            file: string;
+            id: string;
+            nodes: string[];
+            reply?: string;
+            resolved: boolean;
+            text: string;
+        };
+        PageEdits: {
+            cell?: string;
+            edits: components["schemas"]["SceneEdit"][];
+            facts?: unknown;
+            file: string;
+            rev: string;
+        };
+        PageList: {
+            pages: components["schemas"]["ListedPage"][];
+        };
         PagePicture: {
             png: string;
             words: components["schemas"]["ReviewWord"][];
+        };
+        PageRevision: {
+            file: string;
+            rev: string;
+        };
+        PageSave: {
+            exports?: string[];
+            file: string;
+            rev?: string;
+        };
+        PageStep: {
+            file: string;
+            redo?: boolean;
+            rev: string;
+        };
+        PageVersion: {
+            file: string;
+            sha256?: string;
+        };
+        PageView: {
+            can_redo: boolean;
+            can_undo: boolean;
+            canvas: components["schemas"]["SceneCanvas"];
+            changed: boolean;
+            comments: components["schemas"]["PageComment"][];
+            conflicts: string[];
+            file: string;
+            inserted: {
+                [key: string]: string;
+            } | null;
+            look: components["schemas"]["VisualLook"];
+            new: boolean;
+            obstacle?: components["schemas"]["ProblemError"];
+            rev: string;
+            shapes: components["schemas"]["VisualShape"][];
+            waiting?: string;
         };
         PagesInput: {
             after?: boolean;
@@ -3258,6 +3526,10 @@ export interface components {
             complete?: boolean;
             report: string;
         };
+        Resolution: {
+            id: string;
+            reply?: string;
+        };
         RestoreInput: {
             copy?: boolean;
             id: string;
@@ -3566,6 +3838,27 @@ export interface components {
             path: string;
             story?: string;
         };
+        SceneCanvas: {
+            h: number;
+            w: number;
+        };
+        SceneEdit: {
+            id?: string;
+            index?: number;
+            node?: {
+                [key: string]: unknown;
+            } | null;
+            op: string;
+            set?: {
+                [key: string]: unknown;
+            } | null;
+            unset?: string[];
+        };
+        SceneFigure: {
+            at: number;
+            link: string;
+            text: string;
+        };
         ScheduleLines: {
             cron: string;
             hermes: string;
@@ -3736,6 +4029,35 @@ export interface components {
             keys?: string;
             owner?: string;
         };
+        VisualLook: {
+            colours: {
+                [key: string]: string;
+            } | null;
+            font_family: string;
+        };
+        VisualShape: {
+            align?: string;
+            bold?: boolean;
+            color?: string;
+            figures?: components["schemas"]["SceneFigure"][];
+            fill?: string;
+            flip?: boolean;
+            h: number;
+            id: string;
+            lines?: string[];
+            opacity?: number;
+            radius?: number;
+            rotate?: number;
+            size?: number;
+            stroke?: string;
+            stroke_w?: number;
+            template?: string;
+            text?: string;
+            type: string;
+            w: number;
+            x: number;
+            y: number;
+        };
         WatchInput: {
             every?: string;
             track_changes?: boolean;
@@ -3767,6 +4089,13 @@ export interface components {
             tests: number;
             warnings: string[];
             witnessed: boolean;
+        };
+        WrittenFigure: {
+            format: string;
+            text: string;
+        };
+        WrittenFigures: {
+            formats: components["schemas"]["WrittenFigure"][];
         };
     };
     responses: {
@@ -4738,6 +5067,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    comment_on_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewComment"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageComment"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     confirm_source: {
         parameters: {
             query?: {
@@ -4826,6 +5183,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Example"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    discard_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageRevision"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
                 };
             };
             default: components["responses"]["failure"];
@@ -4933,6 +5318,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    draw_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageVersion"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawnPage"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     edit: {
         parameters: {
             query?: {
@@ -4956,6 +5369,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Staged"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    edit_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageEdits"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5095,6 +5536,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Recorded"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    figure_formats: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CellFormat"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WrittenFigures"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5486,6 +5955,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    new_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlankPage"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
                 };
             };
             default: components["responses"]["failure"];
@@ -5908,6 +6405,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    pages: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     prepare: {
         parameters: {
             query?: {
@@ -6099,6 +6624,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["QuestionList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    read_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneFile"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
                 };
             };
             default: components["responses"]["failure"];
@@ -6406,6 +6959,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyFigures"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    resolve_comment: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageComment"];
                 };
             };
             default: components["responses"]["failure"];
@@ -6903,6 +7484,34 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    save_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageSave"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Staged"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     save_settings: {
         parameters: {
             query?: {
@@ -7205,6 +7814,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    undo_page: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PageStep"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageView"];
                 };
             };
             default: components["responses"]["failure"];
