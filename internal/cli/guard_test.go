@@ -14,7 +14,11 @@ func TestTheGuardBlocksEveryCommandThatDecides(t *testing.T) {
 	var visit func(*cobra.Command)
 	visit = func(c *cobra.Command) {
 		decides := c.Flags().Lookup("yes") != nil || c.Flags().Lookup("passphrase-file") != nil
-		if decides && !guard.IsOwnersCommand(strings.Fields(c.CommandPath())[1:]) {
+		args := strings.Fields(c.CommandPath())[1:]
+		if c.Flags().Lookup("embed") != nil { // record asks only with that
+			args = append(args, "--embed")
+		}
+		if decides && !guard.IsOwnersCommand(args) {
 			t.Errorf("add %q to the owner's commands in package guard", c.CommandPath())
 		}
 		for _, member := range c.Commands() {

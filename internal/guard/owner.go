@@ -15,7 +15,7 @@ const ownerCommands = `approve, reject, restore, answer, tie, accept, unlink, ig
 	board accept, board reject, board link, board unlink, board confirm, board run, board import, board migrate, board init`
 
 // IsOwnersCommand reports whether tieout, run with these arguments, would act
-// as the owner. Whatever the command, only the owner skips a question or unlocks a key.
+// as the owner. Whatever the command, only the owner skips a question, unlocks a key or embeds a record.
 func IsOwnersCommand(args []string) bool {
 	given := strings.Join(operands(args, "-C", "--directory", "--project"), " ") + " "
 	if rest, isAlias := strings.CutPrefix(given, "syw "); isAlias {
@@ -29,7 +29,7 @@ func IsOwnersCommand(args []string) bool {
 			return true
 		}
 	}
-	return hasOption(args, "", "-y", "--yes", "--passphrase-file", "--key-file")
+	return hasOption(args, "", "-y", "--yes", "--passphrase-file", "--key-file", "--embed")
 }
 
 func (s *scope) tieout(args []string) {

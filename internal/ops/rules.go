@@ -72,10 +72,12 @@ var ShowRules = declare("rules", Reader, "List the project's protection rules, a
 		out = RuleBook{Project: w.Project, Rules: watched.Rules, Always: guard.Always()}
 		files := baseline.Files()
 		for _, file := range slices.Sorted(maps.Keys(files)) {
-			if files[file] == guard.Managed {
+			switch files[file] {
+			case guard.Managed:
 				out.ManagedFiles = append(out.ManagedFiles, file)
-			} else if files[file] == guard.Protected {
+			case guard.Protected:
 				out.ProtectedFiles = append(out.ProtectedFiles, file)
+			default:
 			}
 		}
 		out.Limits = baseline.Limits()
