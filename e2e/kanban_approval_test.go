@@ -64,6 +64,7 @@ func approvalByAPerson(b *deskBoard) {
 	b.owner("inbox").has("items.id="+submission+".kind", "card")
 	b.wantText(b.owner("show", submission).text("matter.sections"), "Sales note", "note.md", "3.1%")
 	b.k("POST /dispatch", nil).has("spawned", "[]")
+	b.k("GET /board", nil).has("columns.name=review.tasks.0.assignee", "ada", "columns.name=review.tasks.0.review", waiting.text("task.review"))
 	b.act(id, "reassign", wireBody{"profile": "bob"}).refused(409, "invalid_transition")
 
 	b.act(id, "approve", wireBody{"submission_id": submission, "request_id": "r1"}).refused(400, "approval_actor_required")
@@ -80,7 +81,7 @@ func approvalByAPerson(b *deskBoard) {
 	if b.wantText(string(kept), "Churn"); err != nil || b.card(id).text("attachments.#") != "3" {
 		b.t.Errorf("the file that the result names was not kept, once: %v", err)
 	}
-	b.card(child).has("task.status", "ready")
+	b.k("GET /board", nil).has("columns.name=ready.tasks.0.id", child, "columns.name=done.tasks.0.review.state", "approved", "columns.name=done.tasks.0.progress", `{"done":0,"total":1}`)
 	b.wantText(string(b.owner("log").body), submission, `"relayed"`)
 
 	b.k("PATCH /tasks/"+id, wireBody{"title": "Other"}).refused(409, "invalid_transition")
@@ -141,6 +142,10 @@ func approvalCannotBeGoneRound(b *deskBoard) {
 	b.wantText(b.chatAgent("bob", "chat").tries("kanban_complete", wireBody{"task_id": id, "summary": "Done"}), "needs approval")
 	worker := b.claim(id)
 	b.wantText(worker.tries("terminal", wireBody{"command": "hermes kanban complete " + id}), "needs approval")
+	marker := b.read("default", "deskrpg/tieout.json")
+	b.write("default", "deskrpg/tieout.json", "damaged")
+	b.wantText(worker.tries("kanban_complete", wireBody{"summary": "Done"}), "it was not completed")
+	b.write("default", "deskrpg/tieout.json", marker)
 	made := b.native("create 'Follow up' --json").text("id")
 	worker.hook("transform_tool_result", "kanban_create", wireBody{"title": "Follow up"}, wireBody{"result": `{"ok": true, "task_id": "` + made + `"}`, "status": "ok"})
 	b.card(made).has("task.review.policy.mode", "human")

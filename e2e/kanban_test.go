@@ -135,7 +135,7 @@ func kanbanCards(b *deskBoard) {
 	b.card(id).has("task.comment_count", "1", "task.progress", `{"done":0,"total":1}`, "links", `{"children":["`+child+`"],"parents":[]}`, "events.0.kind", "created", "events.0.payload.tenant", "acme", "runs", "[]", "attachments", "[]")
 	urgent := b.add("Urgent", "priority", 8, "assignee", "bob")
 	b.k("GET /board", nil).is(200).has("columns.#", "8", "columns.0", `{"name":"triage","tasks":[]}`, "columns.name=ready.tasks.0.id", urgent, "columns.name=ready.tasks.1.id", id,
-		"columns.name=todo.tasks.0.link_counts", `{"children":0,"parents":1}`, "tenants", `["acme"]`, "assignees", `["bob"]`, "latest_event_id", b.card(urgent).text("events.0.id"))
+		"columns.name=ready.tasks.1.comment_count", "1", "columns.name=todo.tasks.0.link_counts", `{"children":0,"parents":1}`, "tenants", `["acme"]`, "assignees", `["bob"]`, "latest_event_id", b.card(urgent).text("events.0.id"))
 	b.k("GET /board?include_archived=true", nil).has("columns.8.name", "archived")
 
 	b.k("GET /tasks/"+id+"/log", nil).is(200).has("exists", "false", "content", "")

@@ -3,7 +3,6 @@ package kanban
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/internal/problem"
@@ -104,8 +103,7 @@ func (b *Board) cards(q store.Querier, condition string, args ...any) ([]Card, e
 	}, `SELECT id, title, status, body, `+shownAssignee+`, coalesce(assignee, ''), coalesce(current_run_id, 0), coalesce(priority, 0), tenant,
 			created_at, started_at, worker_pid, last_heartbeat_at, result, created_by, model_override, `+optional("provider_override")+`, `+optional("reasoning_effort")+`,
 			completed_at, last_failure_error, workspace_kind, workspace_path, branch_name, consecutive_failures,
-			CASE WHEN EXISTS (SELECT 1 FROM task_runs WHERE task_id = t.id) THEN
-				(SELECT summary FROM task_runs WHERE task_id = t.id AND summary != '' ORDER BY coalesce(ended_at, started_at) DESC, id DESC LIMIT 1) END,
+			(SELECT summary FROM task_runs WHERE task_id = t.id AND summary != '' ORDER BY coalesce(ended_at, started_at) DESC, id DESC LIMIT 1),
 			(SELECT count(*) FROM task_comments WHERE task_id = t.id),
 			(SELECT count(*) FROM task_links WHERE child_id = t.id),
 			(SELECT count(*) FROM task_links WHERE parent_id = t.id),
@@ -129,27 +127,6 @@ func (b *Board) Card(id string) (Card, error) {
 		return Card{}, problem.New("task_not_found", "%s", id)
 	}
 	return cards[0], nil
-}
-
-// Cards returns the board's cards, most urgent and then oldest first, and the id of the last event that they reflect.
-func (b *Board) Cards(withArchived bool) (cards []*Card, lastEvent int64, err error) {
-	tx, err := b.db.Begin()
-	if err != nil {
-		return nil, 0, err
-	}
-	defer func() { _ = tx.Rollback() }()
-	found, err := b.cards(tx, "(? OR status != 'archived') ORDER BY t.rowid", withArchived)
-	if err != nil {
-		return nil, 0, err
-	}
-	for i := range found {
-		cards = append(cards, &found[i])
-	}
-	slices.SortStableFunc(cards, func(a, b *Card) int {
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Created, b.Created))
-	})
-	lastEvent, err = store.Value[int64](tx, "SELECT coalesce(max(id), 0) FROM task_events")
-	return cards, lastEvent, err
 }
 
 // WithKey returns the id of the card that an idempotency key has made already, or "".

@@ -10,6 +10,7 @@ import (
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/kanban"
 	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/store"
 )
 
 // Policy says who approves a card.
@@ -140,20 +141,27 @@ func (d *Desk) State(b *kanban.Board, c kanban.Card) (*State, error) {
 	return d.stateOf(r, c), err
 }
 
-// States returns the reviews of those of some cards that are protected, by id.
-func (d *Desk) States(b *kanban.Board, cards []*kanban.Card) (map[string]*State, error) {
-	records, err := d.records("board = ?", b.Slug)
-	byID := make(map[string]*record, len(records))
-	for _, r := range records {
-		byID[r.card] = r
-	}
-	states := make(map[string]*State, len(records))
-	for _, c := range cards {
-		if r := byID[c.ID]; r != nil {
-			states[c.ID] = d.stateOf(r, *c)
+// States reads a whole board's reviews, and returns the function that gives a card's, or nil.
+func (d *Desk) States(b *kanban.Board) (func(*kanban.Card) *State, error) {
+	type row struct{ card, body string }
+	rows, err := store.Rows(d.db, func(r *row) []any { return []any{&r.card, &r.body} }, "SELECT id, body FROM cards WHERE board = ?", b.Slug)
+	// Cards that have not been submitted mostly have one and the same record.
+	byID, byBody := make(map[string]*record, len(rows)), map[string]*record{}
+	for _, r := range rows {
+		if byBody[r.body] == nil {
+			byBody[r.body] = &record{}
+			err = cmp.Or(err, json.Unmarshal([]byte(r.body), byBody[r.body]))
 		}
+		byID[r.card] = byBody[r.body]
 	}
-	return states, err
+	return func(c *kanban.Card) *State {
+		if byID[c.ID] == nil {
+			return nil
+		}
+		r := *byID[c.ID]
+		r.board, r.card = b.Slug, c.ID
+		return d.stateOf(&r, *c)
+	}, err
 }
 
 // Warnings returns a function that says what is wrong with a card's protection, in the form of Hermes' own diagnostics.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/tieout/tieout/internal/desk/wire"
 	"github.com/tieout/tieout/internal/kanban"
 	"github.com/tieout/tieout/internal/task"
@@ -115,9 +117,14 @@ type column struct {
 func (w *routes) readBoard(r *request) (any, error) {
 	const longestSummary = 200
 	withArchived := r.QueryBool("include_archived")
-	cards, lastEvent, errCards := r.board.Cards(withArchived)
-	reviews, err := w.States(r.board, cards)
-	if err = errors.Join(errCards, err); err != nil {
+	var reviewOf func(*kanban.Card) *task.State
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		reviewOf, err = w.States(r.board)
+		return err
+	})
+	cards, lastEvent, err := r.board.Cards(withArchived)
+	if err = errors.Join(err, reading.Wait()); err != nil {
 		return nil, err
 	}
 	var columns []column
@@ -136,7 +143,7 @@ func (w *routes) readBoard(r *request) (any, error) {
 		if at < 0 { // a status of some later Hermes
 			at = slices.Index(kanban.Statuses, kanban.Todo)
 		}
-		review := reviews[c.ID]
+		review := reviewOf(c)
 		columns[at].Cards = append(columns[at].Cards, shown{&c.Brief, warningsOf(append(ours(c, review), diagnostics[c.ID]...)), review})
 		tenants[kanban.Text(c.Tenant)], assignees[kanban.Text(c.Assignee)] = true, true
 	}
