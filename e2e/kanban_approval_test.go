@@ -2,8 +2,12 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/tieout/tieout/internal/testenv"
 )
 
 var (
@@ -201,6 +205,16 @@ func approvalByAReviewer(b *deskBoard) {
 	id, _ = b.inReview("Interrupted", byBob)
 	b.reviewAsBob(id)
 	b.act(id, "request-changes", wireBody{"comment": "Start again"}).is(200).has("outcome", "changes_requested", "task.status", "ready", "task.assignee", "ada")
+}
+
+func approvalWithoutTheBinary(b *deskBoard) {
+	b.run(binary, "setup", "hermes", "--profile", "bob")
+	const inHermes = "import hermes_constants, runpy, sys; runpy.run_path(sys.argv.pop(1))"
+	c := exec.Command(testenv.HermesPython(b.t), "-c", inHermes, agentScript(b.t, "newer_hermes.py"), b.path("bob", "plugins", "tieout"))
+	c.Dir, c.Env = b.home, slices.Concat(b.env, []string{"HERMES_HOME=" + b.path("bob"), "TIEOUT_BIN=" + b.path("bob", "none")})
+	plugin := (&account{t: b.t}).dialogue(c)
+	b.asReply("the plugin", plugin(wireBody{"call": "pre_tool_call", "kwargs": wireBody{"tool_name": "kanban_complete"}})).has("action", "block")
+	b.asReply("the plugin", plugin(wireBody{"call": "pre_tool_call", "kwargs": wireBody{"tool_name": "kanban_block"}})).has("action", "null")
 }
 
 func approvalWithAnOwnerKey(b *deskBoard) {

@@ -48,7 +48,7 @@ func TestDeskKanban(t *testing.T) {
 		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff},
 		{"artifacts", artifactRoutes}, {"capture", artifactCapture}, {"proposals", cardProposals},
 		{"approval", approvalByAPerson}, {"voiding", approvalIsBound}, {"outside", approvalCannotBeGoneRound}, {"reviewer", approvalByAReviewer},
-		{"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
+		{"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(newDeskBoard(t, d, console, part.name)) })
 	}

@@ -33,7 +33,7 @@ func (s Settings) Draft(r Request) (d Draft, err error) {
 	if err := checkKind(r.Kind); err != nil {
 		return d, err
 	}
-	incomplete := func(lack string) (Draft, error) { return Draft{}, problem.New("artifact_incomplete", "%s", lack) }
+	incomplete := func(lack string) error { return problem.New("artifact_incomplete", "%s", lack) }
 	given := 0
 	for _, source := range []string{r.Path, r.Content, r.URL} {
 		given += min(len(source), 1)
@@ -41,19 +41,19 @@ func (s Settings) Draft(r Request) (d Draft, err error) {
 	d = Draft{Kind: r.Kind, Title: cut(strings.TrimSpace(r.Title), mostTitle), Filename: strings.TrimSpace(r.Filename), Data: []byte(r.Content)}
 	switch {
 	case strings.TrimSpace(r.Summary) == "":
-		return incomplete("summary is required")
+		return d, incomplete("summary is required")
 	case given != 1:
-		return incomplete("give exactly one of path, content with filename, or url")
+		return d, incomplete("give exactly one of path, content with filename, or url")
 	case (r.Kind == linkKind) != (r.URL != ""):
-		return incomplete("url goes with the kind link, and only with that")
+		return d, incomplete("url goes with the kind link, and only with that")
 	case r.Kind == linkKind:
 		address, ok := cleanURL(r.URL)
 		if !ok {
-			return incomplete("url is an http or https address of at most 2048 characters")
+			return d, incomplete("url is an http or https address of at most 2048 characters")
 		}
 		d = linkDraft(address, d.Title)
 	case d.Title == "":
-		return incomplete("title is required")
+		return d, incomplete("title is required")
 	case r.Path != "":
 		if d.Path, _, err = s.locate(r.Path); err == nil {
 			d.Data, err = s.read(d.Path)
@@ -62,7 +62,7 @@ func (s Settings) Draft(r Request) (d Draft, err error) {
 			return Draft{}, err
 		}
 	case d.Filename == "":
-		return incomplete("content needs a filename")
+		return d, incomplete("content needs a filename")
 	}
 	d.Summary, d.Note, d.Supersedes, d.Via = cut(strings.TrimSpace(r.Summary), mostSummary), cut(r.Note, mostNote), r.Supersedes, "tool"
 	return d, d.checkComplete()

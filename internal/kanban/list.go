@@ -32,7 +32,9 @@ func (b *Board) Cards(withArchived bool) (cards []*Card, lastEvent int64, err er
 		}
 		c.Holder, byID[c.ID], cards = Text(c.Assignee), c, append(cards, c)
 	}
-	slices.SortStableFunc(cards, func(a, b *Card) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Created, b.Created)) })
+	slices.SortStableFunc(cards, func(a, b *Card) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Created, b.Created))
+	})
 	lastEvent, err = store.Value[int64](tx, "SELECT coalesce(max(id), 0) FROM task_events")
 	return cards, lastEvent, errors.Join(rows.Err(), err,
 		join(tx, byID, "SELECT id, "+shownAssignee+" FROM tasks t WHERE status = 'review'", func(c *Card, name *string) { c.Assignee = name }),

@@ -44,7 +44,11 @@ class Forwarder:
                 answer = self._binary.ask(["hook", "hermes"], event, HOOK_SECONDS)
             except Exception as why:  # given an exception, some versions of Hermes run the tool and others block all
                 log.warning("%s: %s", hook, why)
-                if hook == "pre_tool_call" and tool in self._desk["gated_tools"] and desk.is_in_use(self._desk["marker"]):
+                if (
+                    hook == "pre_tool_call"
+                    and tool in self._desk["gated_tools"]
+                    and desk.is_in_use(self._desk["marker"])
+                ):
                     return {"action": "block", "message": f"This card may need approval, and {why}. Use kanban_block."}
                 if hook == "pre_tool_call" and tool not in self._harmless:
                     return _block_in_project(folder, kwargs.get("args"), why)
