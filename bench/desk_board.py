@@ -104,7 +104,8 @@ def serving(folder: Path, hermes: str) -> Iterator[str]:
 
 def read(address: str, hermes: str, cards: int) -> list[harness.Target]:
     """The cards are made as the app makes them, each with a policy. Some have a parent, and some a comment."""
-    client, ids = Client(address), []
+    client = Client(address)
+    ids: list[str] = []
     for n in range(cards):
         card = {"title": f"Card {n}", "body": "What is to be done, in some words. " * 6, "priority": n % 4}
         card |= {"assignee": "default", "review_policy": POLICY, "parents": ids[-1:] if n % 5 == 4 else []}
