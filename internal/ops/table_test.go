@@ -100,6 +100,11 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		"propose_instructions": {"text": "Use pounds"},
 		"made_preview":         {"file": "Board report.docx"},
 	}
+	example, err := CreateExample.Call(ctx, owner, ExampleInput{Kind: "workbook"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ownInputs["create"], ownInputs["create_example"] = map[string]any{"spec": string(example.Spec)}, map[string]any{"kind": "workbook"}
 	for _, op := range Table() {
 		info, input := op.Describe(), map[string]any{}
 		for field := range info.Input.Fields() {
