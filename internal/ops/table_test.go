@@ -98,6 +98,7 @@ func TestOnlyTheOwnerDecidesOrChangesAFile(t *testing.T) {
 		"remember":             {"text": "Use pounds", "origin": "the owner"},
 		"suggest_source":       {"kind": "note", "ref": "Q3 excludes Leeds"},
 		"propose_instructions": {"text": "Use pounds"},
+		"layout":               {"file": made.Files[slices.IndexFunc(made.Files, func(name string) bool { return strings.HasSuffix(name, ".pptx") })]},
 		"made_preview":         {"file": "Board report.docx"},
 	}
 	example, err := CreateExample.Call(ctx, owner, ExampleInput{Kind: "workbook"})
