@@ -27,6 +27,7 @@ func (a *app) mcp() *cobra.Command {
 	var readOnly bool
 	c := &cobra.Command{
 		Use: "mcp", Short: "Serve the agent tools over MCP, on standard input and output", Args: takes(0, 0),
+		Example: "  tieout mcp\n  tieout -C board-pack mcp --read-only",
 		RunE: func(c *cobra.Command, _ []string) error {
 			s := a.agentSession("mcp")
 			if readOnly {
