@@ -119,7 +119,9 @@ def main() -> int:
         print(f"{given.nodes} nodes, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
         environment = {**os.environ, "TIEOUT_HOME": f"{project.folder}-home"}
         command = [str(project.binary), "serve", "--no-open"]
-        with subprocess.Popen(command, cwd=project.folder, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            command, cwd=project.folder, env=environment, stdout=subprocess.PIPE, text=True
+        ) as server:
             try:
                 assert server.stdout
                 sign_in = server.stdout.readline().strip()

@@ -219,6 +219,7 @@ func TestTheOwnerAndTheAgentShareAPageAndItsExportsLookTheSame(t *testing.T) {
 	e.press("SVG")
 	e.press("HTML")
 	e.press("Review the export")
+	e.until("the picture", `document.querySelector(".page-picture img")`)
 	e.press("Approve and publish")
 	e.sees("Published. 3 files were written.")
 	e.open(highlights)
@@ -348,7 +349,7 @@ func pictureOf(b tab, selector string) []byte {
 // smoothing and a pixel's difference in where text sits, and the test shows that it does not forgive a shift of 4 pixels.
 func wantSamePicture(t *testing.T, name string, want, got []byte) {
 	t.Helper()
-	const side, allowed = 16, 48
+	const side, allowed = 16, 40
 	var pictures [2]stdimage.Image
 	for i, data := range [][]byte{want, got} {
 		var err error

@@ -135,7 +135,7 @@ func (r *reading) pageRelease(ctx context.Context, p *openPage, formats []visual
 	body.Plan.Requires = append(body.Plan.Requires, after.sourcesBehind([]string{p.file})...)
 	for _, f := range after.verify(refresh.Scope{Files: []string{p.file}}).Findings {
 		told := func(other refresh.Finding) bool {
-			return f.Figure != "" && other.Figure == f.Figure && other.Kind == f.Kind
+			return f.Figure != "" && other.Figure == f.Figure && other.Kind == f.Kind || f.Kind == "not_linked_yet" && other.Kind == "unsourced_figure"
 		}
 		if f.Severity == refresh.Check && f.Figure != "" && len(formats) > 0 { // an export is made to be sent on
 			f.Severity = refresh.ReadFirst
@@ -160,7 +160,8 @@ func (r *reading) addPage(body *releaseBody, p *openPage) (*ties.Document, error
 	}
 	if !p.Changed() {
 		body.Plan.Requires = append(body.Plan.Requires, release.Precondition{Path: p.file, Hash: p.hash})
-		return current.Document, nil
+		_, err := r.publisher().Blobs.Put(p.data) // so that the owner can be shown it
+		return current.Document, err
 	}
 	data := p.Page.Bytes()
 	text, err := refresh.ReadText(p.file, data, r.settings.DecimalMark)

@@ -110,8 +110,8 @@ func (w *slideWriter) body(s Shape) string {
 	look := fmt.Sprintf(` sz="%d" b="%s" kern="0">%s<a:latin typeface="%s"/>`, whole(size), map[bool]string{false: "0", true: "1"}[s.Bold], w.fill(cmp.Or(s.Colour, "ink"), s), html.EscapeString(w.brand.Font))
 	var out strings.Builder
 	fmt.Fprintf(&out, `<p:txBody><a:bodyPr wrap="%s" lIns="0" tIns="0" rIns="0" bIns="0" anchor="t"><a:noAutofit/></a:bodyPr><a:lstStyle/>`+
-		`<a:p><a:pPr algn="%s"><a:lnSpc><a:spcPts val="%d"/></a:lnSpc></a:pPr>`,
-		wrap, cmp.Or(map[string]string{"center": "ctr", "right": "r"}[s.Align], "l"), whole(size*lineHeight))
+		`<a:p><a:pPr algn="%s"><a:lnSpc><a:spcPct val="100000"/></a:lnSpc></a:pPr>`,
+		wrap, cmp.Or(map[string]string{"center": "ctr", "right": "r"}[s.Align], "l"))
 	for i, line := range strings.Split(printable(s.Text), "\n") {
 		if i > 0 {
 			out.WriteString(`<a:br><a:rPr` + look + `</a:rPr></a:br>`)

@@ -15,11 +15,10 @@ import (
 	"github.com/tieout/tieout/internal/problem"
 )
 
-// These are shares of the size of the text. The baseline is where PowerPoint
-// puts it in a line of fixed height. The editor has the same two numbers.
+// These are shares of the size of the text, as a slide has them at single spacing. The editor has the same two numbers.
 const (
 	lineHeight = 1.2
-	baseline   = 0.96
+	baseline   = 1.0
 )
 
 // Picture is a page that is ready to be drawn.

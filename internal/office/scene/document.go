@@ -80,11 +80,12 @@ func (p Page) sortForReading(nodes []int) {
 	const columnWeight = 3
 	parts := cut(nodes, gaps)
 	if columnWeight*slices.Max(columnGaps) > slices.Max(gaps) {
-		// A column of nothing but figures has its labels beside it.
-		bare := func(column []int) bool {
+		// Where half the columns are nothing but figures, their labels are beside them.
+		all := cut(columns, columnGaps)
+		worded := slices.DeleteFunc(slices.Clone(all), func(column []int) bool {
 			return len(column) > 1 && !slices.ContainsFunc(column, func(i int) bool { return p.Nodes[i].isWorded() })
-		}
-		if len(parts) == 1 || !slices.ContainsFunc(cut(columns, columnGaps), bare) {
+		})
+		if len(parts) == 1 || 2*len(worded) > len(all) {
 			copy(nodes, columns)
 			parts = cut(nodes, columnGaps)
 		}

@@ -15,20 +15,25 @@ export function PagePicture({ file, sha256, words }: { file: string; sha256?: st
   );
 }
 
-/** Shows each visual page that a release writes, before and after. */
+/** Shows each visual page that a release writes, before and after, or that it exports. */
 export function ReleasedPages({ release }: { release: Release }): JSX.Element {
+  const isPage = ({ path }: { path: string }): boolean => /\.scene\.json$/i.test(path);
+  const exported = release.purpose === "page" ? release.sources.find(isPage) : undefined;
   return (
     <>
-      {release.steps
-        .filter(({ path }) => /\.scene\.json$/i.test(path))
-        .map((step) => (
-          <Card key={step.path} title={step.path}>
-            <div class="page-pictures">
-              {step.old && <PagePicture file={step.path} sha256={step.old} words="Before" />}
-              {step.new && <PagePicture file={step.path} sha256={step.new} words="After" />}
-            </div>
-          </Card>
-        ))}
+      {exported && (
+        <Card title={exported.path}>
+          <PagePicture file={exported.path} sha256={exported.hash} words="What is exported" />
+        </Card>
+      )}
+      {release.steps.filter(isPage).map((step) => (
+        <Card key={step.path} title={step.path}>
+          <div class="page-pictures">
+            {step.old && <PagePicture file={step.path} sha256={step.old} words="Before" />}
+            {step.new && <PagePicture file={step.path} sha256={step.new} words="After" />}
+          </div>
+        </Card>
+      ))}
     </>
   );
 }

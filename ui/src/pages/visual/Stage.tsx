@@ -208,7 +208,8 @@ function Typing({ editor, shape, look }: { editor: Editor; shape: Shape; look: L
   const scale = editor.scale.value;
   const style = {
     left: `${shape.x * scale}px`,
-    top: `${shape.y * scale}px`,
+    // CSS sets a line's letters a little higher than a slide does.
+    top: `${(shape.y + fontSize(shape) / 18) * scale}px`,
     width: `${Math.max(shape.w, 2 * fontSize(shape))}px`,
     transform: `scale(${scale})`,
     font: `${shape.bold ? 700 : 400} ${fontSize(shape)}px / ${lineHeight} ${look.font_family}`,

@@ -11,7 +11,7 @@ export type Box = Point & Size;
 
 /** As shares of the size of the text. The exports use the same two. */
 export const lineHeight = 1.2;
-export const baseline = 0.96;
+export const baseline = 1;
 
 export function fontSize(shape: Shape): number {
   return shape.size ?? 24;
