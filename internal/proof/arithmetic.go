@@ -16,7 +16,7 @@ import (
 // so only the operation that the words name is tried, on the nearest few.
 func (c *checker) byArithmetic() {
 	for i, said := range c.claims {
-		if !c.isOpen(i) || said.Float() == 0 {
+		if !c.isOpen(i) || said == nil || said.Float() == 0 {
 			continue
 		}
 		words := strings.ToLower(c.context(c.checked.Mentions[i]))

@@ -52,6 +52,8 @@ const (
 	// MaxText is in bytes.
 	MaxText    = 1 << 20
 	maxFigures = 5000
+	// A paragraph with more is a dump of numbers, and reading it as prose is slow.
+	mostInParagraph = 150
 )
 
 // Text is something that an agent wrote, with its figures found.
@@ -225,8 +227,12 @@ func (c *checker) isOpen(i int) bool { return c.backings[i].Status == "" }
 func (c *checker) readClaims() {
 	reader := claim.NewReader(c.checked, &c.glossary.Words.Reader, c.glossary)
 	for i, m := range c.checked.Mentions {
-		if c.isOpen(i) && c.claims[i] == nil {
-			from, to := c.checked.InParagraph(m.Paragraph)
+		if !c.isOpen(i) || c.claims[i] != nil {
+			continue
+		}
+		if from, to := c.checked.InParagraph(m.Paragraph); to-from > mostInParagraph {
+			c.backings[i].Reason = "its paragraph has too many figures for each to be checked"
+		} else {
 			copy(c.claims[from:to], reader.Paragraph(from, to))
 		}
 	}

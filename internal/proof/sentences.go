@@ -43,7 +43,7 @@ func (c *checker) againstSentences(passages []passage.Passage) {
 	}
 	quotables := quotablesOf(passages)
 	for i, said := range c.claims {
-		if !c.isOpen(i) {
+		if !c.isOpen(i) || said == nil {
 			continue
 		}
 		var best quotable
@@ -77,7 +77,9 @@ func quotablesOf(passages []passage.Passage) []quotable {
 		}
 		in := &prose{Passage: p, document: mention.Scan("", markup.Markdown("# "+p.Title+"\n"+p.Text).Document, 0)}
 		for nth, m := range in.document.Mentions {
-			all = append(all, quotable{math.Abs(m.Float()), in, nth})
+			if from, to := in.document.InParagraph(m.Paragraph); to-from <= mostInParagraph {
+				all = append(all, quotable{math.Abs(m.Float()), in, nth})
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b quotable) int { return cmp.Compare(a.size, b.size) })

@@ -17,10 +17,10 @@ import (
 func (c *checker) againstTables(passages []passage.Passage) {
 	var sources []*fact.Source
 	origins := map[*sheet.Sheet]passage.Origin{}
-	seen := map[[2]string]bool{}
+	seen, rows := map[[2]string]bool{}, map[[2]string]int{}
 	for _, p := range passages {
 		if key := [2]string{p.Title, p.Text}; p.Table && !seen[key] {
-			seen[key] = true
+			seen[key], p.Text = true, withoutRepeats(p, rows)
 			if workbook, err := workbookOf(p); err == nil { // what is no table after all supports nothing
 				sources, origins[workbook.Sheets[0]] = append(sources, fact.Read(p.String(), workbook)), p.Origin
 			}
@@ -56,6 +56,24 @@ func (c *checker) againstTables(passages []passage.Passage) {
 			b.Reason = "something that the agent read may be its source, but the words do not show that"
 		}
 	}
+}
+
+// withoutRepeats leaves out a row that has come many times already under one title.
+// It would support nothing new, and the linker weighs every figure against every copy.
+func withoutRepeats(p passage.Passage, counts map[[2]string]int) string {
+	const headings, mostCopies = 4, 6
+	var kept strings.Builder
+	n := 0
+	for row := range strings.Lines(p.Text) {
+		key := [2]string{p.String() + p.Title, row}
+		if n++; n > headings && strings.ContainsAny(row, "0123456789") {
+			if counts[key]++; counts[key] > mostCopies {
+				continue
+			}
+		}
+		kept.WriteString(row)
+	}
+	return kept.String()
 }
 
 // workbookOf reads a passage as the TSV file that it is, under its title.

@@ -53,15 +53,21 @@ func leading(digits string) (key uint16) {
 }
 
 // eachWord gives the key of each word. Five letters stand in for a stem, which would cost more to find.
+// A longer word has a second key for the whole of it, which tells names that begin alike apart.
 func eachWord(text string, add func(uint16)) {
 	const shortest, stem = 3, 5
 	for i := 0; i < len(text); i++ {
 		start, hash := i, uint32(2166136261)
+		whole := hash
 		for ; i < len(text) && (isLetter(text[i]) || text[i] >= 0x80); i++ {
+			whole = (whole ^ uint32(text[i]|0x20)) * 16777619
 			plural := text[i] == 's' && (i+1 == len(text) || !isLetter(text[i+1]))
 			if i-start < stem && !plural {
 				hash = (hash ^ uint32(text[i]|0x20)) * 16777619
 			}
+		}
+		if i-start > stem+1 {
+			add(uint16(firstWord + whole%(1<<16-firstWord)))
 		}
 		if i-start >= shortest {
 			add(uint16(firstWord + hash%(1<<16-firstWord)))
