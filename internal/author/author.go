@@ -16,7 +16,6 @@ import (
 	"github.com/tieout/tieout/internal/brand"
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/layout"
-	"github.com/tieout/tieout/internal/office/compose"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -202,19 +201,4 @@ func (b *builder) template() []byte {
 		return nil
 	}
 	return append([]byte{}, data...) // an empty file is a bad template, and not the lack of one
-}
-
-// ruler measures as the layout check does, so that what is fitted passes it.
-type ruler struct{}
-
-func (ruler) Width(f compose.Font, text string) float64 {
-	return layout.Font{Name: f.Name, Size: f.Size, Bold: f.Bold}.Width(text)
-}
-
-func (ruler) Lines(f compose.Font, text string, width float64) int {
-	font := layout.Font{Name: f.Name, Size: f.Size, Bold: f.Bold}
-	if !strings.ContainsAny(text, "\n\t") && font.Width(text) <= width {
-		return 1
-	}
-	return len(font.Wrap(text, width))
 }

@@ -138,14 +138,21 @@ func (b *builder) slideBlocks(blocks []spec.Block, title []string, inColumn bool
 // gate refuses a new slide that has a blocking fault. The colours and sizes that
 // a template gives its own placeholders are its owner's choice, and only warned of.
 func (b *builder) gate(report layout.Report, written []compose.WrittenSlide, drafts []draft, hasBase bool) {
+	for _, s := range written {
+		if s.Overfull {
+			b.faults.Add(spec.Overflow, drafts[s.From].at, "it does not fit its layout, even at the smallest size; columns, cards and a table with a total do not run on, so shorten it or spread it over more slides")
+		}
+	}
 	for _, fault := range report.Faults {
 		d := drafts[written[fault.Slide-1].From]
 		kind := strings.TrimRight(fault.Shape, " 0123456789")
 		isTheirs := hasBase && (fault.Kind == "contrast" || fault.Kind == "small_text") && slices.Contains([]string{"Title", "Subtitle", "Content", "Footer", "Slide Number"}, kind)
 		switch {
-		case d.Kept != "":
+		case d.Kept != "", written[fault.Slide-1].Overfull:
 		case !fault.Blocking || isTheirs:
-			b.Warnings = append(b.Warnings, fault)
+			if !slices.ContainsFunc(b.Warnings, func(other layout.Fault) bool { return other.Message == fault.Message }) {
+				b.Warnings = append(b.Warnings, fault)
+			}
 		case fault.Kind == "contrast" || fault.Kind == "small_text":
 			b.faults.Add(spec.BadLayout, d.at, "%s: %s", fault.Where, fault.Message)
 		default:

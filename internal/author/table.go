@@ -134,7 +134,7 @@ func (b *builder) tableFrom(block spec.Block, headings []string) (t compose.Tabl
 	t.Rows, t.HeaderRows = []compose.Row{header}, 1
 	for _, i := range b.chosen(block, len(area.Rows), func(i int) *fill.Quantity { return area.Cells[i][0] }, func(i int) bool { return area.Rows[i].Total }) {
 		row := compose.RowOf(b.whole(b.Label(at, area.Rows[i].Label)))
-		row.Total = area.Rows[i].Total
+		row.Total = area.Rows[i].Total || area.IsBold(i)
 		for col, q := range area.Cells[i] {
 			text := ""
 			if q != nil {

@@ -134,3 +134,13 @@ func ScalesItself(code string) bool {
 	form, _ := parseFormat(code)
 	return form.scale != 0
 }
+
+// IsBold reports whether the sheet sets a row in bold, as it does a subtotal, and others not.
+func (a *Area) IsBold(row int) bool {
+	isBold := func(quantities []*Quantity) bool {
+		return slices.ContainsFunc(quantities, func(q *Quantity) bool {
+			return q != nil && q.cells[0].Table.Sheet.Styles[q.cells[0].Cell().Style].Bold
+		})
+	}
+	return isBold(a.Cells[row]) && slices.ContainsFunc(a.Cells, func(other []*Quantity) bool { return !isBold(other) })
+}

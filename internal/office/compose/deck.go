@@ -46,9 +46,6 @@ type Slide struct {
 	Shapes string
 	// Kept, if given, is the id of a slide of the base, which stands here as it is.
 	Kept string
-
-	// runsOn says that it is one of several that the same blocks take.
-	runsOn bool
 }
 
 // WrittenSlide is a slide of a finished deck.
@@ -56,6 +53,8 @@ type WrittenSlide struct {
 	ID string
 	// From is an index into Deck.Slides.
 	From int
+	// Overfull says that its blocks do not fit its layout, however tightly they are set.
+	Overfull bool
 }
 
 // LayoutError says that a slide names a layout that the base does not have.
@@ -131,7 +130,7 @@ func (d Deck) Build() (file File, err error) {
 	var listed []listedSlide
 	for i, s := range d.Slides {
 		if s.Kept != "" {
-			listed, file.Slides = append(listed, listedSlide{s.Kept, old[s.Kept], false}), append(file.Slides, WrittenSlide{s.Kept, i})
+			listed, file.Slides = append(listed, listedSlide{s.Kept, old[s.Kept], false}), append(file.Slides, WrittenSlide{ID: s.Kept, From: i})
 			delete(old, s.Kept)
 			continue
 		}
@@ -141,8 +140,8 @@ func (d Deck) Build() (file File, err error) {
 		}
 		for _, piece := range w.split(s, layout) {
 			lastID++
-			listed = append(listed, listedSlide{strconv.Itoa(lastID), w.addSlide(piece, layout, len(listed)+1), true})
-			file.Slides = append(file.Slides, WrittenSlide{strconv.Itoa(lastID), i})
+			listed = append(listed, listedSlide{strconv.Itoa(lastID), w.addSlide(piece, len(listed)+1), true})
+			file.Slides = append(file.Slides, WrittenSlide{strconv.Itoa(lastID), i, piece.overfull})
 		}
 	}
 	w.dropSlides(old, listed)
@@ -218,11 +217,11 @@ func soleColumns(s Slide) (columns SideBySide, is bool) {
 }
 
 // addSlide stores a slide with its notes, and returns the relationship to it.
-func (w *deckWriter) addSlide(s Slide, layout *slideLayout, number int) string {
+func (w *deckWriter) addSlide(s plan, number int) string {
 	a := w.archive
 	name := a.newName("ppt/slides/slide%d.xml")
-	a.relate(name, "slideLayout", layout.part)
-	a.add(name, "presentationml.slide", w.slideXML(name, s, layout, number))
+	a.relate(name, "slideLayout", s.layout.part)
+	a.add(name, "presentationml.slide", w.slideXML(name, s, number))
 	if s.Notes != "" {
 		if w.notesMaster == "" {
 			w.addNotesMaster()

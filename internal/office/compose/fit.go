@@ -14,10 +14,15 @@ type density struct {
 	text, table float64
 	// padding is above and below a cell's text, and gap is between blocks.
 	padding, gap float64
+	// graphic is the least height of a chart or a picture.
+	graphic float64
 }
 
 // densities run from the loosest to the tightest. A slide takes the first in which it fits.
-var densities = [...]density{{28, 18, 10, 22}, {22, 16, 8, 26}, {20, 16, 5, 18}, {18, 14, 5, 16}, {16, 14, 3, 14}, {15, 12, 3, 12}, {14, 12, 1.5, 10}}
+var densities = [...]density{
+	{28, 18, 10, 22, 220}, {22, 16, 8, 26, 220}, {20, 16, 5, 18, 200}, {18, 14, 5, 16, 190},
+	{16, 14, 3, 14, 170}, {15, 12, 3, 12, 150}, {14, 12, 1.5, 10, 130}, {14, 11, 1, 8, 120},
+}
 
 const (
 	// mixed is the loosest density for text that shares a slide.
@@ -26,7 +31,6 @@ const (
 	runOn = 3
 
 	gutter       = 32
-	leastGraphic = 190
 	smallestText = 9
 )
 
@@ -73,7 +77,7 @@ func (f fitter) stack(blocks []Block, width float64) (items []item, height float
 			it.height = f.textHeight(it.paragraphs, width)
 		case Table:
 			g, rows := f.tableRows(b, width)
-			it.height, tight = sum(rows), g.cramped
+			it.height, tight = sum(rows), g.cramped || g.wraps && f.table > densities[runOn].table
 		case Cards:
 			it.height = f.cardsFor(b, width).height()
 		case SideBySide:
@@ -83,7 +87,7 @@ func (f fitter) stack(blocks []Block, width float64) (items []item, height float
 				it.stretches = it.stretches || slices.ContainsFunc(inner, func(it item) bool { return it.stretches })
 			}
 		default:
-			it.height, it.stretches = leastGraphic*f.unit, true
+			it.height, it.stretches = f.graphic*f.unit, true
 		}
 		height, cramped = height+it.height+f.gapAfter(items, i), cramped || tight
 	}
@@ -126,7 +130,7 @@ func (f fitter) settingOf(p Paragraph, first bool) setting {
 	}
 	if !p.Style.isListed() {
 		s.margin, s.hang = 0, 0
-	} else if p.Style == Numbered || s.bullet == "" || s.hang <= 0 {
+	} else if p.Style == Numbered || f.style.levels[0].bullet == "" || s.bullet == "" || s.hang <= 0 {
 		s.hang = math.Round(s.Size * (1 + 0.5*oneIf(p.Style == Numbered)))
 		s.margin = s.hang * float64(p.level()+1)
 	}
@@ -171,7 +175,10 @@ func (r ruler) shrunk(s textStyle, lines []string, room box, least float64) floa
 	return s.Size
 }
 
-func (f fitter) cellFont(bold bool) Font { return Font{f.colours.bodyFont, f.scaled(f.table), bold} }
+// cellFont is no larger than the layout's own text, unless that is very small.
+func (f fitter) cellFont(bold bool) Font {
+	return Font{f.colours.bodyFont, min(f.scaled(f.table), max(f.style.levels[0].Size, f.scaled(12))), bold}
+}
 
 // cellMargin is to the left and right of a cell's text.
 func (f fitter) cellMargin() float64 { return f.scaled(f.table) / 2 }
@@ -205,8 +212,8 @@ func (f fitter) cardsFor(cards Cards, width float64) cardGrid {
 	if len(cards) == 0 {
 		return cardGrid{}
 	}
-	face, most := f.colours.bodyFont, min(max(int(width/(150*f.unit)), 1), 5)
-	g := cardGrid{down: (len(cards) + most - 1) / most, gap: 14 * f.unit, inset: (f.padding + 10) * f.unit}
+	face, most := f.colours.bodyFont, min(max(int(width/(135*f.unit)), 1), 5)
+	g := cardGrid{down: (len(cards) + most - 1) / most, gap: 14 * f.unit, inset: (f.padding + 7) * f.unit}
 	g.across = (len(cards) + g.down - 1) / g.down
 	g.width = (width - g.gap*float64(g.across-1)) / float64(g.across)
 	g.label, g.value, g.detail = Font{face, f.scaled(min(f.table, 16)), true}, Font{face, f.scaled(min(2*f.text, 48)), true}, Font{face, f.scaled(min(f.table, 14)), false}
@@ -236,8 +243,11 @@ type column struct {
 
 // plan is a slide's columns at the density that suits them.
 type plan struct {
+	Slide
 	fitter
-	columns []column
+	layout   *slideLayout
+	overfull bool
+	columns  []column
 	// source is the room for the slide's small print.
 	source box
 }
@@ -249,7 +259,7 @@ func (w *deckWriter) planFor(s Slide, layout *slideLayout) plan {
 	} else if layout == w.titleOnly {
 		lender = w.content
 	}
-	p := plan{fitter: fitter{ruler{w.Ruler}, densities[0], min(w.page.height/540, w.page.width/720), lender.body(), layout.colours}}
+	p := plan{Slide: s, layout: layout, fitter: fitter{ruler{w.Ruler}, densities[0], min(w.page.height/540, w.page.width/720), lender.body(), layout.colours}}
 	room := lender.body().inner()
 	if title := layout.title; body == nil && title != nil && !title.vertical && title.top < w.page.height/3 {
 		lost := max(title.top+title.height+4-room.top, 0)
@@ -293,60 +303,53 @@ func (p plan) fits() bool {
 	return true
 }
 
-// settle chooses the loosest density that fits, and reports whether one does.
-func (p *plan) settle(s Slide) bool {
-	from := 0
-	if slices.ContainsFunc(s.Blocks, func(b Block) bool { _, is := b.(Paragraph); return !is }) {
-		_, sole := soleColumns(s)
-		if sole || len(s.Blocks) > 1 {
-			from = mixed
-		}
-	}
-	if s.runsOn {
-		from = runOn
+// settled returns the plan at the loosest density that fits, from some one on.
+func (p plan) settled(from int) plan {
+	_, sole := soleColumns(p.Slide)
+	if (sole || len(p.Blocks) > 1) && slices.ContainsFunc(p.Blocks, func(b Block) bool { _, is := b.(Paragraph); return !is }) {
+		from = max(from, mixed)
 	}
 	for _, p.density = range densities[from:] {
 		if p.fits() {
-			return true
+			return p
 		}
 	}
-	return false
+	p.overfull = true
+	return p
 }
 
-// split returns a slide as several, if that is what it takes to fit.
-func (w *deckWriter) split(s Slide, layout *slideLayout) (slides []Slide) {
-	if w.Ruler == nil || s.Cover || s.Section || s.Shapes != "" {
-		return []Slide{s}
+// split plans a slide as several, if that is what it takes to fit.
+func (w *deckWriter) split(s Slide, layout *slideLayout) (plans []plan) {
+	whole := w.planFor(s, layout)
+	if s.Cover || s.Section || s.Shapes != "" {
+		return []plan{whole}
 	}
-	if p := w.planFor(s, layout); p.settle(s) || len(p.columns) > 1 {
-		return []Slide{s}
+	if whole = whole.settled(0); !whole.overfull || w.Ruler == nil || len(whole.columns) > 1 {
+		return []plan{whole}
 	}
-	s.runsOn = true
-	for title := s.Title; ; s.Title, s.Notes = title+" (continued)", "" {
-		p, units := w.planFor(s, layout), countUnits(s.Blocks)
-		room := p.columns[0].room
-		p.density = densities[runOn]
-		taken := sort.Search(units, func(n int) bool {
-			head, _ := cut(s.Blocks, n+1)
-			_, height, _ := p.stack(head, room.width)
+	whole.density = densities[runOn]
+	for title, rest, room := s.Title, s.Blocks, whole.columns[0].room; len(rest) > 0; s.Title, s.Notes = title+" (continued)", "" {
+		units := countUnits(rest)
+		taken := max(1, sort.Search(units, func(n int) bool {
+			head, _ := cut(rest, n+1)
+			_, height, _ := whole.stack(head, room.width)
 			return height > room.height
-		})
-		if taken = max(taken, 1); taken >= units {
-			return append(slides, s)
-		}
+		}))
 		// A last slide with a line or two looks like an accident.
-		if units < 2*taken {
+		if taken < units && units < 2*taken {
 			taken = (units + 1) / 2
 		}
-		head, tail := cut(s.Blocks, taken)
-		if last, isText := head[len(head)-1].(Paragraph); isText && last.Style.leads() {
-			head, tail = cut(s.Blocks, cmp.Or(taken-1, 2))
+		head, tail := cut(rest, taken)
+		if last, isText := head[len(head)-1].(Paragraph); isText && last.Style.leads() && taken < units {
+			head, tail = cut(rest, cmp.Or(taken-1, 2))
 		}
-		if s.Blocks = head; len(tail) == 0 {
-			return append(slides, s)
-		}
-		slides, s.Blocks = append(slides, s), tail
+		s.Blocks, rest = head, tail
+		plans = append(plans, w.planFor(s, layout).settled(runOn))
 	}
+	if plans == nil {
+		return []plan{whole}
+	}
+	return plans
 }
 
 // unitsOf counts the pieces that a block can be cut into. A table with a total stays whole, so that it can be seen to add up.

@@ -35,9 +35,9 @@ type slideLayout struct {
 	footer, number *holder
 	// others counts its placeholders for pictures, charts and the like.
 	others int
-	// plain is how its master sets a body's text.
-	plain   *holder
-	colours palette
+	// plain and plainTitle are its master's body and title.
+	plain, plainTitle *holder
+	colours           palette
 }
 
 // holder is a placeholder of a layout.
@@ -47,9 +47,10 @@ type holder struct {
 	// attributes are those by which a slide names it.
 	attributes string
 	// insets are left, top, right and bottom.
-	insets   [4]float64
-	vertical bool
-	levels   [levels]textStyle
+	insets [4]float64
+	// Moved says that it is not where its layout has it.
+	vertical, moved bool
+	levels          [levels]textStyle
 }
 
 // inner is the room for its text.
@@ -111,7 +112,7 @@ func readLayout(part string, root, master, themeRoot xmltree.Node, page box) *sl
 	read := func(shape xmltree.Node, parent, style string) *holder {
 		return readHolder([]xmltree.Node{shape, inMaster[parent]}, master.Child(presentation, "txStyles", style), t, page)
 	}
-	l.plain = read(xmltree.Node{}, "body", "bodyStyle")
+	l.plain, l.plainTitle = read(xmltree.Node{}, "body", "bodyStyle"), read(xmltree.Node{}, "title", "titleStyle")
 	for shape := range root.Child(presentation, "cSld", "spTree").All(presentation, "sp") {
 		switch ph, kind := placeholderOf(shape); {
 		case !ph.Exists(), kind == "dt":
@@ -273,6 +274,13 @@ func choose(layouts []*slideLayout, page box) (c choice) {
 		share := math.Round(10*l.body().area()/page.area()) / 10
 		return oneIf(isPlain(l) && len(l.bodies) > 0 && share >= 0.3) * (share + oneIf(l.kind == "obj") + 2/float64(max(len(l.bodies), 1)))
 	}), c.titleOnly, best(layouts, func(l *slideLayout) float64 { return oneIf(l.title != nil) * (1 + oneIf(!isCover(l))) }), layouts[0])
+	if t := c.content.title; t != nil && !t.vertical && t.top+t.height > page.height*0.4 {
+		// No layout is meant for content, so the master's places are used.
+		makeshift, title := *c.content, *c.content.plainTitle
+		title.attributes, title.moved = t.attributes, true
+		makeshift.title, makeshift.bodies = &title, nil
+		c.content, c.titleOnly = &makeshift, nil
+	}
 	c.two = best(layouts, func(l *slideLayout) float64 {
 		return oneIf(isPlain(l) && len(l.bodies) == 2 && l.hasColumns() && l.title.box == c.content.titleBox()) * (1 + oneIf(l.kind == "twoObj"))
 	})

@@ -71,7 +71,8 @@ type grid struct {
 	// right says which are set right.
 	right []bool
 	// cramped says that a word or a figure is wider than its column.
-	cramped bool
+	// Wraps says that some text takes several lines.
+	cramped, wraps bool
 }
 
 // indentStep is how far one step sets a row's label in, in points.
@@ -119,6 +120,7 @@ func (r ruler) gridOf(t Table, font Font, total, padding float64) grid {
 			widestFigures = max(widestFigures, natural[col])
 		}
 	}
+	g.wraps = sumNatural > total
 	// Columns of figures look best when they are all as wide.
 	even, sumEven := make([]float64, columns), 0.0
 	for col := range columns {

@@ -125,7 +125,7 @@ func paletteFor(t theme, text paint, ground brand.Colour) palette {
 	}
 	p := palette{theme: t, ground: ground, text: text, muted: text, rule: rgb(text.rgb.Mix(ground, 0.78))}
 	for n := 1; n <= 6; n++ {
-		if accent := t.named(fmt.Sprintf("accent%d", n)); brand.Contrast(accent.rgb, ground) >= 1.25 {
+		if accent := t.named(fmt.Sprintf("accent%d", n)); brand.Contrast(accent.rgb, ground) >= 1.5 {
 			p.accents = append(p.accents, accent)
 		}
 	}

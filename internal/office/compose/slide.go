@@ -16,8 +16,8 @@ type slideWriter struct {
 	shapes int
 }
 
-func (d *deckWriter) slideXML(part string, s Slide, layout *slideLayout, number int) string {
-	p := d.planFor(s, layout)
+func (d *deckWriter) slideXML(part string, p plan, number int) string {
+	s, layout := p.Slide, p.layout
 	w := slideWriter{host: host{d.archive, part}, fitter: p.fitter}
 	w.open("sld")
 	if s.Shapes != "" {
@@ -31,8 +31,6 @@ func (d *deckWriter) slideXML(part string, s Slide, layout *slideLayout, number 
 		w.subtitle(s.Blocks, layout, d.page)
 		return w.close("sld")
 	}
-	p.settle(s)
-	w.fitter = p.fitter
 	for _, c := range p.columns {
 		w.column(c)
 	}
@@ -87,14 +85,18 @@ func (w *slideWriter) box(kind string, position box, fill paint, inset float64, 
 // inHolder writes each text as a paragraph of a placeholder, smaller than its own size if they need to be.
 func (w *slideWriter) inHolder(kind string, h *holder, texts []string, properties string) {
 	style, own := h.levels[0], look{}
-	if size := w.shrunk(style, texts, h.inner(), min(style.Size, w.scaled(14))); size != style.Size {
+	if size := w.shrunk(style, texts, h.inner(), min(style.Size, w.scaled(14))); size != style.Size || h.moved {
 		own.size = size
+	}
+	position := box{}
+	if h.moved {
+		position = h.box
 	}
 	var m markup
 	for _, text := range texts {
 		m.add(own.paragraph(properties, Run{Text: text}))
 	}
-	w.placeholder(kind, h.attributes, box{}, "", m.String())
+	w.placeholder(kind, h.attributes, position, "", m.String())
 }
 
 func (w *slideWriter) title(text string, layout *slideLayout, page box) {
