@@ -46,6 +46,8 @@ type Earlier struct {
 	Document *ties.Current
 	// Untouched says that a spec made it, and that only refreshes have changed it since.
 	Untouched bool
+	// Version returns the bytes that it once had, by their SHA-256.
+	Version func(hash string) ([]byte, error)
 }
 
 // File is a finished file.

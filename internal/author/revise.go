@@ -11,6 +11,7 @@ import (
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/office/compose"
 	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -117,9 +118,13 @@ func (b *builder) merge(deck *compose.Deck, drafts []draft) []draft {
 func (b *builder) editedSlides(outline []compose.SlideOutline) map[string]bool {
 	d, edited := b.Earlier.Document, map[string]bool{}
 	prints := printsOf(d.Text, outline)
+	created := map[string]map[string]string{}
 	for _, made := range b.made.Slides {
+		if _, read := created[made.Deck]; !read {
+			created[made.Deck] = b.printsOfVersion(made.Deck)
+		}
 		now, there := prints[made.ID]
-		edited[made.ID] = there && now != made.Print
+		edited[made.ID] = there && now != created[made.Deck][made.ID]
 	}
 	for i, f := range d.Figures {
 		if number, _ := f.EditedByHand(); number {
@@ -127,6 +132,20 @@ func (b *builder) editedSlides(outline []compose.SlideOutline) map[string]bool {
 		}
 	}
 	return edited
+}
+
+// printsOfVersion has none for a version that is lost, so that its slides count as edited.
+func (b *builder) printsOfVersion(hash string) map[string]string {
+	data, err := b.Earlier.Version(hash)
+	if err != nil {
+		return nil
+	}
+	text, errText := refresh.ReadText(b.File.Name, data, b.Project.DecimalMark)
+	outline, errOutline := compose.Outline(data)
+	if errText != nil || errOutline != nil {
+		return nil
+	}
+	return printsOf(text, outline)
 }
 
 // revise is a merge of three: the slides as they were created, as they are, and as the spec now has them.
@@ -167,8 +186,8 @@ func (b *builder) revise(drafts, slides []draft, edited map[string]bool) []draft
 		switch at := position(m.ID); {
 		case isAskedFor(m) || at < 0:
 		case isHeld(m):
-			fate := map[bool]string{true: "changes", false: "leaves out"}[claimed[m.Spec]]
-			b.Held = append(b.Held, Held{at + 1, "it has been edited since it was created, so it stays as it is, though the spec " + fate + " it"})
+			fate := map[bool]string{true: "changes it", false: "leaves it out"}[claimed[m.Spec]]
+			b.Held = append(b.Held, Held{at + 1, "it has been edited since it was created, so it stays as it is, though the spec " + fate})
 		default:
 			gone = append(gone, m.ID)
 		}
@@ -202,15 +221,10 @@ func (b *builder) revise(drafts, slides []draft, edited map[string]bool) []draft
 
 // remember notes what each new slide was made from, after the created slide that it follows.
 func (b *builder) remember(written []compose.WrittenSlide, drafts []draft) {
-	outline, err := compose.Outline(b.Data)
-	if err != nil {
-		b.refuse(spec.NotLocatable, b.spec.At+".path", err)
-		return
-	}
-	prints, next := printsOf(b.File.Text, outline), 0
+	sum, next := sha256.Sum256(b.Data), 0
 	for _, s := range written {
 		if made := drafts[s.From].made; made.Spec != "" {
-			made.ID, made.Print = s.ID, prints[s.ID]
+			made.ID, made.Deck = s.ID, hex.EncodeToString(sum[:])
 			// The id of a slide that someone deleted may have been given out again.
 			if at := slices.IndexFunc(b.made.Slides, func(m ties.MadeSlide) bool { return m.ID == s.ID }); at >= 0 {
 				b.made.Slides[at].ID = ""

@@ -179,6 +179,7 @@ func (r *reading) claim(file spec.File) (string, *author.Earlier, error) {
 		err = problem.New("file_changed", "it was saved while tieout was reading it")
 	}
 	if err == nil && r.store != nil {
+		earlier.Version = r.publisher().Blobs.Get
 		earlier.Untouched, err = r.isAsCreated(found.SHA256)
 	}
 	if err != nil {

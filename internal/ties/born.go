@@ -20,8 +20,8 @@ type MadeSlide struct {
 	// Spec is a hash of what it was made from, and Name a hash of its title there.
 	Spec string `json:"spec"`
 	Name string `json:"name"`
-	// Print is a hash of all that is on it but its figures, by which an edit shows.
-	Print string `json:"print"`
+	// Deck is the SHA-256 of the file in which it first stood, by which an edit shows.
+	Deck string `json:"deck"`
 }
 
 // BornTie returns the tie of a figure that is written from its cells. Approving

@@ -29,6 +29,7 @@ type Filler struct {
 	// LetTyped lets any typed figure stand, with no slot.
 	LetTyped bool
 
+	// inName says that a name is being filled.
 	inName   bool
 	faults   *spec.Faults
 	declared []spec.Fact
@@ -38,14 +39,17 @@ type Filler struct {
 	// headings are the labels of the cells that have been used.
 	headings map[string]bool
 	words    words.Reader
-	said     map[string]*wording
+	// said and stated remember what headings say, singly and together.
+	said   map[string]*wording
+	stated map[string]fact.Meaning
 }
 
 // New returns a filler that adds what it refuses to faults.
 func New(facts []spec.Fact, sources *fact.Set, faults *spec.Faults) *Filler {
 	f := &Filler{
 		Sources: sources, faults: faults,
-		byID: map[string]int{}, resolved: map[string]*Quantity{}, headings: map[string]bool{}, said: map[string]*wording{},
+		byID: map[string]int{}, resolved: map[string]*Quantity{}, headings: map[string]bool{},
+		said: map[string]*wording{}, stated: map[string]fact.Meaning{},
 	}
 	for _, declared := range facts {
 		f.Declare(declared)

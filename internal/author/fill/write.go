@@ -3,6 +3,7 @@ package fill
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/fact"
@@ -93,7 +94,11 @@ func (f *Filler) statedBy(around Around) fact.Meaning {
 			units = append(units, text)
 		}
 	}
-	return fact.Stated(units...)
+	key := strings.Join(units, slotMark)
+	if _, known := f.stated[key]; !known {
+		f.stated[key] = fact.Stated(units...)
+	}
+	return f.stated[key]
 }
 
 // plan checks a quantity against its format and its words, and says how the one is got from the other.

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/tieout/tieout/internal/brand"
 )
 
@@ -203,6 +205,16 @@ func (a *archive) bytes() ([]byte, error) {
 	names := a.reachable()
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
+	// One compressor serves every part: a deck has hundreds, and most are smaller than its tables.
+	var compressor *flate.Writer
+	w.RegisterCompressor(zip.Deflate, func(to io.Writer) (_ io.WriteCloser, err error) {
+		if compressor == nil {
+			compressor, err = flate.NewWriter(to, 3)
+		} else {
+			compressor.Reset(to)
+		}
+		return compressor, err
+	})
 	a.write(w, "[Content_Types].xml", a.contentTypes(names[1:]))
 	for _, name := range names {
 		if i, added := a.index[strings.ToLower(name)]; added {
@@ -294,6 +306,9 @@ func (m *markup) addIf(condition bool, s string) {
 // escape makes s safe as text or as an attribute's value. A character that XML
 // forbids becomes U+FFFD.
 func escape(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`<>&'"`, r) }) {
+		return s
+	}
 	var b strings.Builder
 	_ = xml.EscapeText(&b, []byte(s)) // a Builder cannot fail
 	return b.String()

@@ -309,20 +309,24 @@ func (w *slideWriter) tableAt(t Table, at box, held string) {
 	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr><a:graphicFrameLocks noGrp="1"/></p:cNvGraphicFramePr><p:nvPr>%s</p:nvPr></p:nvGraphicFramePr>`, w.identify("Table"), held)
 	w.add(`<p:xfrm>` + at.xml() + `</p:xfrm><a:graphic><a:graphicData uri="` + schemas + `drawingml/2006/table"><a:tbl><a:tblPr`)
 	w.addIf(t.HeaderRows > 0, ` firstRow="1"`)
-	w.add(`/><a:tblGrid>`)
+	// The style is PowerPoint's "No Style, No Grid".
+	w.add(`><a:tableStyleId>{2D5ABB26-0587-4C30-8999-92F81FD0307C}</a:tableStyleId></a:tblPr><a:tblGrid>`)
 	for _, width := range g.widths {
 		w.addf(`<a:gridCol w="%d"/>`, emu(width))
 	}
 	w.add(`</a:tblGrid>`)
 	for i, row := range t.Rows {
-		text, fill := look{size: w.cellFont(false).Size, bold: row.Total, colour: w.colours.text}, `<a:noFill/>`
+		text, fill := look{size: w.cellFont(false).Size, bold: row.Total, colour: w.colours.text}, ""
+		if text.colour == w.colours.named("tx1") {
+			text.colour = paint{}
+		}
 		if i < t.HeaderRows {
 			text.bold, text.colour, fill = true, rgb(brand.White), w.colours.header.fill()
 		} else if row.Total {
 			fill = w.colours.tint.fill()
 		}
-		ending := fmt.Sprintf(`<a:tcPr marL="%[1]d" marR="%[1]d" marT="%[2]d" marB="%[2]d" anchor="ctr"><a:lnL w="0"><a:noFill/></a:lnL><a:lnR w="0"><a:noFill/></a:lnR>`+
-			`<a:lnT w="6350">%[3]s</a:lnT><a:lnB w="6350">%[3]s</a:lnB>%[4]s</a:tcPr></a:tc>`, emu(w.cellMargin()), emu(w.padding*w.unit), w.colours.rule.fill(), fill)
+		ending := fmt.Sprintf(`<a:tcPr marL="%[1]d" marR="%[1]d" marT="%[2]d" marB="%[2]d" anchor="ctr"><a:lnB w="6350">%[3]s</a:lnB>%[4]s</a:tcPr></a:tc>`,
+			emu(w.cellMargin()), emu(w.padding*w.unit), w.colours.rule.fill(), fill)
 		w.addf(`<a:tr h="%d">`, emu(heights[i]))
 		col := 0
 		for _, cell := range row.padded(len(g.widths)) {
@@ -339,7 +343,7 @@ func (w *slideWriter) tableAt(t Table, at box, held string) {
 			case g.right[col]:
 				properties = `<a:pPr algn="r"/>`
 			}
-			w.add(`><a:txBody><a:bodyPr/><a:lstStyle/>` + text.paragraph(properties, Run{Text: cell.Text}) + `</a:txBody>` + ending)
+			w.add(`><a:txBody><a:bodyPr/>` + text.paragraph(properties, Run{Text: cell.Text}) + `</a:txBody>` + ending)
 			w.add(strings.Repeat(`<a:tc hMerge="1"><a:txBody><a:bodyPr/><a:lstStyle/><a:p/></a:txBody><a:tcPr/></a:tc>`, cell.span()-1))
 			col += cell.span()
 		}
