@@ -136,6 +136,39 @@ func approvalIsBound(b *deskBoard) {
 	b.owner("inbox").has("items.id="+deleted, "null")
 }
 
+func approvalEndsWithALaterChange(b *deskBoard) {
+	id := b.add("Approved", "assignee", "ada", "review_policy", byAPerson)
+	worker := b.claim(id)
+	save := wireBody{"kind": "document", "title": "A", "summary": "A", "content": "draft", "filename": "a.md"}
+	worker.tool("artifact_save", save)
+	save["content"] = "final"
+	artifact := worker.tool("artifact_save", save).has("version", "2").text("artifact_id")
+	b.wantText(worker.tries("kanban_complete", wireBody{"summary": strings.Repeat("Long. ", 50), "result": "Written"}), "submitted as c-")
+	b.write("default", "late.txt", "late")
+	shows := func(state string) {
+		b.t.Helper()
+		b.card(id).has("task.status", "done", "task.review.state", state)
+		b.k("GET /board", nil).has("columns.name=done.tasks.0.review.state", state)
+	}
+	for _, change := range []func(){
+		func() {
+			b.call("POST /deskrpg/artifacts/"+artifact+"/versions", wireBody{"content": "edited", "filename": "a.md"}).is(201)
+		},
+		func() {
+			save["content"], save["supersedes"] = "replaced in a chat", artifact
+			b.chatAgent("bob", "chat").tool("artifact_save", save).has("artifact_id", artifact)
+		},
+		func() { b.native("attach " + id + " " + filepath.ToSlash(b.path("default", "late.txt"))) },
+		func() { b.native("attach-rm " + b.card(id).text("attachments.0.id")) },
+		func() { b.native("edit " + id + " --result Written --summary Other") },
+	} {
+		b.approve(id, b.move(id, "review").is(200).text("task.review.submission.id"), "r").is(200)
+		shows("approved")
+		change()
+		shows("human_required")
+	}
+}
+
 func approvalCannotBeGoneRound(b *deskBoard) {
 	id := b.add("Guarded", "assignee", "ada", "review_policy", byAPerson)
 	b.card(id).has("task.diagnostics.0.kind", "approval_unguarded")

@@ -94,6 +94,18 @@ func (s *Store) OfCard(board, card string) ([]Summary, error) {
 	return summaries(s.db, "deleted_at IS NULL AND board = ? AND task_id = ? ORDER BY id", board, card)
 }
 
+// Revised gives, by id, the present hash of each artifact that has had a second version: a card's, or for "" the whole board's.
+func (s *Store) Revised(board, card string) (map[string]string, error) {
+	rows, err := store.Rows(s.db, func(r *[2]string) []any { return []any{&r[0], &r[1]} },
+		`SELECT id, sha256 FROM artifacts JOIN artifact_versions ON artifact_id = id AND version = current_version
+		WHERE board = ? AND ? IN ('', task_id) AND current_version > 1`, board, card)
+	hashes := make(map[string]string, len(rows))
+	for _, r := range rows {
+		hashes[r[0]] = r[1]
+	}
+	return hashes, err
+}
+
 // Versions returns an artifact's versions, oldest first.
 func (s *Store) Versions(id string) ([]Version, error) {
 	return store.Rows(s.db, func(v *Version) []any {

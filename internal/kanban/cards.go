@@ -33,6 +33,8 @@ type Card struct {
 	Holder string `json:"-"`
 	// Run is the run in progress, or 0.
 	Run int64 `json:"-"`
+	// Attached changes whenever the card gains or loses an attachment.
+	Attached string `json:"-"`
 }
 
 // Brief is what a board shows of a card.
@@ -86,6 +88,9 @@ const shownAssignee = `CASE WHEN t.assignee IS NULL AND t.status = 'review' THEN
 	(SELECT json_extract(payload, '$.implementer') FROM task_events WHERE task_id = t.id AND kind = 'review_requested' AND json_valid(payload) ORDER BY id DESC LIMIT 1)
 	ELSE t.assignee END`
 
+// attached tells sets of attachments apart, since Hermes never uses an id again.
+const attached = "count(*) || ':' || max(id)"
+
 func (b *Board) cards(q store.Querier, condition string, args ...any) ([]Card, error) {
 	optional := func(column string) string {
 		if b.Keeps(column) {
@@ -98,7 +103,7 @@ func (b *Board) cards(q store.Querier, condition string, args ...any) ([]Card, e
 		return []any{
 			&c.ID, &c.Title, &c.Status, &c.Body, &c.Assignee, &c.Holder, &c.Run, &c.Priority, &c.Tenant, &c.Created, &c.Started, &c.WorkerPID, &c.Heartbeat,
 			&c.Result, &c.CreatedBy, &c.Model, &c.Provider, &c.Effort, &c.Completed, &c.LastFailure, &c.WorkspaceKind, &c.Workspace, &c.Branch, &c.Failures,
-			&c.Summary, &c.Comments, &c.Links.Parents, &c.Links.Children, &c.Progress.Done,
+			&c.Summary, &c.Comments, &c.Links.Parents, &c.Links.Children, &c.Progress.Done, &c.Attached,
 		}
 	}, `SELECT id, title, status, body, `+shownAssignee+`, coalesce(assignee, ''), coalesce(current_run_id, 0), coalesce(priority, 0), tenant,
 			created_at, started_at, worker_pid, last_heartbeat_at, result, created_by, model_override, `+optional("provider_override")+`, `+optional("reasoning_effort")+`,
@@ -107,7 +112,8 @@ func (b *Board) cards(q store.Querier, condition string, args ...any) ([]Card, e
 			(SELECT count(*) FROM task_comments WHERE task_id = t.id),
 			(SELECT count(*) FROM task_links WHERE child_id = t.id),
 			(SELECT count(*) FROM task_links WHERE parent_id = t.id),
-			(SELECT count(*) FROM task_links CROSS JOIN tasks child ON child.id = child_id WHERE parent_id = t.id AND child.status = 'done')
+			(SELECT count(*) FROM task_links CROSS JOIN tasks child ON child.id = child_id WHERE parent_id = t.id AND child.status = 'done'),
+			coalesce((SELECT `+attached+` FROM task_attachments WHERE task_id = t.id), '')
 		FROM tasks t WHERE `+condition, args...)
 	for i := range cards {
 		if cards[i].Progress.Total = cards[i].Links.Children; cards[i].Links.Children == 0 {

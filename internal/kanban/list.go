@@ -40,6 +40,7 @@ func (b *Board) Cards(withArchived bool) (cards []*Card, lastEvent int64, err er
 		join(tx, byID, "SELECT id, "+shownAssignee+" FROM tasks t WHERE status = 'review'", func(c *Card, name *string) { c.Assignee = name }),
 		join(tx, byID, "SELECT task_id, summary FROM task_runs WHERE summary != '' ORDER BY coalesce(ended_at, started_at), id", func(c *Card, summary *string) { c.Summary = summary }),
 		join(tx, byID, "SELECT task_id, count(*) FROM task_comments GROUP BY task_id", func(c *Card, n int) { c.Comments = n }),
+		join(tx, byID, "SELECT task_id, "+attached+" FROM task_attachments GROUP BY task_id", func(c *Card, set string) { c.Attached = set }),
 		join(tx, byID, "SELECT child_id, count(*) FROM task_links GROUP BY child_id", func(c *Card, n int) { c.Links.Parents = n }),
 		join(tx, byID, "SELECT parent_id, child_id FROM task_links", func(c *Card, id string) {
 			c.Progress = cmp.Or(c.Progress, &Progress{})

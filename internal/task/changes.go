@@ -15,12 +15,16 @@ import (
 type card struct {
 	kanban.Card
 	*record
-	on *kanban.Board
+	on      *kanban.Board
+	revised revisions
 }
 
 func (d *Desk) load(b *kanban.Board, id string) (c *card, err error) {
 	c = &card{on: b}
 	if c.Card, err = b.Card(id); err != nil {
+		return nil, err
+	}
+	if c.revised, err = d.Artifacts.Revised(b.Slug, id); err != nil {
 		return nil, err
 	}
 	c.record, err = d.recordOrInherited(b, c.Card)
@@ -100,7 +104,7 @@ func (d *Desk) Amend(ctx context.Context, b *kanban.Board, id string, change fun
 }
 
 func (d *Desk) checkAmendable(c *card) error {
-	if c.record != nil && d.approvalOf(c.record, c.Card) != nil {
+	if c.record != nil && d.approvalOf(c.record, c.Card, c.revised) != nil {
 		return kanban.Refuse("this card is approved; reopen it before changing it")
 	}
 	return nil

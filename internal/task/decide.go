@@ -30,7 +30,7 @@ func (d *Desk) Approve(ctx context.Context, b *kanban.Board, id string, given Co
 		if err := d.catchUp(ctx, c); err != nil {
 			return err
 		}
-		switch s := d.stateOf(c.record, c.Card); {
+		switch s := d.stateOf(c.record, c.Card, c.revised); {
 		case s.Approval != nil && s.Approval.Submission == given.Submission && s.Approval.Request == given.Request && s.Approval.Actor == Channel+":"+given.User:
 			return nil
 		case s.Approval != nil:

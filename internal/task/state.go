@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/blob"
@@ -62,9 +63,19 @@ type Approval struct {
 
 const completedOutside = "external_done"
 
-// seal changes if a finished card is reopened, or its result is edited.
+// seal changes if a finished card is reopened, its words are edited, or it gains or loses an attachment.
 func seal(c kanban.Card) string {
-	return blob.Hash(fmt.Appendf(nil, "%d %q %q %q", *cmp.Or(c.Completed, new(int64)), c.Title, kanban.Text(c.Body), kanban.Text(c.Result)))
+	return blob.Hash(fmt.Appendf(nil, "%d %q %q %q %q %q",
+		*cmp.Or(c.Completed, new(int64)), c.Title, kanban.Text(c.Body), kanban.Text(c.Result), kanban.Text(c.Summary), c.Attached))
+}
+
+// revisions are the present hashes of the artifacts that have had a second version.
+type revisions map[string]string
+
+// covers reports whether a card still shows what was submitted.
+func covers(s kanban.Submission, c kanban.Card, revised revisions) bool {
+	return s.Title == c.Title && s.Body == kanban.Text(c.Body) && s.Result == kanban.Text(c.Result) &&
+		!slices.ContainsFunc(s.Files, func(f kanban.File) bool { return cmp.Or(revised[f.Artifact], f.SHA256) != f.SHA256 })
 }
 
 // ReadLedger brings what is known of the decisions up to date. Once the desk is in use, it is called only under the
@@ -88,13 +99,13 @@ func (d *Desk) entry(r *record) ops.CardEntry {
 }
 
 // approvalOf returns the approval that holds for a card as it now is, or nil.
-func (d *Desk) approvalOf(r *record, c kanban.Card) *Approval {
+func (d *Desk) approvalOf(r *record, c kanban.Card, revised revisions) *Approval {
 	finished := c.Status == kanban.Done || c.Status == kanban.Archived
 	if completing := r.waits() && r.Submitted.Completing; !finished || !completing && r.Seal != seal(c) {
 		return nil
 	}
 	e := d.entry(r)
-	if e.Decision.Verdict != approval.Approve || e.Submission.Result != kanban.Text(c.Result) {
+	if e.Decision.Verdict != approval.Approve || !covers(e.Submission, c, revised) {
 		return r.Imported
 	}
 	by := e.Decision.By
@@ -108,11 +119,11 @@ func (d *Desk) approvalOf(r *record, c kanban.Card) *Approval {
 	return a
 }
 
-func (d *Desk) stateOf(r *record, c kanban.Card) *State {
+func (d *Desk) stateOf(r *record, c kanban.Card, revised revisions) *State {
 	if r == nil {
 		return nil
 	}
-	s := &State{Policy: r.Policy, Revision: r.Revision, Round: r.Round, State: "awaiting_submission", Approval: d.approvalOf(r, c)}
+	s := &State{Policy: r.Policy, Revision: r.Revision, Round: r.Round, State: "awaiting_submission", Approval: d.approvalOf(r, c, revised)}
 	reason, sub := r.Reason, r.Submitted
 	switch {
 	case s.Approval != nil:
@@ -138,13 +149,15 @@ func (d *Desk) stateOf(r *record, c kanban.Card) *State {
 // State returns a card's review, or nil if it is not protected.
 func (d *Desk) State(b *kanban.Board, c kanban.Card) (*State, error) {
 	r, err := d.record(b.Slug, c.ID)
-	return d.stateOf(r, c), err
+	revised, errRevised := d.Artifacts.Revised(b.Slug, c.ID)
+	return d.stateOf(r, c, revised), cmp.Or(err, errRevised)
 }
 
 // States reads a whole board's reviews, and returns the function that gives a card's, or nil.
 func (d *Desk) States(b *kanban.Board) (func(*kanban.Card) *State, error) {
 	type row struct{ card, body string }
 	rows, err := store.Rows(d.db, func(r *row) []any { return []any{&r.card, &r.body} }, "SELECT id, body FROM cards WHERE board = ?", b.Slug)
+	revised, errRevised := d.Artifacts.Revised(b.Slug, "")
 	// Cards that have not been submitted mostly have one and the same record.
 	byID, byBody := make(map[string]*record, len(rows)), map[string]*record{}
 	for _, r := range rows {
@@ -160,8 +173,8 @@ func (d *Desk) States(b *kanban.Board) (func(*kanban.Card) *State, error) {
 		}
 		r := *byID[c.ID]
 		r.board, r.card = b.Slug, c.ID
-		return d.stateOf(&r, *c)
-	}, err
+		return d.stateOf(&r, *c, revised)
+	}, cmp.Or(err, errRevised)
 }
 
 // Warnings returns a function that says what is wrong with a card's protection, in the form of Hermes' own diagnostics.
@@ -180,7 +193,7 @@ func (d *Desk) Warnings() func(*kanban.Card, *State) []kanban.Diagnostic {
 			return nil
 		case kanban.Text(s.Reason) == completedOutside:
 			return warn("not_approved", "error", "Not approved",
-				"No approval in tieout's history covers this card as it is: it was completed or changed from outside. Move it to Review to decide on it.")
+				"No approval in tieout's history covers this card as it is: it was completed from outside, or it or an artifact was changed afterwards. Move it to Review to decide on it.")
 		case s.Submission != nil || c.Status == kanban.Archived:
 			return nil
 		}

@@ -136,6 +136,7 @@ func (w *routes) readBoard(r *request) (any, error) {
 	diagnostics, ours := r.board.Diagnostics(r.Context(), lastEvent), w.Warnings()
 	tenants, assignees := map[string]bool{}, map[string]bool{}
 	for _, c := range cards {
+		review := reviewOf(c) // before the summary is cut, since an approval covers all of it
 		if summary := []rune(kanban.Text(c.Summary)); len(summary) > longestSummary {
 			c.Summary = new(string(summary[:longestSummary]))
 		}
@@ -143,7 +144,6 @@ func (w *routes) readBoard(r *request) (any, error) {
 		if at < 0 { // a status of some later Hermes
 			at = slices.Index(kanban.Statuses, kanban.Todo)
 		}
-		review := reviewOf(c)
 		columns[at].Cards = append(columns[at].Cards, shown{&c.Brief, warningsOf(append(ours(c, review), diagnostics[c.ID]...)), review})
 		tenants[kanban.Text(c.Tenant)], assignees[kanban.Text(c.Assignee)] = true, true
 	}
