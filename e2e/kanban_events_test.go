@@ -54,6 +54,40 @@ func feedOfABoard(b *deskBoard) {
 	b.wantEvents(b.events(&theirs, ""), "to:archived")
 }
 
+// The app shows a profile at work until its run is said to be over, and announces each card that reaches Done.
+func feedOfRunsThatEnd(b *deskBoard) {
+	id := b.add("Work")
+	var cursor string
+	b.events(&cursor, "")
+	for _, command := range []string{"reclaim " + id, "block --kind dependency " + id + " Waiting", "block " + id + " Stuck", "block " + id + " Stuck"} {
+		b.k("POST /dispatch", nil).is(200) // makes it ready; with no assignee, it starts no worker
+		b.claim(id)
+		if b.native(command); b.card(id).text("task.status") == "blocked" {
+			b.act(id, "unblock", nil).is(200)
+		}
+	}
+	b.move(id, "ready").is(200)
+	b.move(id, "done").is(200)
+	events := slices.DeleteFunc(b.events(&cursor, ""), func(e deskReply) bool { return e.text("kind") == "task.comment" })
+	b.wantEvents(events, "task.run.finished to:todo to:ready to:blocked to:ready to:triage to:ready task.run.finished to:done")
+}
+
+// The app drops an event whose id it has already seen on any of a channel's boards.
+func feedOfAChannelsBoards(b *deskBoard) {
+	const channel = "deskrpg-0123456789abcdef0123456789abcdef"
+	for slug, want := range map[string]string{channel: "k:1 d:1", channel + "-89abcdef": "k:1@89abcdef d:1@89abcdef"} {
+		board := newDeskBoard(b.t, b.desk, b.console, slug)
+		var cursor string
+		board.events(&cursor, "")
+		id := board.add("One")
+		created := board.events(&cursor, "")
+		board.k("DELETE /tasks/"+id, nil).is(200)
+		if got := created[0].text("id") + " " + board.events(&cursor, "")[0].text("id"); got != want {
+			b.t.Errorf("the events of %s are %s, want %s", slug, got, want)
+		}
+	}
+}
+
 // ledger calls a function of Hermes' ledger of scheduled runs.
 func (b *deskBoard) ledger(function string, args wireBody) deskReply {
 	args["call"] = "cron.executions:" + function

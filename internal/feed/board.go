@@ -11,10 +11,11 @@ import (
 	"github.com/tieout/tieout/internal/problem"
 )
 
-// The kinds of Hermes' events that change a card's status, and that end a run.
+// The kinds of Hermes' events that change a card's status, and that end a run. The app shows a profile at work until
+// it hears of one of them, so every way in which a run can end must be here.
 var (
-	statusKinds = strings.Fields("status promoted promoted_manual blocked unblocked review_requested changes_requested review_reopened archived scheduled specified")
-	endingKinds = strings.Fields("completed reclaimed gave_up timed_out crashed stale")
+	statusKinds = strings.Fields("status promoted promoted_manual blocked unblocked review_requested changes_requested review_reopened archived scheduled specified decomposed dependency_wait block_loop_detected")
+	endingKinds = strings.Fields("completed reclaimed gave_up timed_out crashed stale protocol_violation rate_limited")
 )
 
 func (f Feed) history(c *cursor, limit int) (s source, err error) {
@@ -24,6 +25,17 @@ func (f Feed) history(c *cursor, limit int) (s source, err error) {
 	}
 	s.cut = len(rows) == limit+readAhead
 	return s, err
+}
+
+// eventID names an event of the board's own. The app drops any id that it has seen in a channel, and every board
+// counts from 1. So a channel's further boards, which it names deskrpg-<channel>-<suffix>, add their suffix.
+func (f Feed) eventID(source string, n int64) string {
+	const channelLength = 32
+	id := source + ":" + strconv.FormatInt(n, 10)
+	if parts := strings.SplitN(f.Board.Slug, "-", 3); len(parts) == 3 && parts[0] == "deskrpg" && len(parts[1]) == channelLength {
+		id += "@" + parts[2]
+	}
+	return id
 }
 
 func payloadOf(row kanban.Event) map[string]any {
@@ -36,7 +48,7 @@ func payloadOf(row kanban.Event) map[string]any {
 
 // translate turns a row of Hermes' into none, one or two of the app's events.
 func (f Feed) translate(row kanban.Event) ([]Event, error) {
-	e := Event{ID: "k:" + strconv.FormatInt(row.ID, 10), At: float64(row.Created), Payload: payloadOf(row), Board: f.Board.Slug, Card: row.Card, Run: row.Run}
+	e := Event{ID: f.eventID("k", row.ID), At: float64(row.Created), Payload: payloadOf(row), Board: f.Board.Slug, Card: row.Card, Run: row.Run}
 	switch kind := row.Kind; kind {
 	case "created":
 		e.Kind = "task.created"
@@ -94,14 +106,21 @@ func (f Feed) translateStatus(row kanban.Event, e Event) ([]Event, error) {
 	return []Event{e, change}, err
 }
 
-// statusAfter returns the status in which an event left its card, or "" if it does not say.
+// statusAfter returns the status in which an event left its card, or "" if it does not say. The card's present status
+// is a poor stand-in: a crash that is read late would announce that the card is done, a second time.
 func statusAfter(row kanban.Event) string {
 	if status, _ := payloadOf(row)["status"].(string); status != "" {
 		return status
 	}
 	switch row.Kind {
-	case "promoted", "promoted_manual", "unblocked", "review_reopened":
+	case "promoted", "promoted_manual", "unblocked", "review_reopened", "reclaimed", "timed_out", "crashed", "stale", "protocol_violation", "rate_limited":
 		return kanban.Ready
+	case "specified", "decomposed", "dependency_wait":
+		return kanban.Todo
+	case "block_loop_detected":
+		return kanban.Triage
+	case "gave_up":
+		return kanban.Blocked
 	case "review_requested":
 		return kanban.Review
 	case "completed":
@@ -128,7 +147,7 @@ func (f Feed) deletions(c *cursor) (s source, err error) {
 		}
 		s.steps = append(s.steps, step{at, func() ([]Event, error) {
 			return []Event{{
-				ID: "d:" + strconv.FormatInt(line.N, 10), At: at, Kind: "task.deleted", Board: f.Board.Slug, Card: line.Card,
+				ID: f.eventID("d", line.N), At: at, Kind: "task.deleted", Board: f.Board.Slug, Card: line.Card,
 				Payload: map[string]any{"task_id": line.Card, "title": line.Title},
 			}}, nil
 		}, func() { c.Deletion = line.N }})
