@@ -17,6 +17,18 @@ func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
 	} {
 		d.call("POST"+p+"/jobs", body).refused(400, code)
 	}
+	for _, schedule := range []string{"every 0m", "every 99999999999999d"} {
+		d.call("POST"+p+"/jobs", deskBody{"schedule": schedule, "prompt": "x"}).refused(400, "invalid_schedule")
+	}
+	// The app's form sends a schedule back as it was shown, which must not move the next run.
+	for _, schedule := range []string{"3h", "every 3h"} {
+		made := d.call("POST"+p+"/jobs", deskBody{"schedule": schedule, "prompt": "x"}).is(201)
+		edited := p + "/jobs/" + made.text("job.id")
+		d.call("PUT"+edited, deskBody{"updates": deskBody{"name": "Renamed", "prompt": "x", "schedule": made.text("job.schedule_display"), "deliver": "local", "model": nil, "provider": nil}}).
+			is(200).has("job.name", "Renamed", "job.next_run_at", made.text("job.next_run_at"))
+		d.call("PUT"+edited, deskBody{"updates": deskBody{"schedule": "every 0m"}}).refused(400, "invalid_update")
+		d.call("DELETE"+edited, nil).is(200)
+	}
 	job := p + "/jobs/" + d.call("POST"+p+"/jobs", deskBody{"schedule": "every 9h", "prompt": "Count the stock", "model": "other", "repeat": true, "unknown": 1}).is(201).has(
 		"job.state", "scheduled", "job.schedule.minutes", "540", "job.deliver", "local", "job.origin", `{"source":"deskrpg"}`, "job.repeat", `{"completed":0,"times":null}`, "job.skills", "[]").text("job.id")
 	scripted := p + "/jobs/" + d.call("POST"+p+"/jobs", deskBody{"schedule": "0 9 * * 1", "script": "count.py", "paused": true, "repeat": "3", "skills": []string{"a"}}).is(201).
@@ -63,5 +75,12 @@ func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
 	d.call("GET /p/bob/deskrpg/cron/jobs/old", nil).is(200).has("job.state", "completed", "job.name", "old", "job.schedule_display", "once")
 	for _, action := range []string{"pause", "resume", "run"} {
 		d.call("POST /p/bob/deskrpg/cron/jobs/old/"+action, nil).refused(409, "job_terminal")
+	}
+	const damaged = `{"jobs": [{"prompt": "private`
+	d.write("clock", "cron/jobs.json", damaged)
+	d.call("GET"+p+"/jobs", nil).refused(500, "internal_error").has("detail", "Error")
+	d.call("POST"+p+"/jobs", deskBody{"schedule": "every 1h", "prompt": "x"}).refused(500, "internal_error")
+	if got := d.read("clock", "cron/jobs.json"); got != damaged {
+		t.Errorf("the damaged jobs were replaced by %s", got)
 	}
 }

@@ -45,9 +45,9 @@ func TestDeskKanban(t *testing.T) {
 	}{
 		{"boards", kanbanBoards}, {"cards", kanbanCards}, {"statuses", kanbanStatuses}, {"actions", kanbanActions}, {"planning", kanbanPlanning},
 		{"links", kanbanLinks}, {"attachments", kanbanAttachments}, {"swarm", kanbanSwarm}, {"orchestration", kanbanOrchestration},
-		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff},
+		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff}, {"run-ends", feedOfRunsThatEnd}, {"channel", feedOfAChannelsBoards},
 		{"artifacts", artifactRoutes}, {"capture", artifactCapture}, {"proposals", cardProposals},
-		{"approval", approvalByAPerson}, {"voiding", approvalIsBound}, {"outside", approvalCannotBeGoneRound}, {"reviewer", approvalByAReviewer},
+		{"approval", approvalByAPerson}, {"voiding", approvalIsBound}, {"afterwards", approvalEndsWithALaterChange}, {"outside", approvalCannotBeGoneRound}, {"reviewer", approvalByAReviewer},
 		{"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(newDeskBoard(t, d, console, part.name)) })
@@ -112,7 +112,7 @@ func kanbanCards(b *deskBoard) {
 		"invalid_json": {"{"}, "invalid_body": {"[]"}, "missing_field": {"{}"}, "unknown_field": {`{"title": "x", "colour": 1}`},
 		"unsupported_field": {`{"title": "x", "provider_override": "p"}`},
 		"invalid_task":      {`{"title": "x", "parents": ["t_0"]}`, `{"title": "x", "workspace_kind": "cloud"}`, `{"title": "x", "initial_status": "done"}`},
-		"invalid_field":     {`{"title": " "}`, `{"title": "x", "priority": true}`, `{"title": "x", "priority": "high"}`, `{"title": "x", "max_runtime_seconds": 0}`, `{"title": "x", "review_policy": {"mode": "agent"}}`},
+		"invalid_field":     {`{"title": " "}`, `{"title": "x", "priority": true}`, `{"title": "x", "priority": "high"}`, `{"title": "x", "assignee": "../kanban"}`, `{"title": "x", "max_runtime_seconds": 0}`, `{"title": "x", "review_policy": {"mode": "agent"}}`},
 	} {
 		for _, body := range bodies {
 			b.k("POST /tasks", body).refused(400, code)
@@ -123,6 +123,10 @@ func kanbanCards(b *deskBoard) {
 
 	b.k("PATCH /tasks/"+id, wireBody{"title": "Rewrite it", "priority": 7, "assignee": "", "model_override": nil}).is(200).has("task.assignee", "null", "task.model_override", "null")
 	b.k("PATCH /tasks/"+id, wireBody{"title": "Lost", "tenant": "x"}).refused(400, "unsupported_field")
+	// The app's form sends the workspace with every edit.
+	b.k("PATCH /tasks/"+id, wireBody{"title": "Rewrite it", "priority": "7", "workspace_kind": "scratch"}).is(200)
+	b.k("PATCH /tasks/"+id, wireBody{"title": "Lost", "workspace_kind": "dir"}).refused(400, "unsupported_field")
+	b.k("PATCH /tasks/"+id, wireBody{"title": "Lost", "workspace_kind": "scratch", "workspace_path": b.home}).refused(400, "unsupported_field")
 	b.k("PATCH /tasks/"+id, wireBody{"idempotency_key": "x"}).refused(400, "unknown_field")
 	b.k("PATCH /tasks/"+id, wireBody{"assignee": "bob", "status": "running"}).refused(409, "invalid_transition")
 	b.k("POST /tasks/"+id+"/comments", wireBody{"body": "Soon, please"}).is(201).has("comment.author", "deskrpg", "comment.body", "Soon, please")
@@ -203,6 +207,8 @@ func kanbanActions(b *deskBoard) {
 	b.act(id, "request-changes", wireBody{"comment": "Faster"}).refused(409, "implementer_running")
 	b.act(id, "reassign", wireBody{"profile": "bob"}).refused(409, "invalid_transition")
 	b.act(id, "reassign", wireBody{"profile": "bob", "reclaim_first": true}).is(200).has("task.status", "ready", "task.assignee", "bob")
+	b.write("default", "kanban/boards/"+b.slug+"/logs/"+id+".log", "ada had "+deskKeys["ada"]+", and bob has "+deskKeys["bob"])
+	b.k("GET /tasks/"+id+"/log", nil).has("content", "ada had ***, and bob has ***")
 	b.move(id, "blocked").is(200)
 	b.act(id, "unblock", wireBody{"comment": "Go on"}).is(200).has("task.status", "ready")
 	b.move(id, "review").is(200)

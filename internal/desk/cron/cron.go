@@ -216,6 +216,10 @@ func (s service) update(r *wire.Request, job hermes.CronJob) (any, error) {
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
+	// The app's form sends the schedule back as it was shown. Hermes cannot read "once in 3h", and would start an interval anew.
+	if _, planned := job["next_run_at"].(string); planned && updates["schedule"] == shown(job)["schedule_display"] {
+		delete(updates, "schedule")
+	}
 	return s.change(r, "update", updates, wire.BadRequest("invalid_update", ""))
 }
 
@@ -223,7 +227,7 @@ func (s service) update(r *wire.Request, job hermes.CronJob) (any, error) {
 func (s service) change(r *wire.Request, action string, updates hermes.Args, refusal *wire.Error) (wire.Object, error) {
 	var job hermes.CronJob
 	err := s.Hermes.Call(r.Context(), r.Profile, "schedules.change", hermes.Args{"action": action, "job": r.PathValue("id"), "updates": updates}, &job)
-	if raised, ok := hermes.Raised(err, "ValueError"); ok {
+	if raised, ok := hermes.Raised(err, "ValueError", "OverflowError"); ok {
 		return nil, wire.Refuse(refusal.Status, refusal.Code, raised.Message)
 	} else if err != nil {
 		return nil, refusals.Explain(err)

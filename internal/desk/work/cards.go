@@ -69,6 +69,18 @@ func priority(f *wire.Fields) *int64 {
 	return &n
 }
 
+// assignee need not be a profile, since Hermes allows other workers, but Hermes looks for a folder of that name.
+func assignee(f *wire.Fields) *string {
+	name := wire.Optional[string](f, "assignee")
+	if name == nil {
+		return nil
+	}
+	if strings.ContainsAny(*name, "/\\\x00") || strings.HasPrefix(strings.TrimSpace(*name), ".") {
+		f.Invalid("assignee")
+	}
+	return new(strings.TrimSpace(*name))
+}
+
 // override reads one of the overrides, and gives nil for none.
 func override(r *request, f *wire.Fields, key string) *string {
 	value := wire.OrNull(strings.TrimSpace(wire.Or(f, key, "")))
@@ -99,10 +111,13 @@ func (w *routes) createCard(r *request) (any, error) {
 		"title": f.Text("title"), "body": wire.Optional[string](f, "body"), "created_by": r.author(), "priority": *cmp.Or(priority(f), new(int64)),
 		"parents": append([]string{}, f.Texts("parents")...), "skills": f.Texts("skills"), "triage": wire.Or(f, "triage", false), "goal_mode": wire.Or(f, "goal_mode", false),
 	}
-	for _, key := range []string{"assignee", "tenant", "workspace_kind", "workspace_path", "idempotency_key", "project_id", "initial_status"} {
+	for _, key := range []string{"tenant", "workspace_kind", "workspace_path", "idempotency_key", "project_id", "initial_status"} {
 		if value := strings.TrimSpace(wire.Or(f, key, "")); value != "" {
 			args[key] = value
 		}
+	}
+	if name := kanban.Text(assignee(f)); name != "" {
+		args["assignee"] = name
 	}
 	for _, key := range []string{"max_runtime_seconds", "goal_max_turns"} {
 		n := wire.Optional[int32](f, key)
@@ -135,16 +150,15 @@ func (w *routes) createCard(r *request) (any, error) {
 
 func (w *routes) updateCard(r *request) (any, error) {
 	f := r.Fields()
+	// The app's form sends the workspace back with every edit.
+	workspace := map[string]string{"workspace_kind": r.card.WorkspaceKind, "workspace_path": kanban.Text(r.card.Workspace)}
 	for _, key := range fixed {
-		if f.Has(key) {
+		if now, sentBack := workspace[key]; f.Has(key) && (!sentBack || wire.Or(f, key, "") != now) {
 			f.Fail(wire.BadRequest("unsupported_field", key))
 		}
 	}
-	f.Only(slices.Concat(editable, []string{"status", "expected_revision"})...)
-	u := task.Update{Assignee: wire.Optional[string](f, "assignee"), Status: wire.Optional[string](f, "status"), Priority: priority(f), Policy: policy(f), Columns: map[string]*string{}}
-	if u.Assignee != nil {
-		*u.Assignee = strings.TrimSpace(*u.Assignee)
-	}
+	f.Only(slices.Concat(editable, fixed, []string{"status", "expected_revision"})...)
+	u := task.Update{Assignee: assignee(f), Status: wire.Optional[string](f, "status"), Priority: priority(f), Policy: policy(f), Columns: map[string]*string{}}
 	if u.Policy != nil {
 		u.Revision = wire.Required[int](f, "expected_revision")
 	}

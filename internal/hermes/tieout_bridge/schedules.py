@@ -21,10 +21,17 @@ def _register() -> str:
     return ""
 
 
+def _refuse_endless(fields: dict[str, Any]) -> None:
+    """Hermes takes "every 0m", and such a job is due again the moment that it ends."""
+    if "schedule" in fields and jobs.parse_schedule(fields["schedule"]).get("minutes") == 0:
+        raise ValueError("an interval is at least one minute")
+
+
 def create(job: dict[str, Any], paused: bool = False) -> dict[str, Any]:
     try:
+        _refuse_endless(job)
         created = jobs.create_job(**job)
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise Refusal("invalid_schedule", error) from error
     return {"job": jobs.pause_job(created["id"]) if paused else created, "unregistered": _register()}
 
@@ -41,6 +48,7 @@ def instantiate(blueprint: str, values: dict[str, Any], origin: dict[str, str]) 
 
 def change(action: str, job: str, updates: dict[str, Any] | None = None) -> Any:
     """Action is update, pause, resume, trigger or remove."""
+    _refuse_endless(updates or {})
     changed = jobs.update_job(job, updates) if action == "update" else getattr(jobs, f"{action}_job")(job)
     if not changed:
         raise Refusal("job_not_found", job)
