@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -104,6 +106,41 @@ func TestDeskRefusesEveryRouteWithoutItsOwnKey(t *testing.T) {
 	}
 }
 
+// Some routes take no input, and these are the only refusals that they have besides a wrong key.
+func TestDeskRefusesEveryRouteWithAnotherMethodOrProfile(t *testing.T) {
+	t.Parallel()
+	d := sharedDesk(t)
+	for _, route := range contractRoutes() {
+		method, path, _ := strings.Cut(route, " ")
+		of := func(profile string) string {
+			return strings.ReplaceAll(strings.Replace(path, "/p/{}", "/p/"+profile, 1), "{}", "x")
+		}
+		d.call("OPTIONS "+of("ada"), nil).refused(405, "method_not_allowed")
+		for _, profile := range []string{"nobody", "ADA", ".ada"} {
+			if strings.HasPrefix(path, "/p/") {
+				d.call(method+" "+of(profile), "{}", "Authorization", "Bearer "+deskKeys["ada"]).refused(404, "Unknown or unconfigured profile")
+			}
+		}
+	}
+}
+
+func TestDeskSaysWhatIsWrongAtItsStart(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, startModel(t).url)
+	d.write("cy", ".env", d.read("ada", ".env"))
+	d.write("di", ".env", d.read("default", ".env"))
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	c := exec.CommandContext(ctx, binary, "desk", "serve", "--listen", strings.TrimPrefix(d.upstream, "http://"))
+	c.Env = d.env
+	said, err := c.CombinedOutput()
+	if err == nil || ctx.Err() != nil {
+		t.Errorf("it served at the address that it forwards to: %v", err)
+	}
+	d.holds("what it said", string(said), "is the address of Hermes' own API server", "two profiles have one key", "ada, cy", "a copy of the owner's key",
+		"!bob", "!"+deskKeys["ada"], "!"+deskKeys["default"])
+}
+
 func TestDeskRefusesOddPathsAndLargeBodies(t *testing.T) {
 	t.Parallel()
 	d := sharedDesk(t)
@@ -176,6 +213,8 @@ func TestDeskForwardsChatsAndKeepsProfilesApart(t *testing.T) {
 		d.call(request, nil).is(404)
 	}
 	d.call("POST /p/bob/v1/runs", deskBody{"input": "x", "previous_response_id": "x"}).is(404)
+	// Hermes must read the body as it was checked. In the charset named here, it would find an input.
+	d.call("POST /p/bob/v1/runs", `{"+AGk-nput": "x"}`, "Content-Type", "application/json; charset=utf-7").is(400)
 }
 
 // The stand-in answers as Hermes 0.19.0 does when it was started without multiplexing: it ignores the prefix.

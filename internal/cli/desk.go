@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/tieout/tieout/internal/desk/wire"
 	"github.com/tieout/tieout/internal/hermes"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/task"
 )
 
 // whichHermes is the Hermes that a desk command works on.
@@ -70,6 +72,10 @@ that this prints, and with the API_SERVER_KEY of Hermes' .env as its key.`,
 				return problem.New("cannot_listen", "%w", err).WithHint("choose another address with --listen")
 			}
 			defer listener.Close()
+			if server.ForwardsTo(listener.Addr()) {
+				return problem.New("cannot_listen", "%s is the address of Hermes' own API server", listener.Addr()).
+					WithHint("move that with API_SERVER_PORT in %s, or choose another address with --listen", host.Hermes.Path(host.Hermes.Own, ".env"))
+			}
 			if err := a.announceDesk(host.Hermes, server, listener.Addr()); err != nil {
 				return err
 			}
@@ -93,6 +99,9 @@ func (a *app) announceDesk(h *hermes.Installation, server *desk.Server, address 
 	a.out.line()
 	a.out.line(plain("Add that address as a gateway in DeskRPG. Its key is API_SERVER_KEY in " + h.Path(h.Own, ".env") + "."))
 	a.out.line(dim("Chats go to Hermes " + server.Version + " at " + server.Upstream().Redacted() + ". Ctrl-C stops this."))
+	if _, err := os.Stat(filepath.Join(h.Root, task.Marker)); err != nil {
+		a.out.line(plain("Start or restart Hermes' gateway now: until then, its chats cannot save artifacts or propose cards."))
+	}
 	if !h.Multiplexes() {
 		a.out.line(plain("Only the profile " + h.Own + " is served. For all of them: hermes config set gateway.multiplex_profiles true"))
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -36,8 +37,9 @@ type Server struct {
 func New(ctx context.Context, host *wire.Host, upstream *url.URL) (*Server, error) {
 	if ownerKey(host.Hermes.Homes) == "" {
 		return nil, problem.New("no_key", "%s has no API_SERVER_KEY of %d characters or more", host.Hermes.Path(host.Hermes.Own, ".env"), shortestKey).
-			WithHint("add API_SERVER_ENABLED=true and API_SERVER_KEY=<a long random text> to it, and restart Hermes' gateway")
+			WithHint("add API_SERVER_KEY=<a long random text> to it, and restart Hermes' gateway")
 	}
+	warnOfSharedKeys(host)
 	s := &Server{host: host, gateway: newGateway(host, upstream), Absent: []string{}}
 	all := append([]wire.Group{{Routes: []wire.Route{wire.On("GET /deskrpg/info", s.info)}}}, groups(host)...)
 	var needs []string
@@ -66,6 +68,18 @@ func New(ctx context.Context, host *wire.Host, upstream *url.URL) (*Server, erro
 
 // Upstream is the address of Hermes' API server.
 func (s *Server) Upstream() *url.URL { return s.gateway.address }
+
+// ForwardsTo reports whether Hermes' API server is looked for at an address. At the server's own, every chat would
+// come back to it without end.
+func (s *Server) ForwardsTo(address net.Addr) bool {
+	own, isTCP := address.(*net.TCPAddr)
+	name := s.gateway.address.Hostname()
+	if name == "localhost" {
+		name = "127.0.0.1"
+	}
+	ip := net.ParseIP(name)
+	return isTCP && s.gateway.address.Port() == strconv.Itoa(own.Port) && (own.IP.Equal(ip) || own.IP.IsUnspecified() && ip.IsLoopback())
+}
 
 // Serve answers until the context ends, and then gives the requests under way a few seconds.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {

@@ -127,6 +127,7 @@ func (g *gateway) confine(w http.ResponseWriter, r *http.Request, profile string
 			return false
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
+		r.Header.Set("Content-Type", "application/json") // in another charset, Hermes would read other words than these
 	}
 	if key := r.Header.Get("Idempotency-Key"); key != "" { // and so are remembered answers
 		r.Header.Set("Idempotency-Key", profile+":"+key)

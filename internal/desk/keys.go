@@ -46,6 +46,24 @@ func (s *Server) hasKey(r *http.Request, profile string) bool {
 	return subtle.ConstantTimeCompare(wantSum[:], givenSum[:]) == 1 && isBearer && want != ""
 }
 
+// warnOfSharedKeys names the profiles that "hermes profile create --clone" has left with another's key.
+func warnOfSharedKeys(host *wire.Host) {
+	homes := host.Hermes.Homes
+	holders := map[string]string{ownerKey(homes): homes.Own}
+	for _, profile := range homes.Profiles() {
+		key := usable(homes.Env(profile)[keyVariable])
+		switch first, shared := holders[key]; {
+		case key == "" || profile == homes.Own:
+		case !shared:
+			holders[key] = profile
+		case first == homes.Own:
+			host.Log.Warn("a profile has a copy of the owner's key, and is refused until it has its own "+keyVariable, "file", homes.Path(profile, ".env"))
+		default:
+			host.Log.Warn("two profiles have one key, which opens both; give one its own "+keyVariable, "profiles", first+", "+profile, "file", homes.Path(profile, ".env"))
+		}
+	}
+}
+
 func ownerKey(homes hermes.Homes) string {
 	if key := homes.Setting(keyVariable); key != "" {
 		return usable(key)

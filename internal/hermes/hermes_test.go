@@ -81,8 +81,9 @@ func TestMask(t *testing.T) {
 	homes := Homes{t.TempDir(), Default}
 	write(t, homes.Path(Default, ".env"), "API_SERVER_KEY=owners-own-secret\nHOME_TOWN=Llandudno\n")
 	write(t, homes.Path("ada", ".env"), "MAIL_PASSWORD='correct horse'\n")
-	got := homes.Mask("ada", "owners-own-secret, correct horse, Llandudno, Bearer abcdefghijklmnop, api_key: abcdefgh1, https://me:pw@host, sk-abcdefghijklmnop")
-	if want := "***, ***, Llandudno, Bearer ***, api_key: ***, https://***@host, ***"; got != want {
+	write(t, homes.Path("ada", "config.yaml"), "custom_providers: [{api_key: in-the-config, key_env: Llandudno}]\n")
+	got := homes.Mask("ada", "in-the-config, owners-own-secret, correct horse, Llandudno, Bearer abcdefghijklmnop, api_key: abcdefgh1, https://me:pw@host, sk-abcdefghijklmnop")
+	if want := "***, ***, ***, Llandudno, Bearer ***, api_key: ***, https://***@host, ***"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

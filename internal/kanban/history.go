@@ -138,14 +138,23 @@ func (b *Board) Log(c Card, tail int64) (Log, error) {
 	// More is read than is sent, so that the cut cannot hide the start of a secret from the mask.
 	const margin = 4096
 	data, err := io.ReadAll(io.NewSectionReader(file, max(size-tail-margin, 0), min(size, tail+margin)))
-	text := b.all.hermes.Mask(cmp.Or(Text(c.Assignee), b.all.hermes.Own), string(data))
+	// One log has all the card's runs, also those of a reviewer or an earlier assignee.
+	profiles, errProfiles := store.Column[string](b.db, "SELECT profile FROM task_runs WHERE task_id = ? AND profile IS NOT NULL UNION SELECT ?",
+		c.ID, cmp.Or(Text(c.Assignee), b.all.hermes.Own))
+	if err = errors.Join(err, errProfiles); err != nil {
+		return Log{}, err
+	}
+	text := string(data)
+	for _, profile := range profiles {
+		text = b.all.hermes.Mask(profile, text)
+	}
 	if cut := len(text) - int(tail); cut > 0 {
 		if line := strings.IndexByte(strings.TrimSuffix(text[cut-1:], "\n"), '\n'); line >= 0 {
 			cut += line
 		}
 		text = text[cut:]
 	}
-	return Log{true, size, strings.ToValidUTF8(text, "\uFFFD"), size > tail}, err
+	return Log{true, size, strings.ToValidUTF8(text, "\uFFFD"), size > tail}, nil
 }
 
 // Deletion is a line of the board's list of deleted cards. Hermes erases a card's events with it.

@@ -70,6 +70,7 @@ func (s *service) setConfig(r *wire.Request) (any, error) {
 		return nil, err
 	}
 	err := s.EditConfig(r.Profile, func(config hermes.Config) ([]wire.Edit, error) {
+		edits := slices.Clone(edits) // this may be called again
 		// The model may be given as a bare name, which must become a section before it can hold more.
 		if name, bare := config["model"].(string); bare && (f.Has("model") || f.Has("provider")) {
 			edits = slices.Insert(edits, 0, wire.Edit{Path: "model", Value: map[string]string{"default": name}})

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,9 +71,20 @@ func (h *Host) SetEnv(profile string, values map[string]string) error {
 }
 
 // Rewrite replaces a file, atomically and for its owner alone, with what change makes of it. A missing file is
-// empty, and a link is followed.
+// empty, and a link is followed. If another program writes the file meanwhile, change is called again with that.
 func (h *Host) Rewrite(path string, backUp bool, change func(text string) (string, error)) error {
 	defer h.Lock(path)()
+	for range 3 {
+		if err := rewrite(path, backUp, change); !errors.Is(err, errOvertaken) {
+			return err
+		}
+	}
+	return errOvertaken
+}
+
+var errOvertaken = Conflict("file_busy", "another program keeps writing this file, so nothing was changed")
+
+func rewrite(path string, backUp bool, change func(text string) (string, error)) error {
 	before, err := os.ReadFile(path)
 	existed := err == nil
 	if !existed && !errors.Is(err, fs.ErrNotExist) {
@@ -81,6 +93,10 @@ func (h *Host) Rewrite(path string, backUp bool, change func(text string) (strin
 	after, err := change(string(before))
 	if err != nil || after == string(before) {
 		return err
+	}
+	// Working out a change can take Hermes seconds, and Hermes takes no lock that could be shared.
+	if now, _ := os.ReadFile(path); !bytes.Equal(now, before) {
+		return errOvertaken
 	}
 	if existed && backUp {
 		now := time.Now()

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/tieout/tieout/internal/hermes"
@@ -45,6 +46,21 @@ func FuzzFields(f *testing.F) {
 			t.Errorf("got %v", readExample(body))
 		}
 	})
+}
+
+func TestRewriteKeepsWhatAnotherProgramWroteMeanwhile(t *testing.T) {
+	for writes, want := range map[int]string{1: "theirs\nours\n", 9: "theirs\ntheirs\ntheirs\n"} {
+		path, left := filepath.Join(t.TempDir(), "config.yaml"), writes
+		err := new(Host).Rewrite(path, true, func(text string) (string, error) {
+			if left--; left < 0 {
+				return text + "ours\n", nil
+			}
+			return text + "ours\n", os.WriteFile(path, []byte(text+"theirs\n"), 0o600)
+		})
+		if got, _ := os.ReadFile(path); string(got) != want || (err == nil) != (writes == 1) {
+			t.Errorf("with %d other writes, got %q and %v, want %q", writes, got, err, want)
+		}
+	}
 }
 
 func TestEditConfigKeepsWhatPeopleWrote(t *testing.T) {
