@@ -22,7 +22,8 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	d.startGateway()
 	b.call("GET /deskrpg/info", nil).has("kanban.dispatcher_present", "true")
 	b.call("POST /deskrpg/profiles", wireBody{"name": "cleo", "cloneFrom": "default"}).is(201).has("workerPlugin.link", "created")
-	b.write("cleo", "config.yaml", b.read("cleo", "config.yaml")+few+hermesSettings[strings.Index(hermesSettings, "agent:"):])
+	_, offline, _ := strings.Cut(hermesSettings, "\n") // all but the model, which was cloned
+	b.write("cleo", "config.yaml", b.read("cleo", "config.yaml")+few+offline)
 	b.write("default", "sales.csv", "Measure,Q3\nRevenue,4200000\n")
 	var cursor string
 	b.events(&cursor, "&include=artifacts,card_proposals")

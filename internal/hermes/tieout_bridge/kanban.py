@@ -7,12 +7,31 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from hermes_cli import kanban_db
 from tieout_bridge import Refusal
+
+
+def _after_checkpoint(check: Callable[[sqlite3.Connection], None]) -> Callable[[sqlite3.Connection], None]:
+    """After each commit, 0.19 reports damage if the file is shorter than its header says. But so it is, harmlessly,
+    while a reader holds back part of a checkpoint. Here the check fails only if finishing the checkpoint does not help.
+    """
+
+    def checked(db: sqlite3.Connection) -> None:
+        try:
+            check(db)
+        except sqlite3.DatabaseError:
+            db.execute("PRAGMA wal_checkpoint(FULL)")
+            check(db)
+
+    return checked
+
+
+if hasattr(kanban_db, "_check_file_length_invariant"):
+    kanban_db._check_file_length_invariant = _after_checkpoint(kanban_db._check_file_length_invariant)
 
 
 def _find(name: str) -> Any:
