@@ -346,10 +346,10 @@ func pictureOf(b tab, selector string) []byte {
 }
 
 // wantSamePicture compares the mean colour of each square of 16 pixels. That forgives
-// smoothing and a pixel's difference in where text sits, and the test shows that it does not forgive a shift of 4 pixels.
+// smoothing and the kerning that LibreOffice adds, and the test shows that it does not forgive a shift of 4 pixels.
 func wantSamePicture(t *testing.T, name string, want, got []byte) {
 	t.Helper()
-	const side, allowed = 16, 40
+	const side, allowed = 16, 48
 	var pictures [2]stdimage.Image
 	for i, data := range [][]byte{want, got} {
 		var err error

@@ -4,7 +4,7 @@ import { cellName, sentence } from "../app/words";
 import { Notice } from "../components/Layout";
 
 /** Says which of the numbers behind a figure an agent put into the workbook, and on what evidence. */
-export function Entered({ entries }: { entries: Schema["Entry"][] }): JSX.Element {
+export function Entered({ entries }: { entries: Schema["FactEntry"][] }): JSX.Element {
   return (
     <>
       {entries.map((entry) => (
@@ -23,7 +23,7 @@ export function Entered({ entries }: { entries: Schema["Entry"][] }): JSX.Elemen
   );
 }
 
-function verdictOn(entry: Schema["Entry"]): string {
+function verdictOn(entry: Schema["FactEntry"]): string {
   if (entry.status === "not_verified") return sentence(`it is not verified: ${entry.reason}`);
   return entry.formula ? `Its calculation is verified: ${entry.formula}.` : "What the agent read supports it.";
 }
