@@ -13,7 +13,9 @@ func (a *app) pages() *cobra.Command {
 		Use: "pages", Short: "List the visual pages, and which have edits that are not saved", Example: "  tieout pages", Args: takes(0, 0),
 		Long: `A visual page is a *.scene.json file: shapes and text whose figures are kept in
 step like a deck's. Draw and edit pages in tieout serve.`,
-		RunE: func(c *cobra.Command, _ []string) error { return run(c.Context(), a, ops.Pages, ops.None{}, a.showPages) },
+		RunE: func(c *cobra.Command, _ []string) error {
+			return run(c.Context(), a, ops.Pages, ops.None{}, a.showPages)
+		},
 	}
 	var formats []string
 	stage := func(c *cobra.Command, file string, formats []string) error {

@@ -72,7 +72,9 @@ func editPageTool() Tool {
 			}
 			edited := []nodeView{}
 			for _, shape := range out.Shapes {
-				if slices.ContainsFunc(in.Edits, func(e scene.Edit) bool { return e.ID == shape.ID || e.Node["id"] == shape.ID || e.Set["id"] == shape.ID }) {
+				if slices.ContainsFunc(in.Edits, func(e scene.Edit) bool {
+					return e.ID == shape.ID || e.Node["id"] == shape.ID || e.Set["id"] == shape.ID
+				}) {
 					edited = append(edited, viewNode(shape))
 				}
 			}
