@@ -100,7 +100,7 @@ func (s sentence) objects(from int, v verb) []Claim {
 		_, isVerb := s.verbAt(i)
 		word := s.word(i)
 		if isVerb && s.is(s.skipAdverbs(i-1), "and", ",", ":") || l.auxiliaries[word] || l.negations[word] || l.modals[word] && word != "plan" ||
-			l.stops[word] && !(word == "it" && i == from) && !(word == "you" && (i == from || s.word(i-1) == "for")) {
+			l.stops[word] && (word != "it" || i != from) && (word != "you" || i != from && s.word(i-1) != "for") {
 			if n := len(found); n > 0 {
 				s.nameFrom(i, &found[n-1])
 			}

@@ -38,7 +38,7 @@ func tokenize(p *doc.Paragraph) []token {
 	}
 	whole := func(start, end int) token { // what is set apart is one name, or nothing
 		name := strings.TrimRight(strings.TrimSpace(text[start:end]), ".,")
-		if first, _, spaced := strings.Cut(name, " "); isFileName(name) && len(name) <= longestName && !(spaced && isCommand(first)) {
+		if first, _, spaced := strings.Cut(name, " "); isFileName(name) && len(name) <= longestName && (!spaced || !isCommand(first)) {
 			return file(name, start+strings.Index(text[start:end], name)+len(name))
 		}
 		return token{word: opaque}
@@ -100,7 +100,7 @@ func wordAt(text string) string {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		next, _ := utf8.DecodeRuneInString(text[end+size:])
 		joins := strings.ContainsRune(`.-_'’/\&+:`, r) && (inWord(next) || strings.ContainsRune(`/\_`, next))
-		if !inWord(r) && !joins && !(unicode.IsMark(r) && r < 0xFE00) {
+		if !inWord(r) && !joins && (!unicode.IsMark(r) || r >= 0xFE00) {
 			break
 		}
 		end += size

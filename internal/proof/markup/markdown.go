@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -88,7 +89,7 @@ func (b *builder) fenced(lines []line, i int) int {
 		b.inline(lines[i])
 		b.end(doc.Paragraph{})
 		return i + 1
-	case !strings.Contains(" text txt markdown md csv ", " "+strings.TrimSpace(language)+" ") && language != "":
+	case !slices.Contains([]string{"text", "txt", "markdown", "md", "csv"}, strings.TrimSpace(language)) && language != "":
 		b.CodeBlocks++
 	}
 	for i++; i < len(lines) && !strings.HasPrefix(strings.TrimSpace(lines[i].text), fence); {

@@ -59,7 +59,7 @@ func barred(line string) []string {
 // bracketed reads a row as Python prints one: ('North', 812, None).
 func bracketed(line string) []string {
 	line = strings.TrimSpace(line)
-	if len(line) < 2 || !strings.Contains("() []", line[:1]+line[len(line)-1:]) || !strings.Contains(line, ", ") {
+	if len(line) < 2 || !slices.Contains([]string{"()", "[]"}, line[:1]+line[len(line)-1:]) || !strings.Contains(line, ", ") {
 		return nil
 	}
 	var cells []string
