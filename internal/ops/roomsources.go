@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/tieout/tieout/internal/approval"
@@ -59,11 +57,7 @@ func (w *workspace) roomSources(h approval.History) ([]room.Source, error) {
 
 // locate follows the links in the name of a file or folder, and returns the name of what they lead to. That must be in the project too.
 func (w *workspace) locate(name string) (string, fs.FileInfo, error) {
-	path, err := filepath.EvalSymlinks(w.Path(name))
-	var info fs.FileInfo
-	if err == nil {
-		info, err = os.Stat(path)
-	}
+	path, info, err := disk.Resolve(w.Path(name))
 	if err != nil {
 		return "", nil, problem.InFile(name, disk.Explain(err))
 	}

@@ -112,7 +112,7 @@ func (f *follower) look(in *inputs, names []string, runs bool) {
 		case info.IsDir():
 			searches := !runs || strings.Contains(f.Tool.Script, "grep ") || strings.Contains(f.Tool.Script, "rg ")
 			in.grounded, in.mayEcho, in.wide = in.grounded || searches, true, true
-		case !info.Mode().IsRegular(), runs && info.Mode().Perm()&0o111 != 0 && filepath.Base(filepath.Dir(path)) == "bin":
+		case !disk.IsFile(info), runs && info.Mode().Perm()&0o111 != 0 && filepath.Base(filepath.Dir(path)) == "bin":
 		default:
 			in.named = append(in.named, filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)), resolved(path))
 			path = resolved(path)

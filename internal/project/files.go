@@ -114,6 +114,10 @@ func (s Settings) classify(name string) (File, bool) {
 		}
 		return file, matters
 	}
+	if SameName(name, settingsFile+".txt") { // Notepad adds the ending, and Explorer hides it
+		why := problem.New("bad_settings", "settings are not read from a file of this name").WithHint("rename it to %s", settingsFile)
+		return File{Name: name, Role: Unusable, Why: why}, true
+	}
 	if strings.HasPrefix(base, ".") || disk.IsScratch(base) {
 		return File{}, false
 	}

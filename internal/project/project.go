@@ -4,6 +4,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/hex"
@@ -22,6 +23,9 @@ import (
 // marker is the file, relative to the root, that holds a project's id.
 var marker = filepath.Join(".tieout", "project")
 
+// closedMarker is where the marker waits while the folder is no project.
+var closedMarker = filepath.Join(".tieout", "closed")
+
 // Project is a registered folder.
 type Project struct {
 	ID string `json:"id"`
@@ -31,14 +35,7 @@ type Project struct {
 
 // Folder resolves dir, which must exist, to the form that Root has.
 func Folder(dir string) (string, error) {
-	absolute, err := filepath.Abs(dir)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
-	var info fs.FileInfo
-	if err == nil {
-		info, err = os.Stat(absolute)
-	}
+	absolute, info, err := disk.Resolve(dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", problem.New("no_folder", "%s: there is no such folder", dir).WithHint("check its spelling")
@@ -86,6 +83,11 @@ func Open(ctx context.Context, st *store.Store, root string) (Project, error) {
 		if err := suitable(root); err != nil {
 			return p, err
 		}
+		if idIn(root, closedMarker) != "" {
+			if err := disk.Rename(filepath.Join(root, closedMarker), filepath.Join(root, marker)); err != nil {
+				return p, problem.InFile(filepath.Join(root, closedMarker), err)
+			}
+		}
 	}
 	// The transaction also keeps two processes from naming one folder twice.
 	err = st.Update(ctx, func(tx store.Tx) error {
@@ -109,7 +111,7 @@ func register(tx store.Tx, root string) (string, error) {
 			// Either the marker was lost, or the project has moved and this is a
 			// new folder in its place. Links suit both; the history stays with the id.
 			original = other.ID
-		case other.ID == marked && markedID(other.Path) == marked && !sameFolder(other.Path, root):
+		case other.ID == marked && cmp.Or(markedID(other.Path), idIn(other.Path, closedMarker)) == marked && !sameFolder(other.Path, root):
 			id, original = "", marked
 		}
 	}
@@ -136,6 +138,14 @@ func Marked(root string) Project { return Project{markedID(root), root} }
 // Present reports whether the project is still where it was last seen.
 func (p Project) Present() bool { return markedID(p.Root) == p.ID }
 
+// Close makes the folder no project, until [Open] makes it the same one again. Nothing stored is lost.
+func (p Project) Close() error {
+	if err := disk.Rename(filepath.Join(p.Root, marker), filepath.Join(p.Root, closedMarker)); err != nil {
+		return problem.InFile(marker, err)
+	}
+	return nil
+}
+
 const idBytes = 8
 
 func newID() string {
@@ -144,10 +154,12 @@ func newID() string {
 	return hex.EncodeToString(id)
 }
 
-// markedID returns the id in root's marker. The id becomes part of a path
+func markedID(root string) string { return idIn(root, marker) }
+
+// idIn returns the id in one of root's markers. The id becomes part of a path
 // under tieout's home, so anything but a well-formed one counts as none.
-func markedID(root string) string {
-	data, err := disk.Read(filepath.Join(root, marker))
+func idIn(root, file string) string {
+	data, err := disk.Read(filepath.Join(root, file))
 	if err != nil {
 		return ""
 	}

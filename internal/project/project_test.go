@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -134,4 +135,32 @@ func FuzzSettings(f *testing.F) {
 		}
 		s.classify(file)
 	})
+}
+
+func TestACopyOfAClosedProjectDoesNotTakeItsHistory(t *testing.T) {
+	st, err := store.Open(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer st.Close()
+	open := func(root string) project.Project {
+		p, err := project.Open(t.Context(), st, root)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return p
+	}
+	original, copied := open(t.TempDir()), t.TempDir()
+	if err := errors.Join(original.Close(), os.CopyFS(copied, os.DirFS(original.Root))); err != nil || original.Present() {
+		t.Fatalf("it was not closed: %v", err)
+	}
+	if open(copied).ID == original.ID || open(original.Root) != original {
+		t.Error("the id did not stay with the original")
+	}
+}
+
+func TestSettingsThatNotepadRenamedAreNotPassedOver(t *testing.T) {
+	if role := (project.Settings{}).RoleOf("tieout.toml.txt"); role != project.Unusable {
+		t.Errorf("its role is %q", role)
+	}
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -81,7 +82,7 @@ func (e Editable) Save(root string) error {
 	return writeSettings(filepath.Join(root, settingsFile), edited)
 }
 
-// writeSettings writes through a symbolic link, and keeps the file's permissions.
+// writeSettings writes through a symbolic link, and keeps the file's permissions and line ends.
 func writeSettings(path, text string) error {
 	mode := fs.FileMode(0o644)
 	target, err := filepath.EvalSymlinks(path)
@@ -89,6 +90,9 @@ func writeSettings(path, text string) error {
 		target = path
 	} else if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
+	}
+	if old, _ := disk.Read(target); bytes.Contains(old, []byte("\r\n")) { // a new file has none
+		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	if err := disk.Write(target, []byte(text), mode); err != nil {
 		return problem.InFile(settingsFile, disk.Explain(err))

@@ -13,7 +13,7 @@ func TestSavingSettingsKeepsTheRestOfTheFile(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                                   "ignore = [\"old \\\"A\\\"\"]\n",
 		"locale = 'de' # ours":               "locale = 'de' # ours\nignore = [\"old \\\"A\\\"\"]\n",
-		"\uFEFFIgnore = []\r\n# the end\r\n": "ignore = [\"old \\\"A\\\"\"]\n# the end\n",
+		"\uFEFFIgnore = []\r\n# the end\r\n": "ignore = [\"old \\\"A\\\"\"]\r\n# the end\r\n",
 		"ignore = [\n  \"a\\\"#1\", # why\n  'b#\\',\n]\nlocale = 'de'\n": "# why\nignore = [\"old \\\"A\\\"\"]\nlocale = 'de'\n",
 	} {
 		root := t.TempDir()

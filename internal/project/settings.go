@@ -93,7 +93,11 @@ func (s *Settings) parse(text string) error {
 	const example = `write it like this: sources = ["model.xlsx", "data/*.csv"], with / between folders`
 	read, err := toml.Decode(text, s)
 	if err != nil {
-		return problem.New("bad_settings", "%s", strings.TrimPrefix(err.Error(), "toml: ")).WithHint(example)
+		message := strings.TrimPrefix(err.Error(), "toml: ")
+		if strings.ContainsAny(text, "\u00a0“”‘’") {
+			message += "; the file has curly quotes or no-break spaces, as pasted text does, and needs plain ones"
+		}
+		return problem.New("bad_settings", "%s", message).WithHint(example)
 	}
 	if unknown := read.Undecoded(); len(unknown) > 0 {
 		return problem.New("bad_settings", "there is no setting called %q", unknown[0].String()).

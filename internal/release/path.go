@@ -32,17 +32,8 @@ func checkSpelling(name string) error {
 // checkPortable refuses a new file or folder that Windows could not hold. The
 // rule is the same everywhere, because folders are synced between systems.
 func checkPortable(name, element string) error {
-	stem, _, _ := strings.Cut(strings.ToUpper(element), ".")
-	stem = strings.TrimRight(stem, " ")
-	port := strings.HasPrefix(stem, "COM") || strings.HasPrefix(stem, "LPT")
-	switch {
-	case slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}, stem),
-		port && len([]rune(stem)) == 4 && strings.ContainsAny(stem[3:], "123456789¹²³"):
-		return errBadPath(name, "Windows reserves the name "+stem)
-	case strings.ContainsFunc(element, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"\|?*`, r) }):
-		return errBadPath(name, `Windows does not allow any of < > : " \ | ? * or a control character in a name`)
-	case strings.HasSuffix(element, ".") || strings.HasSuffix(element, " "):
-		return errBadPath(name, "Windows does not allow a name to end in a full stop or a space")
+	if why := disk.WhyNotOnWindows(element); why != "" {
+		return errBadPath(name, why)
 	}
 	return nil
 }
@@ -102,17 +93,9 @@ func isWithin(root, path string) bool {
 
 // realRoot returns the project's folder as an absolute path without links.
 func (p Publisher) realRoot() (string, error) {
-	root, err := filepath.Abs(p.Root)
-	if err == nil {
-		_, err = os.Stat(root)
-	}
+	root, _, err := disk.Resolve(p.Root)
 	if err != nil {
 		return "", problem.InFile(p.Root, disk.Explain(err))
-	}
-	// On Windows this fails below a junction and on some virtual drives. The
-	// path as given then does as well, except that links inside it are refused.
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		return resolved, nil
 	}
 	return root, nil
 }
