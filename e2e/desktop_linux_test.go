@@ -35,6 +35,12 @@ func TestADoubleClickOpensTheInterface(t *testing.T) {
 		t.Fatalf("a script that reads its output got %q (%v)", help, err)
 	}
 	c.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // which leaves any terminal behind
+	log, err := os.Create(filepath.Join(tools, "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	c.Stdout = log
 	if err := c.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -45,5 +51,8 @@ func TestADoubleClickOpensTheInterface(t *testing.T) {
 	s.wants(200, "", "POST", "/api/v1/reveal", `{"file": "report.docx"}`, "Authorization", s.signIn())
 	if shown := opened(); shown != p.dir {
 		t.Errorf("it showed %s, want the folder %s", shown, p.dir)
+	}
+	if printed, _ := os.ReadFile(log.Name()); len(printed) > 0 {
+		t.Errorf("whoever reads its output was told %q", printed)
 	}
 }

@@ -27,3 +27,9 @@ func TestTheGuardBlocksEveryCommandThatDecides(t *testing.T) {
 	}
 	visit((&app{}).root())
 }
+
+func TestAnAgentMayNotOpenTheDemoInABrowser(t *testing.T) {
+	if !guard.IsOwnersCommand([]string{"demo"}) || guard.IsOwnersCommand([]string{"demo", "--terminal"}) {
+		t.Error("only the demo that prints a sign-in address is the owner's")
+	}
+}

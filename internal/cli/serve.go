@@ -71,12 +71,14 @@ func (a *app) runServer(ctx context.Context, stdin io.Reader, how serving) error
 		}()
 	case a.json:
 		err = a.writeJSON(map[string]string{"url": server.URL().String(), "sign_in": server.SignInAddress().String()})
+	case a.doubleClicked && a.keyboard == nil:
+		// Nothing is printed: with no window, the output goes to a log, or to a program that only looked like a file manager.
+		err = desktop.Browse(server.SignInAddress())
+		go stopWhenIdle(server, stop)
 	default:
 		a.invite(server, how)
 		if a.keyboard != nil {
 			go a.inviteOnEnter(server, how)
-		} else if a.doubleClicked {
-			go stopWhenIdle(server, stop)
 		}
 	}
 	if err != nil {

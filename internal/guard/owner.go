@@ -24,6 +24,10 @@ func IsOwnersCommand(args []string) bool {
 	if slices.Contains(args, "--help") && len(operands(args)) == len(args)-1 || strings.HasPrefix(given, "owner show ") {
 		return false
 	}
+	// In a browser, the demo prints an address that signs its reader in as the owner.
+	if strings.HasPrefix(given, "demo ") && !slices.Contains(args, "--terminal") && !slices.Contains(args, "--json") {
+		return true
+	}
 	for command := range strings.SplitSeq(ownerCommands, ",") {
 		if strings.HasPrefix(given, strings.TrimSpace(command)+" ") {
 			return true
