@@ -272,6 +272,16 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	shown, _, _ := p.run("owner", "show")
 	wantText(t, shown, "passkey Windows Hello", "tieout serve")
 
+	// Being signed in is no longer enough to take a document out of the checks, or the project out of the guard.
+	u.press("Close the project")
+	u.sees("Sign with your key")
+	u.press("Cancel")
+	u.until("every dialog to close", `!document.querySelector("dialog")`)
+	u.fill("Ignore", "old")
+	u.press("Save settings")
+	u.press("Use the passkey")
+	u.sees("Saved in tieout.toml")
+
 	u.press("Add a passkey")
 	u.fill("Name", "The same device"+kb.Enter)
 	u.sees("holds one of your passkeys already")

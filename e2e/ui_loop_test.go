@@ -167,6 +167,6 @@ func rollTheSample(u *ui, p *project, audit func(string)) {
 	u.sees("No copy has used it yet")
 	audit("recipes")
 	u.goTo("Needs you")
-	u.sees("Nothing needs you")
+	u.sees("No decision is waiting")
 	audit("inbox-empty")
 }

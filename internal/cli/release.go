@@ -110,6 +110,22 @@ A linked figure cannot be edited: change its cell.`,
 	return c
 }
 
+// takesRelease wants one id. Given none, it names the newest release in the state that the command is for.
+func (a *app) takesRelease(state approval.State) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		err := takes(1, 1)(c, args)
+		if len(args) > 0 {
+			return err
+		}
+		offers, _ := a.completeReleases(state)(c, nil, "")
+		if len(offers) == 0 {
+			return err
+		}
+		id, summary, _ := strings.Cut(offers[0], "\t")
+		return problem.From(err).WithHint("for the newest %s release (%s): tieout %s %s", state, summary, c.Name(), id)
+	}
+}
+
 func (a *app) approve() *cobra.Command {
 	var acknowledge bool
 	c := a.ownerCommand(&cobra.Command{
@@ -119,7 +135,7 @@ func (a *app) approve() *cobra.Command {
 if a document or a source has changed since the release was prepared, or if a
 document is open in Office. The files that it replaces are kept, for restore.`,
 		Example:           "  tieout approve r-7c1e40b2aa\n  tieout approve r-7c1e40b2aa --yes --acknowledge",
-		Args:              takes(1, 1),
+		Args:              a.takesRelease(approval.Waiting),
 		ValidArgsFunction: a.completeReleases(approval.Waiting, approval.Interrupted),
 		RunE: func(c *cobra.Command, args []string) error {
 			shown, err := call(c.Context(), a, ops.Show, ops.OneProposal{ID: args[0]})
@@ -189,7 +205,7 @@ func (a *app) reject() *cobra.Command {
 		Use:               "reject RELEASE",
 		Short:             "Turn down a release or a proposal",
 		Example:           "  tieout reject r-7c1e40b2aa",
-		Args:              takes(1, 1),
+		Args:              a.takesRelease(approval.Waiting),
 		ValidArgsFunction: a.completeReleases(approval.Waiting, approval.Interrupted),
 		RunE: func(c *cobra.Command, args []string) error {
 			shown, err := call(c.Context(), a, ops.Show, ops.OneProposal{ID: args[0]})
@@ -220,7 +236,7 @@ func (a *app) restore() *cobra.Command {
 release too, so it can be restored in turn. If a file has changed since, it
 refuses, and offers to write the earlier versions as copies.`,
 		Example:           "  tieout restore r-7c1e40b2aa\n  tieout restore r-7c1e40b2aa --copy",
-		Args:              takes(1, 1),
+		Args:              a.takesRelease(approval.Published),
 		ValidArgsFunction: a.completeReleases(approval.Published),
 		RunE: func(c *cobra.Command, args []string) error {
 			in.ID = args[0]
@@ -310,6 +326,7 @@ func (a *app) inbox() *cobra.Command {
 			return run(c.Context(), a, ops.Inbox, ops.None{}, func(out ops.Items) {
 				if len(out.Items) == 0 {
 					a.out.line(plain("Nothing waits for you."))
+					a.out.line(dim("This list opens no workbook. To see what a project's new numbers reach: tieout changes"))
 					return
 				}
 				a.out.line(bold(fmt.Sprintf("%s %s for you.", say.Count(len(out.Items), "thing"), say.Agree(len(out.Items), "waits", "wait"))))

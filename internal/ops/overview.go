@@ -6,6 +6,7 @@ import (
 
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/refresh"
+	"github.com/tieout/tieout/internal/roll"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -59,6 +60,10 @@ type Summary struct {
 	Unsaved  bool              `json:"unsaved"`
 	Findings []refresh.Finding `json:"findings"`
 	Problems []FileProblem     `json:"problems"`
+	// Faults counts the findings that make a check fail.
+	Faults int `json:"faults"`
+	// NextPeriod, if set, is a period that the sources already hold, and to which a document can be rolled.
+	NextPeriod string `json:"next_period,omitempty"`
 }
 
 // Overview sums a project up.
@@ -89,5 +94,29 @@ var Overview = declare("overview", Reader, "Count, for each document, the figure
 			}
 			out.Unsaved = out.Unsaved || w.stored[documentPrefix+d.File] == nil
 		}
+		for _, finding := range r.verify(refresh.Scope{}).Findings {
+			if finding.Severity != refresh.Info {
+				out.Faults++
+			}
+		}
+		out.NextPeriod = r.nextPeriod()
 		return out, nil
 	}))
+
+// nextPeriod returns the period to which some document could be rolled with nothing in its way, or "".
+func (r *reading) nextPeriod() string {
+	documents, _, err := r.toRoll(RollInput{})
+	if err != nil {
+		return ""
+	}
+	calendars, err := roll.Calendars(r.Pack, documents, "")
+	if err != nil {
+		return ""
+	}
+	for i, d := range documents {
+		if e := roll.Plan(r.Pack, d, calendars[i], roll.Options{}); e.Moves() && len(e.Obstacles) == 0 {
+			return e.Next().String()
+		}
+	}
+	return ""
+}

@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/say"
 )
 
 // KnownProject is a registered folder that is still there.
@@ -55,6 +57,22 @@ var Projects = declare("projects", Reader, "List the registered folders, with th
 		}
 		return out, nil
 	})
+
+// CloseProject undoes the choice of a folder.
+var CloseProject = declare("close_project", Owner, "Stop treating the folder as a project. No document is touched, and its links and history return when it is linked again.",
+	inWorkspace(func(_ context.Context, w *workspace, _ None) (None, error) {
+		open, err := approval.List(w.store.Tx, w.ID, approval.Waiting, approval.Interrupted, approval.Publishing)
+		if err != nil {
+			return None{}, err
+		}
+		if len(open) > 0 {
+			return None{}, problem.New("still_waiting", "this project has %s waiting", say.Count(len(open), "proposal")).WithHint("approve or reject what waits first")
+		}
+		if err := w.requireKey("close the project"); err != nil {
+			return None{}, err
+		}
+		return None{}, w.Close()
+	}))
 
 // Enter moves the session to the folder of the project with this id.
 func (s *Session) Enter(ctx context.Context, id string) error {

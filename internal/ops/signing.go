@@ -3,6 +3,7 @@ package ops
 import (
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -143,6 +144,20 @@ func (s *Session) signer(ring *keyring.Ring, passOver string) (dsse.Signer, erro
 		return nil, err
 	}
 	return key, nil
+}
+
+// requireKey has the owner's key, if there is one, consent to something that lifts
+// protection and is no proposal. The signature is not kept: a passkey shows itself only by signing.
+func (w *workspace) requireKey(what string) error {
+	ring, err := w.session.ring(w.store.Tx)
+	if err != nil || ring == nil {
+		return err
+	}
+	signer, err := w.session.signer(ring, "")
+	if err == nil {
+		_, err = signer.Sign("text/plain", fmt.Appendln(nil, "consent", w.ID, w.session.signedAt(), what))
+	}
+	return err
 }
 
 func errOnlyPasskeys() error {

@@ -25,7 +25,7 @@ func Table() []Operation {
 	return []Operation{
 		Text, Cells, Layout,
 		SearchCells, OfferInChat, ApproveInChat,
-		Projects, Overview, Pulse, SheetPieces, Folders, Reveal, ShowSettings, SaveSettings,
+		Projects, Overview, Pulse, SheetPieces, Folders, Reveal, ShowSettings, SaveSettings, CloseProject,
 		Link, Figures, Questions, Why, WhereUsed, WhatIf,
 		Changes, Check, WriteTieOut, Prepare, Roll, Edit,
 		Create, CreateExample,

@@ -23,7 +23,12 @@ export function sentence(text: string): string {
 export function plainHint(hint: string): string {
   const command = /(: |run |with )tieout [a-z-]|(^|\s)--[a-z]|\btieout (doctor|check|link)\b/;
   const clauses = hint.split(/; |\n\s*/).filter((clause) => clause && !command.test(clause));
-  return sentence(clauses.join("; ").replace(/^then:? /, ""));
+  return sentence(
+    clauses
+      .join("; ")
+      .replace(/^then:? /, "")
+      .replace("tieout changes will", "Changes will"),
+  );
 }
 
 export function cellName(cell: Cell): string {

@@ -55,8 +55,10 @@ export function Dialog({ title, onClose, busy, wide, children }: DialogProps): J
     event.preventDefault();
     if (!busy) onClose();
   };
+  // A browser closes a dialog on a second Escape whatever is said, which would hide how its work ends.
+  const reopen = (): void => void (dialog.current?.isConnected && dialog.current.showModal());
   return (
-    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={id} onCancel={dismiss}>
+    <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={id} onCancel={dismiss} onClose={reopen}>
       <header class="dialog-head">
         <h2 id={id}>{title}</h2>
         <Button kind="quiet" icon={X} label="Close" disabled={busy} onClick={() => onClose()} />

@@ -68,6 +68,7 @@ function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly
     ];
   const columnClass = (column?: Schema["FactPieceColumn"]): string =>
     `${gap(column)}${column === labels ? " labels" : ""}`;
+  const holdsNumbers = piece.columns.map((_, i) => piece.rows.some((row) => row.cells[i]?.number));
   return (
     <figure class="piece">
       <figcaption>
@@ -98,7 +99,7 @@ function Piece({ piece, marked }: { piece: Schema["FactPiece"]; marked: readonly
                     .filter(Boolean)
                     .join(", ");
                   const classes = [
-                    cell.number && "number",
+                    cell.number ? "number" : holdsNumbers[i] && "over-numbers",
                     cell.bold && "bold",
                     marks.length > 0 && "marked",
                     columnClass(column),

@@ -101,7 +101,7 @@ export function ChangeRow({
         {change.formula && <p class="muted">Calculated as {change.formula}</p>}
         {change.reason && <p class="reason">{sentence(change.reason)}</p>}
       </div>
-      <OldAndNew old={change.old} now={change.new || (change.figure ? change.old : "nothing")} />
+      <OldAndNew old={change.old || "nothing"} now={change.new || (change.figure ? change.old : "nothing")} />
       <span class="change-outcome">
         <Badge tone={tone}>{words}</Badge>
         {after?.(change)}

@@ -2,12 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../api/query";
 import type { Figure } from "../api/types";
-import { cellId } from "../app/words";
+import { route } from "../app/router";
 import { Button, Link } from "../components/Button";
-import { Form, TextField } from "../components/Fields";
 import { ErrorNote } from "../components/Status";
 import { ownerCall } from "../owner/call";
 import { decide } from "../owner/decide";
+import { CellChooser } from "./CellChooser";
+import { standingOf } from "./status";
 
 /** What the owner can rule on figures, in the order offered. */
 export const rulings: Record<string, string> = {
@@ -30,11 +31,11 @@ export async function rule(action: string, figures: readonly Figure[]): Promise<
 
 export function FigureActions({ figure, question }: { figure: Figure; question?: string }): JSX.Element {
   const action = useAction();
-  const [cell, setCell] = useState<string>();
-  const tie = (): Promise<void> =>
+  const [choosing, setChoosing] = useState(false);
+  const tie = (cell: string): Promise<void> =>
     action.run(async () => {
-      await decide(await ownerCall("tie", { links: [{ figure: figure.id, cell: cell ?? "" }] }));
-      setCell(undefined);
+      await decide(await ownerCall("tie", { links: [{ figure: figure.id, cell }] }));
+      setChoosing(false);
     });
   return (
     <div class="stack">
@@ -42,6 +43,11 @@ export function FigureActions({ figure, question }: { figure: Figure; question?:
         {question && (
           <Link kind="primary" to={{ page: "questions", query: { question } }}>
             Answer the question
+          </Link>
+        )}
+        {standingOf(figure) === "stale" && !["changes", "map"].includes(route.value.page) && (
+          <Link kind="primary" to={{ page: "changes" }}>
+            Update it in Changes
           </Link>
         )}
         {rulingsFor(figure).map((ruling) => (
@@ -54,18 +60,9 @@ export function FigureActions({ figure, question }: { figure: Figure; question?:
             {rulings[ruling]}
           </Button>
         ))}
-        <Button onClick={() => setCell(cell === undefined ? (figure.source ? cellId(figure.source) : "") : undefined)}>
-          Choose its cell
-        </Button>
+        <Button onClick={() => setChoosing(!choosing)}>Choose its cell</Button>
       </div>
-      {cell !== undefined && (
-        <Form class="row ends" onSubmit={tie}>
-          <TextField label="Cell" placeholder="model.xlsx!P&L!D6" value={cell} onChange={setCell} />
-          <Button submit busy={action.busy} disabled={!cell}>
-            Link
-          </Button>
-        </Form>
-      )}
+      {choosing && <CellChooser choose={tie} />}
       <ErrorNote error={action.error} />
     </div>
   );

@@ -7,7 +7,6 @@ import { useInbox } from "../../app/projects";
 import { route } from "../../app/router";
 import { capital } from "../../app/words";
 import { Button, Link } from "../../components/Button";
-import { showDialog } from "../../components/Dialog";
 import { Checkbox, toggled } from "../../components/Fields";
 import { Empty, Notice, Page } from "../../components/Layout";
 import { Loaded } from "../../components/Status";
@@ -18,7 +17,7 @@ import { explain } from "../../documents/WhyDialog";
 import { choose, releaseChoices } from "./choices";
 import { Filters, useFiltered } from "./Filters";
 import { chosenOutcome, Include, PrepareBar } from "./PrepareBar";
-import { RollDialog } from "./RollDialog";
+import { offerRoll } from "./RollDialog";
 
 export function ChangesPage(): JSX.Element {
   const query = useQuery("changes", {});
@@ -30,7 +29,7 @@ export function ChangesPage(): JSX.Element {
       <Link kind="plain" to={{ page: "review" }}>
         <FileSearch size={16} aria-hidden="true" /> Review the documents
       </Link>
-      <Button icon={CalendarArrowUp} onClick={() => showDialog((close) => <RollDialog close={close} />)}>
+      <Button icon={CalendarArrowUp} onClick={offerRoll}>
         Roll forward
       </Button>
     </>
@@ -92,7 +91,8 @@ function Reach({ reach }: { reach: Schema["Reach"] }): JSX.Element {
     <>
       <Problems problems={problems} />
       <Findings findings={findings} controls={(finding) => <Controls finding={finding} />} />
-      {changes.length === 0 ? <NothingChanged /> : <Filters changes={changes} />}
+      {changes.length > 0 && <Filters changes={changes} />}
+      {changes.length === 0 && !findings.some(({ kind }) => kind === "mismatch") && <NothingChanged />}
       {changes.length > 0 && listed.length === 0 && <Empty icon={SearchX} title="No change fits that" />}
       <ChangeCards
         changes={listed}
@@ -100,7 +100,9 @@ function Reach({ reach }: { reach: Schema["Reach"] }): JSX.Element {
         before={(change) => <Include change={change} />}
         after={(change) => <WhyButton change={change} />}
       />
-      {(changes.length > 0 || findings.some((finding) => finding.offer)) && <PrepareBar reach={reach} />}
+      {(changes.length > 0 || findings.some(({ offer, kind }) => offer || kind === "mismatch")) && (
+        <PrepareBar reach={reach} />
+      )}
     </>
   );
 }

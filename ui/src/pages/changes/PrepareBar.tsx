@@ -60,13 +60,16 @@ export function PrepareBar({ reach: { changes, findings } }: { reach: Schema["Re
       <ErrorNote error={action.error} />
       <p class="grow" role="status">
         <b>{count(updates, "place")}</b> to update
+        {choices.mismatches && ", mismatches corrected"}
         {take.length > 0 && `, ${count(take.length, "sentence")} reworded`}
         {leftOut.length > 0 && `, ${number(leftOut.length)} left out`}
         {unwritten > 0 && `, ${number(unwritten)} held or blocked`}
       </p>
-      <Checkbox checked={choices.mismatches} onChange={(mismatches) => choose({ mismatches })}>
-        Also correct mismatches
-      </Checkbox>
+      {(choices.mismatches || findings.some(({ kind }) => kind === "mismatch")) && (
+        <Checkbox checked={choices.mismatches} onChange={(mismatches) => choose({ mismatches })}>
+          Also correct mismatches
+        </Checkbox>
+      )}
       <Checkbox
         checked={choices.tracked ?? settings?.track_changes ?? false}
         onChange={(tracked) => choose({ tracked })}

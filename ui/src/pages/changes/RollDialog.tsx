@@ -3,9 +3,11 @@ import { useState } from "preact/hooks";
 import { call } from "../../api/client";
 import { useAction, useQuery } from "../../api/query";
 import { go } from "../../app/router";
+import { sentence } from "../../app/words";
 import { Button } from "../../components/Button";
-import { Dialog, DialogButtons } from "../../components/Dialog";
+import { Dialog, DialogButtons, showDialog } from "../../components/Dialog";
 import { Checkbox, type Choices, choicesOf, Form, Select, TextField } from "../../components/Fields";
+import { Notice } from "../../components/Layout";
 import { ErrorNote } from "../../components/Status";
 
 const steps: Choices = [
@@ -17,8 +19,17 @@ const steps: Choices = [
   ["year", "A year"],
 ];
 
-export function RollDialog({ close }: { close: () => void }): JSX.Element {
-  const files = useQuery("overview", {}).data?.files ?? [];
+export function offerRoll(): void {
+  void showDialog((close) => <RollDialog close={close} />);
+}
+
+function RollDialog({ close }: { close: () => void }): JSX.Element {
+  const { files = [], findings = [] } = useQuery("overview", {}).data ?? {};
+  const newer = findings.find(({ kind }) => kind === "newer_source");
+  const chooseWorkbook = (): void => {
+    close();
+    go({ page: "questions" });
+  };
   const [form, setForm] = useState({ file: "", by: "", to: "", in_place: false, keep_missing: false, zeros: false });
   const set = (change: Partial<typeof form>): void => setForm({ ...form, ...change });
   const action = useAction();
@@ -36,6 +47,11 @@ export function RollDialog({ close }: { close: () => void }): JSX.Element {
           Every linked figure moves on to the next period in the workbook, and the period words with it. You see it all
           before anything is written.
         </p>
+        {newer && (
+          <Notice tone="amber" actions={<Button onClick={chooseWorkbook}>Choose which to use</Button>}>
+            {sentence(newer.message)}
+          </Notice>
+        )}
         <div class="row ends">
           <Select
             label="Documents"
@@ -57,10 +73,10 @@ export function RollDialog({ close }: { close: () => void }): JSX.Element {
           Change the documents themselves, and make no new files
         </Checkbox>
         <Checkbox checked={form.keep_missing} onChange={(keep_missing) => set({ keep_missing })}>
-          Leave figures that have no next value at this period
+          Where a figure has no next value, leave it as it is
         </Checkbox>
         <Checkbox checked={form.zeros} onChange={(zeros) => set({ zeros })}>
-          Take zeros that look like placeholders for real
+          The next period’s zeros are real, and not placeholders
         </Checkbox>
         <ErrorNote error={action.error} />
         <DialogButtons>

@@ -1,13 +1,15 @@
-import { CheckCheck, ChevronRight } from "lucide-preact";
+import { CheckCheck, ChevronRight, RefreshCw } from "lucide-preact";
 import type { JSX } from "preact";
+import { refresh } from "../../api/live";
 import type { Schema } from "../../api/types";
 import { useInbox } from "../../app/projects";
 import type { Destination } from "../../app/router";
 import { baseName, capital } from "../../app/words";
-import { Link } from "../../components/Button";
+import { Button, Link } from "../../components/Button";
 import { Badge, Card, Empty, Page, type Tone } from "../../components/Layout";
 import { Paged } from "../../components/Paged";
 import { Loaded } from "../../components/Status";
+import { Standings } from "./Standings";
 
 interface Kind {
   tone: Tone;
@@ -44,12 +46,21 @@ const kinds: Record<string, Kind> = {
 };
 
 export function InboxPage(): JSX.Element {
+  const again = (
+    <Button icon={RefreshCw} onClick={refresh}>
+      Look again
+    </Button>
+  );
   return (
-    <Page title="Needs you" lead="Everything that waits for your decision, in all projects, most urgent first.">
+    <Page
+      title="Needs you"
+      lead="Everything that waits for your decision, in all projects, most urgent first."
+      actions={again}
+    >
       <Loaded query={useInbox()}>
         {({ items }) =>
           items.length === 0 ? (
-            <Empty icon={CheckCheck} title="Nothing needs you">
+            <Empty icon={CheckCheck} title="No decision is waiting">
               Releases to approve, questions about links and whatever an agent proposes will wait here.
             </Empty>
           ) : (
@@ -67,6 +78,7 @@ export function InboxPage(): JSX.Element {
           )
         }
       </Loaded>
+      <Standings />
     </Page>
   );
 }

@@ -85,17 +85,20 @@ const mostFolders = 1000;
 
 function Choice({ folder, choose }: ChooserProps & { folder: Schema["FolderView"] }): JSX.Element {
   const action = useAction();
-  const found =
-    folder.documents.length + folder.sources.length > 0
-      ? `${count(folder.documents.length, "document")} and ${count(folder.sources.length, "workbook")} here`
-      : "No document is in this folder itself";
+  const counts = [
+    folder.documents.length > 0 && count(folder.documents.length, "document"),
+    folder.sources.length > 0 && count(folder.sources.length, "workbook"),
+  ].filter(Boolean);
+  const found = counts.length > 0 ? `${counts.join(" and ")} here` : "No document is in this folder itself";
   return (
     <>
       <ErrorNote error={action.error} />
       <div class="row spread">
         <p class="muted">
           {folder.project
-            ? `This is part of the project ${baseName(folder.project)}.`
+            ? folder.project === folder.path
+              ? "This folder is a project already."
+              : `This is part of the project ${baseName(folder.project)}. To use this folder alone, first close that project in its Settings.`
             : `${found}. Folders inside it are read too. No document is changed.`}
         </p>
         <Button

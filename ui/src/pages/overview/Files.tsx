@@ -47,7 +47,7 @@ export function Files({ files }: { files: File[] }): JSX.Element | null {
                 <li key={file} class="file-row">
                   <div>
                     <FileName file={file} />
-                    {[why ?? [], caveats ?? []].flat().map((note) => (
+                    {[role === "issued" ? [] : (why ?? []), caveats ?? []].flat().map((note) => (
                       <p key={note} class="muted">
                         {sentence(note)}
                       </p>

@@ -39,7 +39,7 @@ function settling({ open_questions: questions, unaccepted }: Schema["Summary"]):
 
 /** The loop, with what each of its steps needs now. */
 export function NextSteps({ summary }: { summary: Schema["Summary"] }): JSX.Element {
-  const { stale, wrong } = summary.tally;
+  const { stale } = summary.tally;
   const waiting = useInbox().data?.items.find(
     (item) => item.kind === "release" && item.project.id === route.value.project,
   );
@@ -47,7 +47,7 @@ export function NextSteps({ summary }: { summary: Schema["Summary"] }): JSX.Elem
     settling(summary),
     {
       title: "Check the sources",
-      state: stale > 0 ? `${count(stale, "figure")} out of date` : "No figure waits to be updated",
+      state: stale > 0 ? `${count(stale, "figure")} out of date` : "No figure is out of date",
       done: stale === 0,
       button: "See what changes",
       to: { page: "changes" },
@@ -61,8 +61,8 @@ export function NextSteps({ summary }: { summary: Schema["Summary"] }): JSX.Elem
     },
     {
       title: "Tie out",
-      state: wrong > 0 ? `${count(wrong, "figure")} to look into` : "Totals, claims and gaps",
-      done: false,
+      state: summary.faults > 0 ? `${count(summary.faults, "finding")} to look into` : "Nothing wrong was found",
+      done: summary.faults === 0,
       button: "Run the checks",
       to: { page: "check" },
     },

@@ -1,16 +1,18 @@
 import "./overview.css";
-import { FileQuestion, Link2 } from "lucide-preact";
+import { CalendarArrowUp, FileQuestion, Link2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { call } from "../../api/client";
 import { useAction, useQuery } from "../../api/query";
 import { useProject } from "../../app/projects";
 import { count } from "../../app/words";
-import { Button } from "../../components/Button";
+import { Button, Link } from "../../components/Button";
 import { RevealButton } from "../../components/FileName";
 import { Empty, Notice, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
 import { toast } from "../../components/Toast";
+import { FindingControls } from "../../documents/FindingControls";
 import { Findings, Problems } from "../../documents/Findings";
+import { offerRoll } from "../changes/RollDialog";
 import { Files } from "./Files";
 import { NextSteps, SampleGuide } from "./NextSteps";
 import { Tiles } from "./Tally";
@@ -39,6 +41,13 @@ export function OverviewPage(): JSX.Element {
   return (
     <Page title={project?.name ?? "Overview"} lead={project?.path} actions={actions}>
       <ErrorNote error={linking.error} />
+      {overview.error?.code === "no_project" && (
+        <p>
+          <Link kind="primary" to={{ project: "", page: "open" }}>
+            Find the folder
+          </Link>
+        </p>
+      )}
       <Loaded query={overview}>
         {(summary) => (
           <>
@@ -46,6 +55,19 @@ export function OverviewPage(): JSX.Element {
             {summary.unsaved && (
               <Notice tone="amber" title="Some links are not saved yet">
                 Choose Find links before the workbook changes again, so that tieout can follow them.
+              </Notice>
+            )}
+            {summary.next_period && (
+              <Notice
+                tone="blue"
+                title={`The workbook has ${summary.next_period}`}
+                actions={
+                  <Button icon={CalendarArrowUp} onClick={offerRoll}>
+                    Roll forward
+                  </Button>
+                }
+              >
+                Rolling forward prepares that period’s documents from these.
               </Notice>
             )}
             {summary.tally.figures === 0 ? (
@@ -59,7 +81,7 @@ export function OverviewPage(): JSX.Element {
               </>
             )}
             {project?.sample && <SampleGuide />}
-            <Findings findings={summary.findings} />
+            <Findings findings={summary.findings} controls={(finding) => <FindingControls finding={finding} />} />
             <Files files={summary.files} />
           </>
         )}

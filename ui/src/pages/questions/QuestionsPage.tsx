@@ -25,11 +25,6 @@ window.addEventListener("beforeunload", (event) => {
 });
 
 export function QuestionsPage(): JSX.Element {
-  const next = (
-    <Link kind="primary" to={{ page: "changes" }}>
-      Check the sources
-    </Link>
-  );
   return (
     <Page title="Questions" lead="Where tieout is not sure which cell a figure comes from, it asks." wide>
       <Loaded query={useQuery("questions", {})}>
@@ -37,13 +32,29 @@ export function QuestionsPage(): JSX.Element {
           questions.length > 0 ? (
             <Workbench all={questions} />
           ) : (
-            <Empty icon={CheckCheck} title="No question is open" actions={next}>
+            <Empty icon={CheckCheck} title="No question is open" actions={<NextStep />}>
               Every figure is linked, calculated, or has no source in the workbooks.
             </Empty>
           )
         }
       </Loaded>
     </Page>
+  );
+}
+
+function NextStep(): JSX.Element {
+  const unaccepted = useQuery("overview", {}).data?.unaccepted ?? 0;
+  return (
+    <>
+      {unaccepted > 0 && (
+        <Link kind="primary" to={{ page: "figures", query: { standing: "unaccepted" } }}>
+          Look at {count(unaccepted, "calculation")}
+        </Link>
+      )}
+      <Link kind={unaccepted > 0 ? "plain" : "primary"} to={{ page: "changes" }}>
+        Check the sources
+      </Link>
+    </>
   );
 }
 

@@ -11,9 +11,11 @@ import { theme } from "../../app/theme";
 import { capital, sentence } from "../../app/words";
 import { Button } from "../../components/Button";
 import { Segmented } from "../../components/Fields";
+import { RevealButton } from "../../components/FileName";
 import { Badge, Card, Facts, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
 import { KeysSection } from "../keys/KeysSection";
+import { CloseProject } from "./CloseProject";
 import { ProjectSettings } from "./ProjectSettings";
 
 export function SettingsPage(): JSX.Element {
@@ -22,7 +24,10 @@ export function SettingsPage(): JSX.Element {
   return (
     <Page title="Settings">
       {project && (
-        <Card title={`This project: ${project.name}`}>
+        <Card
+          title={`This project: ${project.name}`}
+          actions={settings.error && <RevealButton file="tieout.toml" words />}
+        >
           <Loaded query={settings}>{(saved) => <ProjectSettings saved={saved} />}</Loaded>
         </Card>
       )}
@@ -41,6 +46,7 @@ export function SettingsPage(): JSX.Element {
           ]}
         />
       </Card>
+      {project && <CloseProject name={project.name} />}
       <About />
     </Page>
   );
