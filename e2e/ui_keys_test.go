@@ -272,11 +272,7 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	shown, _, _ := p.run("owner", "show")
 	wantText(t, shown, "passkey Windows Hello", "tieout serve")
 
-	// Being signed in is no longer enough to take a document out of the checks, or the project out of the guard.
-	u.press("Close the project")
-	u.sees("Sign with your key")
-	u.press("Cancel")
-	u.until("every dialog to close", `!document.querySelector("dialog")`)
+	// Being signed in is no longer enough to take a document out of the checks.
 	u.fill("Ignore", "old")
 	u.press("Save settings")
 	u.press("Use the passkey")
@@ -326,6 +322,12 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	if got := p.keys("show").Fingerprint; got != fingerprint {
 		t.Errorf("the fingerprint went from %s to %s", fingerprint, got)
 	}
+
+	keyed{p, fingerprint, p.outside("passphrase", ownersPassphrase)}.signs("reject", release)
+	u.press("Close the project")
+	u.sees("Sign with your key")
+	u.press("Cancel")
+	u.until("every dialog to close", `!document.querySelector("dialog")`)
 
 	p.write("../state #1/owner/keys.json", []byte("{}"))
 	u.do(chromedp.Reload())

@@ -46,11 +46,9 @@ export function CellChooser({ choose }: { choose: (cell: string) => void }): JSX
                     {cells.map((cell) => (
                       <li key={cellId(cell)}>
                         <button type="button" onClick={() => choose(cellId(cell))}>
-                          <span class="grow">
-                            {cell.label}
-                            <span class="place">
-                              <FileName file={cell.file} /> {cellName(cell)}
-                            </span>
+                          <span>{cell.label}</span>
+                          <span class="place grow">
+                            <FileName file={cell.file} /> {cellName(cell)}
                           </span>
                           <b>{cell.text}</b>
                         </button>
