@@ -36,7 +36,7 @@ func TestThePagesLeadToTheNextStep(t *testing.T) {
 	u.press("Open sites, Q3 2026")
 	u.sees("Results!C5")
 	u.press("Approve")
-	u.sees("Done:")
+	u.sees("Unlink")
 	u.press("Close")
 
 	// No cell has changed, and the typing slip can still be corrected.

@@ -497,6 +497,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/close_project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Stop treating the folder as a project. No document is touched, and its links and history return when it is linked again. */
+        post: operations["close_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/comment_on_page": {
         parameters: {
             query?: never;
@@ -3937,8 +3954,10 @@ export interface components {
             state: string;
         };
         Summary: {
+            faults: number;
             files: components["schemas"]["FileSummary"][];
             findings: components["schemas"]["RefreshFinding"][];
+            next_period?: string;
             open_questions: number;
             problems: components["schemas"]["FileProblem"][];
             tally: components["schemas"]["Tally"];
@@ -5062,6 +5081,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Checked"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    close_project: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["None"];
                 };
             };
             default: components["responses"]["failure"];
