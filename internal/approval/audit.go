@@ -61,23 +61,38 @@ type History struct {
 	Witness Witness
 }
 
-// Audit reads a project's history. It checks that each decision follows the one
+// Stored is a project's rows as they were at one moment, before anything is believed of them.
+type Stored struct {
+	project   string
+	ledger    []store.Entry
+	proposals []store.Proposal
+}
+
+// Read takes what an audit needs, so that the transaction can end before the audit begins.
+func Read(tx store.Tx, project string) (Stored, error) {
+	ledger, errLedger := tx.Ledger(project)
+	proposals, errProposals := tx.Proposals(project)
+	return Stored{project, ledger, proposals}, errors.Join(errLedger, errProposals)
+}
+
+// Audit reads a project's history and audits it at once.
+func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (History, error) {
+	stored, err := Read(tx, project)
+	return stored.Audit(ring, seen), err
+}
+
+// Audit works out a project's history. It checks that each decision follows the one
 // before, is about a stored proposal, and was made by someone who may decide;
 // and that no proposal took effect without one.
-func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (History, error) {
-	h := History{Witness: Witness{Project: project, Owner: ring.Fingerprint()}}
-	rows, errLedger := tx.Ledger(project)
-	proposals, errProposals := tx.Proposals(project)
-	if err := errors.Join(errLedger, errProposals); err != nil {
-		return h, err
-	}
+func (s Stored) Audit(ring *keyring.Ring, seen Witness) History {
+	h := History{Witness: Witness{Project: s.project, Owner: ring.Fingerprint()}}
 	sound := map[string]Proposal{}
-	for _, row := range proposals {
+	for _, row := range s.proposals {
 		if p, err := decode(row); err == nil {
 			sound[p.ID] = p
 		}
 	}
-	h.Entries = readEntries(rows, project, ring)
+	h.Entries = readEntries(s.ledger, s.project, ring)
 	var reviewed []string
 	verdicts := map[string]Verdict{}
 	for i := range h.Entries {
@@ -93,7 +108,7 @@ func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (Histo
 		verdicts[e.Proposal] = e.Statement.Predicate.Verdict
 		h.Witness.Sequence, h.Witness.Hash = e.Seq, e.Hash
 	}
-	for _, row := range slices.Backward(proposals) {
+	for _, row := range slices.Backward(s.proposals) {
 		tookEffect := slices.Contains([]State{Applied, Publishing, Published, Interrupted, Restored}, State(row.State))
 		switch _, isSound := sound[row.ID]; {
 		case !isSound:
@@ -106,7 +121,7 @@ func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (Histo
 	}
 	h.Faults = append(h.Faults, h.against(seen, ring)...)
 	h.Faults = slices.DeleteFunc(h.Faults, func(f Fault) bool { return slices.Contains(reviewed, f.ID) })
-	return h, nil
+	return h
 }
 
 func (h History) against(seen Witness, ring *keyring.Ring) []Fault {
@@ -137,8 +152,11 @@ func readEntries(rows []store.Entry, project string, ring *keyring.Ring) []Entry
 	previous := ""
 	for i, row := range rows {
 		e := Entry{Entry: row}
-		switch err := json.Unmarshal(row.Statement, &e.Statement); {
-		case err != nil || len(e.Statement.Subject) == 0 || blob.Hash(row.Statement) != row.Hash || e.Statement.Subject[0].Name != row.Proposal:
+		hash := blob.Hash(row.Statement)
+		var err error
+		e.Statement, err = decodeOnce(&statements, row.Statement, hash, func(s *Statement) *json.RawMessage { return &s.Predicate.Record })
+		switch {
+		case err != nil || len(e.Statement.Subject) == 0 || hash != row.Hash || e.Statement.Subject[0].Name != row.Proposal:
 			e.Doubt = "does not match its hash"
 		case e.Statement.Predicate.Sequence != row.Seq || e.Statement.Predicate.Previous != previous || e.Statement.Predicate.Project != project:
 			e.Doubt = "does not follow the one before it"
@@ -174,7 +192,7 @@ func (e Entry) authorityDoubt(ring *keyring.Ring) string {
 		}
 		return ""
 	}
-	if key, known := ring.Key(d.Key); !known || key.Verify(e.Envelope()) != nil {
+	if key, known := ring.Key(d.Key); !known || !e.isSignedBy(key) {
 		return "is not signed by the owner"
 	}
 	if !ring.Stands(d.Key, e.Hash) {

@@ -107,7 +107,7 @@ func Get(tx store.Tx, project, id string) (Proposal, error) {
 }
 
 // List returns a project's proposals in the given states, or all of them, newest first.
-// One that no longer matches its digest is left out, and is a fault in [Audit].
+// One that no longer matches its digest is left out, and is a fault in [Stored.Audit].
 func List(tx store.Tx, project string, states ...State) ([]Proposal, error) {
 	names := make([]string, len(states))
 	for i, state := range states {
@@ -134,7 +134,10 @@ func Move(tx store.Tx, p *Proposal, to State, note string) error {
 
 func decode(row store.Proposal) (Proposal, error) {
 	p := Proposal{ID: row.ID, Digest: row.Digest, State: State(row.State), Note: row.Note}
-	if blob.Hash(row.Body) != row.Digest || json.Unmarshal(row.Body, &p.Content) != nil || p.Project != row.Project ||
+	hash := blob.Hash(row.Body)
+	var err error
+	p.Content, err = decodeOnce(&contents, row.Body, hash, func(c *Content) *json.RawMessage { return &c.Body })
+	if hash != row.Digest || err != nil || p.Project != row.Project ||
 		len(row.Digest) < idDigits || !strings.HasSuffix(row.ID, row.Digest[:idDigits]) {
 		return Proposal{}, problem.New("state_altered", "the stored proposal %s no longer matches its digest", row.ID).
 			WithHint("see what is wrong with: tieout log")

@@ -34,13 +34,13 @@ func (s *Session) witnessFile(p project.Project) string {
 	return p.Path(".tieout/history-" + blob.Hash([]byte(host + "\x00" + home))[:digits])
 }
 
-func (s *Session) audit(tx store.Tx, p project.Project, ring *keyring.Ring) (approval.History, error) {
-	var seen approval.Witness
+func (s *Session) witnessed(p project.Project) (seen approval.Witness) {
 	if data, err := disk.Read(s.witnessFile(p)); err == nil {
 		_ = json.Unmarshal(data, &seen) // a note that cannot be read is no witness
 	}
-	return approval.Audit(tx, p.ID, ring, seen)
+	return seen
 }
+
 
 // witness notes the end of a project's history in its folder. A note that is
 // behind is no fault, so failing to write one is none either.
@@ -54,15 +54,21 @@ func (s *Session) witness(tx store.Tx, p project.Project, ring *keyring.Ring) {
 	}
 }
 
-// history audits a project under the owner's keys, with no decision landing meanwhile.
+// history audits a project under the owner's keys. Only the reading holds up other writers.
 func (s *Session) history(ctx context.Context, st *store.Store, p project.Project) (h approval.History, ring *keyring.Ring, err error) {
+	var stored approval.Stored
+	var seen approval.Witness
 	err = st.Update(ctx, func(tx store.Tx) (err error) {
 		if ring, err = s.ring(tx); err == nil {
-			h, err = s.audit(tx, p, ring)
+			seen = s.witnessed(p)
+			stored, err = approval.Read(tx, p.ID)
 		}
 		return err
 	})
-	return h, ring, err
+	if err != nil {
+		return h, ring, err
+	}
+	return stored.Audit(ring, seen), ring, nil
 }
 
 func (w *workspace) history(ctx context.Context) (approval.History, *keyring.Ring, error) {

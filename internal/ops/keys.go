@@ -235,7 +235,7 @@ func (k *keeper) histories() (map[project.Project]approval.History, error) {
 	histories := map[project.Project]approval.History{}
 	for _, row := range rows {
 		p := project.Project{ID: row.ID, Root: row.Path}
-		if histories[p], err = k.audit(k.store.Tx, p, k.keys); err != nil {
+		if histories[p], err = approval.Audit(k.store.Tx, p.ID, k.keys, k.witnessed(p)); err != nil {
 			break
 		}
 	}
