@@ -6,14 +6,17 @@
 package blob
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
@@ -38,6 +41,17 @@ func HashFile(path string) (string, error) {
 // IsHash reports whether s has the form of a [Hash].
 func IsHash(s string) bool {
 	return len(s) == 2*sha256.Size && strings.Trim(s, "0123456789abcdef") == ""
+}
+
+// HashesIn yields each string in some JSON that has the form of a [Hash].
+func HashesIn(encoded []byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for piece := range bytes.SplitSeq(encoded, []byte(`"`)) {
+			if len(piece) == 2*sha256.Size && IsHash(string(piece)) && !yield(string(piece)) {
+				return
+			}
+		}
+	}
 }
 
 // Store is a folder of blobs. Any number of goroutines and processes may use
@@ -151,28 +165,45 @@ func (s *Store) Remove(hash string) error {
 // Verify reads every blob. It returns how many there are, and in order the
 // hashes of those that are altered or cannot be read. Other files are ignored.
 func (s *Store) Verify() (count int, damaged []string, err error) {
+	err = s.each(func(hash string) error {
+		if count++; s.Check(hash) != nil {
+			damaged = append(damaged, hash)
+		}
+		return nil
+	})
+	return count, damaged, err
+}
+
+// RemoveIf removes the blobs that unneeded picks, given when each was stored.
+// The caller must see to it that none is being stored meanwhile.
+func (s *Store) RemoveIf(unneeded func(hash string, stored time.Time) bool) error {
+	return s.each(func(hash string) error {
+		info, err := os.Stat(s.path(hash))
+		if err != nil || !unneeded(hash, info.ModTime()) {
+			return err
+		}
+		return s.Remove(hash)
+	})
+}
+
+func (s *Store) each(visit func(hash string) error) error {
 	folders, err := os.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return 0, nil, err
+		return err
 	}
 	for _, folder := range folders {
 		if !folder.IsDir() || len(folder.Name()) != 2 {
 			continue
 		}
 		files, err := os.ReadDir(filepath.Join(s.dir, folder.Name()))
-		if err != nil {
-			return 0, nil, err
-		}
 		for _, file := range files {
-			hash := folder.Name() + file.Name()
-			if !IsHash(hash) {
-				continue
+			if hash := folder.Name() + file.Name(); err == nil && IsHash(hash) {
+				err = visit(hash)
 			}
-			count++
-			if s.Check(hash) != nil {
-				damaged = append(damaged, hash)
-			}
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return count, damaged, nil
+	return nil
 }

@@ -286,7 +286,7 @@ reached, and writes only what you approve.`,
 	group("Guard", a.rules(), a.beforeImages(), a.hook())
 	group("Check an agent's work", a.evidence(), a.score())
 	group("Look", a.figures(), a.why(), a.whereUsed(), a.whatIf(), a.text(), a.cells(), a.layout())
-	group("About tieout", a.doctor(), a.version())
+	group("About tieout", a.doctor(), a.storage(), a.version())
 	root.SetHelpCommandGroupID("About tieout")
 	root.SetCompletionCommandGroupID("About tieout")
 	root.Version = ops.VersionNumber

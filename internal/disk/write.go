@@ -15,7 +15,7 @@ import (
 // all of data, and once Write returns nil that survives a power cut.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	folder := filepath.Dir(path)
-	sweep(folder)
+	RemoveOld(folder, scratchPrefix+writeTag, time.Hour) // what a killed Write left, once it cannot belong to one at work
 	temporary := filepath.Join(folder, ScratchName(writeTag+rand.Text()))
 	f, err := createNew(temporary, perm)
 	if err != nil {
@@ -35,15 +35,14 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // displaced document and are never swept.
 const writeTag = "write-"
 
-// sweep removes what a killed Write left in folder, once it is too old to
-// belong to one that is still at work.
-func sweep(folder string) {
+// RemoveOld removes the files in a folder whose names have a prefix, and that were last written longer ago than age.
+func RemoveOld(folder, prefix string, age time.Duration) {
 	entries, _ := os.ReadDir(folder) // litter is no reason to fail a write
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), scratchPrefix+writeTag) {
+		if !strings.HasPrefix(entry.Name(), prefix) {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
 			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // ownerCommands decide something, or change how the agent is watched. Each takes in the commands below it.
 const ownerCommands = `approve, reject, restore, answer, tie, accept, unlink, ignore, reset, held update, held keep, held unlink, dismiss, mark, source replace,
-	links import, recipe add, recipe withdraw, log review, watch end, owner, relay, setup, serve, desk, hook,
+	links import, recipe add, recipe withdraw, log review, watch end, storage prune, owner, relay, setup, serve, desk, hook,
 	rules protect, rules unprotect, rules bulk-removal, before-images diff, before-images restore, before-images seen,
 	room add, room confirm, room remove, room remember, room reword, room retire, room authorise, room withdraw, made approve, made dismiss,
 	board accept, board reject, board link, board unlink, board confirm, board run, board import, board migrate, board init`

@@ -137,7 +137,7 @@ func (w *workspace) version(image tripwire.BeforeImage, after bool) ([]byte, err
 	if absent {
 		return nil, nil
 	}
-	// What was put back is among the backups of releases too, which are never removed.
+	// What was put back is among the backups of releases too, where it stays for as long as its line in the journal.
 	for _, blobs := range []*blob.Store{w.journal().Images, blob.Open(filepath.Join(w.guardFolder(), "..", "blobs"))} {
 		if data, err := blobs.Get(hash); err == nil {
 			return data, nil

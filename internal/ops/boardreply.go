@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/board"
 	"github.com/tieout/tieout/internal/checkout"
 	"github.com/tieout/tieout/internal/problem"
@@ -77,6 +79,7 @@ func noteBoardUsed(_ context.Context, c *hookCall) error {
 	if err := os.MkdirAll(filepath.Dir(c.boardsFile()), 0o700); err != nil {
 		return err
 	}
+	disk.RemoveOld(filepath.Dir(c.boardsFile()), "", evidence.Retention) // a host may never say that a conversation has ended
 	return os.WriteFile(c.boardsFile(), append(named, folder+"\x00"...), 0o600)
 }
 

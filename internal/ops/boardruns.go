@@ -214,6 +214,9 @@ func (b *boardSpace) storeRun(ctx context.Context, d *runDraft, t trackedFiles) 
 	})
 	if err == nil {
 		b.remember(standingCache, "", standing)
+		if n := len(standing.Runs); n > keptRuns && n%thinEvery == 0 {
+			_ = b.thin(ctx, standing, keptRuns) // the run is stored, and a later import tries again
+		}
 	}
 	return ImportedRun{d.ID, d.Tests, d.Counts, d.Warnings}, err
 }

@@ -46,6 +46,7 @@ func deciding(verdict approval.Verdict, carryOut func(*workspace, context.Contex
 			return out, err
 		}
 		out, err = carryOut(w, ctx, p, request)
+		w.grown = err == nil
 		// Noting the end of a history that is in doubt would wipe out the evidence.
 		if len(before.Faults) == 0 || p.Kind == historyKind && w.isSound(ctx) {
 			w.session.witness(w.store.Tx, w.Project, request.Ring)

@@ -155,12 +155,13 @@ func (s *Session) checkState(ctx context.Context, note func(name, detail string,
 	}
 }
 
-// checkProject verifies a project's links and ledger, and that every release can still be restored.
+// checkProject verifies a project's links and ledger, and that every release that keeps its files can still be restored.
 func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.Project) (string, error) {
 	if err := s.recoverIn(ctx, st, p); err != nil {
 		return "", err
 	}
-	if _, err := (&workspace{Project: p, store: st}).readBook(); err != nil {
+	w := &workspace{Project: p, store: st}
+	if _, err := w.readBook(); err != nil {
 		return "", err
 	}
 	history, _, err := s.history(ctx, st, p)
@@ -174,9 +175,16 @@ func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.P
 	if err != nil {
 		return "", err
 	}
+	kept, err := w.keeping(history)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(st.Folder(p.ID)); errors.Is(err, os.ErrNotExist) && !p.Present() {
+		return "the folder is no longer there, and its backups have been removed", nil
+	}
 	sound := map[string]bool{"": true}
 	for _, proposal := range proposals {
-		if proposal.Kind != releaseKind {
+		if proposal.Kind != releaseKind || kept.letGo[proposal.ID] {
 			continue
 		}
 		body, err := bodyOf[releaseBody](proposal)

@@ -15,7 +15,7 @@ func matterKinds() []matterKind {
 		rulesMatter(),
 		memoryMatter(), sourceMatter(), instructionsMatter(), madeMatter(),
 		signoffMatter(), testLinksMatter(), boardImportMatter(),
-		cardMatter(),
+		cardMatter(), pruneMatter(),
 	}
 }
 

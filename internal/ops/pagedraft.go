@@ -131,6 +131,9 @@ func (w *workspace) followSaves(p *openPage) error {
 	var waiting []stagedPage
 	for _, save := range p.Saves {
 		release, err := approval.Get(w.store.Tx, w.ID, save.Release)
+		if problem.Code(err) == "not_found" {
+			continue // it was superseded long ago
+		}
 		if err != nil {
 			return err
 		}

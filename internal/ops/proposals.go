@@ -237,6 +237,7 @@ func (w *workspace) proposeRelease(tx store.Tx, summary string, body releaseBody
 			readFirst = append(readFirst, f.ID)
 		}
 	}
+	w.grown = true
 	p, err := w.propose(tx, releaseKind, summary, body, readFirst)
 	if err != nil {
 		return nil, err

@@ -289,10 +289,10 @@ var Restore = declare("restore", Owner, "Stage a release that gives a published 
 		} else if p.State != approval.Published {
 			return out, notPublished(p)
 		} else if body.Records, err = w.reverseRecords(published.Records); err != nil {
-			return out, err
+			return out, w.explainGone(ctx, p.ID, err)
 		}
 		if err := body.explain(w.publisher().Check(body.Plan)); err != nil {
-			return out, err
+			return out, w.explainGone(ctx, p.ID, err)
 		}
 		err = w.store.Update(ctx, func(tx store.Tx) (err error) {
 			out.Release, err = w.proposeRelease(tx, summary, body)

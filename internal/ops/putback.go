@@ -160,6 +160,11 @@ func (s *sweep) undo(ctx context.Context, forbidden []*ownChange) error {
 	if err != nil {
 		return err
 	}
+	unlock, err := release.Lock(ctx, w.blobsLock())
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	putBack := func(c *ownChange) bool {
 		switch err := s.putBack(c, w.publisher()); {
 		case err == nil:

@@ -99,7 +99,7 @@ var ExportRecord = declare("export_record", Owner, "Write a release's record to 
 			data, err = w.embed(out.Record.Files, in.Embed, data)
 		}
 		if err != nil {
-			return out, err
+			return out, w.explainGone(ctx, in.ID, err)
 		}
 		if in.Embed != "" && !strings.EqualFold(filepath.Ext(in.Out), filepath.Ext(in.Embed)) {
 			return out, problem.New("bad_name", "%s is not the same kind of file as %s", in.Out, in.Embed).WithHint("end the name with %s", filepath.Ext(in.Embed))

@@ -44,7 +44,7 @@ func Table() []Operation {
 		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardLink, BoardUnlink, BoardConfirm,
 		BoardEvidence, BoardChange, BoardReview, BoardReviewInChat, BoardCheck, BoardExport, BoardInit, BoardMigrate,
 		Evidence, ReplyEvidence, Score,
-		MakeSample, ReviseSample, Doctor, Version,
+		MakeSample, ReviseSample, Storage, Prune, Doctor, Version,
 	}
 }
 

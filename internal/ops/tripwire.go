@@ -193,13 +193,18 @@ func (s *sweep) followReleases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	givenUp, err := w.givenUp(h)
+	if err != nil {
+		return err
+	}
 	last := 0
 	for _, entry := range h.Entries {
 		decision := entry.Statement.Predicate
 		if last = entry.Seq; s.baseline.Fresh || last <= s.baseline.Ledger || entry.Doubt != "" || decision.Kind != releaseKind || decision.Verdict != approval.Approve {
 			continue
 		}
-		if err := s.follow(w, entry.Proposal); err != nil {
+		// A release that was pruned is never the last of its files, so a later one says what they hold.
+		if err := s.follow(w, entry.Proposal); err != nil && !givenUp[entry.Proposal] {
 			return err
 		}
 	}

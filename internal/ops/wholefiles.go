@@ -91,6 +91,10 @@ func (w *workspace) giveModes(body releaseBody) {
 
 // addDifferences shows what a release does to each file, unless its changes say that.
 func (w *workspace) addDifferences(ctx context.Context, p approval.Proposal, r *Release) error {
+	if gone := w.goneFrom(ctx, p); gone != nil {
+		r.Sections = []Section{{"Not kept", gone.Error(), Prose}}
+		return nil
+	}
 	if r.Purpose == Creating {
 		return w.addCreation(ctx, p, r)
 	}

@@ -32,7 +32,9 @@ type workspace struct {
 	deciding []ties.Ruling
 	// staged, if set, has the blobs to read in place of some files; "" removes one.
 	staged map[string]string
-	unlock func()
+	// grown says that a release was staged or something decided, and pruning that backups are being given up.
+	grown, pruning bool
+	unlock         func()
 }
 
 // open opens the session's project.
@@ -98,6 +100,7 @@ func (s *Session) openStore(ctx context.Context) (*store.Store, error) {
 
 func (w *workspace) close() {
 	if w.unlock != nil {
+		w.tidyIfDue()
 		w.unlock()
 	}
 	if w.store != nil {

@@ -1,6 +1,6 @@
 package store
 
-// TestRun is a stored run of a requirements board. Runs are only ever added.
+// TestRun is a stored run of a requirements board. A run never changes.
 type TestRun struct {
 	ID, ImportedAt string
 	Body, Results  []byte
@@ -9,6 +9,22 @@ type TestRun struct {
 // AddTestRun stores a run, unless the project has one of that id.
 func (t Tx) AddTestRun(project string, r TestRun) error {
 	return t.exec("INSERT OR IGNORE INTO test_runs (project, id, imported_at, body, results) VALUES (?, ?, ?, ?, ?)", project, r.ID, r.ImportedAt, r.Body, r.Results)
+}
+
+// RemoveTestRuns removes runs, and the sets of files that no other run tested.
+func (t Tx) RemoveTestRuns(project string, ids []string, tested func(digest string) bool) error {
+	for _, id := range ids {
+		if err := t.exec("DELETE FROM test_runs WHERE project = ? AND id = ?", project, id); err != nil {
+			return err
+		}
+	}
+	digests, err := Column[string](t.q, "SELECT digest FROM file_sets WHERE project = ?", project)
+	for _, digest := range digests {
+		if err == nil && !tested(digest) {
+			err = t.exec("DELETE FROM file_sets WHERE project = ? AND digest = ?", project, digest)
+		}
+	}
+	return err
 }
 
 // TestRuns returns the bodies of a project's runs, oldest first.

@@ -99,6 +99,16 @@ func (t Tx) SetState(id, state, note string) error {
 	return t.exec("UPDATE proposals SET state = ?, note = ? WHERE id = ?", state, note, id)
 }
 
+// RemoveProposals removes proposals. It fails on one that a decision names.
+func (t Tx) RemoveProposals(ids []string) error {
+	for _, id := range ids {
+		if err := t.exec("DELETE FROM proposals WHERE id = ?", id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Entry is one decision in a project's ledger. Seq counts from 1.
 type Entry struct {
 	Seq            int
