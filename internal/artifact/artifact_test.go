@@ -38,6 +38,25 @@ func titles(c Capture) string {
 	return strings.Join(all, ", ")
 }
 
+func TestAnEditedLinkIsNotUndoneByItsOldAddress(t *testing.T) {
+	s, _ := newStore(t, nil)
+	mention := func(address string) Saved {
+		t.Helper()
+		saved, err := s.Save(Origin{Profile: "ada", Source: FromChat, Session: "one"}, linkDraft(address, "Plan"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return saved
+	}
+	first := mention("https://example.com/old")
+	if _, err := s.Edit(first.ID, "human:u1", "", "", []byte("https://example.com/new")); err != nil {
+		t.Fatal(err)
+	}
+	if old, edited := mention("https://example.com/old"), mention("https://example.com/new"); old.ID == first.ID || edited.ID != first.ID || !edited.Deduped {
+		t.Errorf("after editing %s, the old address gave %+v and the new %+v", first.ID, old, edited)
+	}
+}
+
 func TestRequestsAreChecked(t *testing.T) {
 	s, home := newStore(t, map[string]string{"a.png": "x", ".env.local": "x", "config.yaml.bak-1": "x", ".ssh/notes.txt": "x", "renamed.txt": "SQLite format 3\x00"})
 	outside := filepath.Join(t.TempDir(), "b.png")
@@ -53,6 +72,7 @@ func TestRequestsAreChecked(t *testing.T) {
 		{Kind: "image", Content: "x", Filename: "a.png"}:             "artifact_incomplete",
 		{Kind: "file", Path: in(".env.local")}:                       "artifact_path_sensitive",
 		{Kind: "file", Path: in("config.yaml.bak-1")}:                "artifact_path_sensitive",
+		{Kind: "file", Path: in("ada.before.yaml")}:                  "artifact_path_sensitive", // a migration's copy of config.yaml
 		{Kind: "file", Path: in(".ssh/notes.txt")}:                   "artifact_path_sensitive",
 		{Kind: "file", Path: in("renamed.txt")}:                      "artifact_path_sensitive",
 		{Kind: "file", Path: in("deskrpg/artifacts/blobs/a.txt")}:    "artifact_path_sensitive",

@@ -134,6 +134,10 @@ func (s *Store) save(d Draft, by string, target func(*sql.Tx) (Summary, error)) 
 			a.ID, saved.Version, name, mimeOf(name), len(d.Data), hash, filepath.Join(folder, name), orNull(d.Path), by, d.Via, orNull(d.Note), now)
 		_, errHead := tx.Exec("UPDATE artifacts SET current_version = ?, updated_at = ?, summary = coalesce(?, summary) WHERE id = ?",
 			saved.Version, now, orNull(d.Summary), a.ID)
+		if a.Kind == linkKind && errHead == nil {
+			// Or the old address, mentioned again, would undo the change.
+			_, errHead = tx.Exec("UPDATE artifacts SET title_norm = ? WHERE id = ?", d.identity(), a.ID)
+		}
 		if s.MaxVersions > 0 {
 			pruned, err = store.Column[string](tx, "UPDATE artifact_versions SET pruned_at = ? WHERE artifact_id = ? AND version <= ? AND pruned_at IS NULL RETURNING stored_path",
 				now, a.ID, saved.Version-s.MaxVersions)

@@ -15,7 +15,7 @@ var (
 	secretFolders = strings.Fields("mcp-tokens pairing .ssh .gnupg .aws")
 	secretFiles   = strings.Fields(`.env* *.env auth.json* auth.lock config.yaml* .anthropic_oauth.json *credentials* *_token.json *client_secret* google_oauth*.json
 		webhook_subscriptions.json bws_cache* .netrc .npmrc .pypirc .pgpass id_rsa* id_ecdsa* id_ed25519* *.pem *.key *.p12 *.pfx
-		*.db *.db-* *.sqlite *.sqlite-* *.sqlite3 *.sqlite3-* memory_deleted.jsonl`)
+		*.db *.db-* *.sqlite *.sqlite-* *.sqlite3 *.sqlite3-* memory_deleted.jsonl *.before.yaml *.after.yaml`)
 	projectFiles = strings.Fields(`package.json package-lock.json tsconfig*.json jsconfig.json composer.json deno.json biome.json .* requirements*.txt cmakelists.txt`)
 )
 
