@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -43,7 +44,7 @@ func TestDeskKanban(t *testing.T) {
 		name string
 		run  func(*deskBoard)
 	}{
-		{"boards", kanbanBoards}, {"cards", kanbanCards}, {"statuses", kanbanStatuses}, {"actions", kanbanActions}, {"planning", kanbanPlanning},
+		{"boards", kanbanBoards}, {"cards", kanbanCards}, {"statuses", kanbanStatuses}, {"actions", kanbanActions}, {"reader", kanbanBesideAReader}, {"planning", kanbanPlanning},
 		{"links", kanbanLinks}, {"attachments", kanbanAttachments}, {"swarm", kanbanSwarm}, {"orchestration", kanbanOrchestration},
 		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff}, {"run-ends", feedOfRunsThatEnd}, {"channel", feedOfAChannelsBoards},
 		{"artifacts", artifactRoutes}, {"capture", artifactCapture}, {"proposals", cardProposals},
@@ -226,6 +227,24 @@ func kanbanActions(b *deskBoard) {
 	b.k("GET /runs?limit=1", nil).has("runs.0.outcome", "completed", "truncated", "true")
 	b.k("GET /runs?from=1&to=2", nil).has("runs", "[]", "window", `{"from":1,"to":2}`)
 	b.k("GET /runs?from=3&to=2", nil).refused(400, "invalid_query")
+}
+
+// A reader holds back the part of a checkpoint that would lengthen the file, which Hermes 0.19 takes for damage.
+func kanbanBesideAReader(b *deskBoard) {
+	id := b.add("Long", "body", strings.Repeat("a", 40_000))
+	db, err := sql.Open("sqlite", b.path("default", "kanban", "boards", b.slug, "kanban.db"))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	defer db.Close()
+	reading, err := db.Query("SELECT id FROM tasks")
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	defer reading.Close()
+	for _, letter := range "bcdefghijklm" {
+		b.k("PATCH /tasks/"+id, wireBody{"body": strings.Repeat(string(letter), 40_000)}).is(200)
+	}
 }
 
 func kanbanPlanning(b *deskBoard) {
