@@ -54,6 +54,8 @@ const (
 	maxFigures = 5000
 	// A paragraph with more is a dump of numbers, and reading it as prose is slow.
 	mostInParagraph = 150
+	// So is a table with more under the very same headings: each would be weighed against all the others.
+	mostNamesakes = 200
 )
 
 // Text is something that an agent wrote, with its figures found.
@@ -115,11 +117,31 @@ func (t *Text) CountFigures() int {
 	return len(slices.DeleteFunc(slices.Clone(t.minor), func(minor bool) bool { return minor }))
 }
 
+// checkable returns how many of the figures, from the first, are within the limits.
+func (t *Text) checkable() int {
+	type headings struct {
+		table, col int
+		row        string
+	}
+	mentions := t.document.Mentions[:min(len(t.minor), maxFigures)]
+	counts := map[headings]int{}
+	for i, m := range mentions {
+		if m.Grid == nil {
+			continue
+		}
+		key := headings{m.Grid.Table, m.Grid.Col, strings.Join(t.document.Grids[m.Grid.Table].Rows[m.Grid.Row].Path, "\n")}
+		if counts[key]++; counts[key] > mostNamesakes {
+			return i
+		}
+	}
+	return len(mentions)
+}
+
 // Wants says what evidence to look for.
 func (t *Text) Wants() []passage.Want {
 	// Further figures still gain from the passages that these bring.
 	const most = 400
-	mentions := t.document.Mentions[:min(len(t.minor), maxFigures)]
+	mentions := t.document.Mentions[:t.checkable()]
 	var wants []passage.Want
 	for i := 0; i < len(mentions); i += len(mentions)/most + 1 {
 		m := mentions[i]
@@ -164,7 +186,7 @@ func sentenceAt(d *mention.Document, m mention.Mention) string {
 // checker is the state of one call of Check.
 type checker struct {
 	*Text
-	// checked is the text with no more than maxFigures.
+	// checked is the text with only its checkable figures.
 	checked  *mention.Document
 	glossary *catalog.Catalog
 	claims   []*claim.Claim
@@ -173,7 +195,7 @@ type checker struct {
 }
 
 func (t *Text) judge(passages []passage.Passage) *checker {
-	c := &checker{Text: t, checked: t.document.First(maxFigures), glossary: catalog.New(fact.NewSet())}
+	c := &checker{Text: t, checked: t.document.First(t.checkable()), glossary: catalog.New(fact.NewSet())}
 	c.backings = make([]fact.Backing, len(c.checked.Mentions))
 	c.claims = make([]*claim.Claim, len(c.backings))
 	c.againstTables(passages)

@@ -198,3 +198,11 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestATableOfOneRowOverAndOverIsCheckedOnlyInPart(t *testing.T) {
+	table := "|Item|Amount|\n|-|-|\n" + strings.Repeat("|Sales|4,127.5|\n", mostNamesakes+1)
+	figures := check(table, table)
+	if last := figures[len(figures)-1]; len(figures) != mostNamesakes+1 || !last.Doubtful() || !strings.Contains(last.Reason, "too many") {
+		t.Errorf("got %d figures, ending with %+v", len(figures), last)
+	}
+}
