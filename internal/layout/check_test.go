@@ -78,9 +78,9 @@ func seeded() map[string]struct {
 		"turned text":       {Overflow, of(shape{at: at{100, 100, 30, 300}, fill: pale, text: words(3)}), of(shape{at: at{100, 100, 30, 300}, fill: pale, text: words(3), body: `vert="vert270"`})},
 		"an ellipse":        {Overflow, onCard(shape{text: words(3), run: `sz="2200"`, form: "ellipse"}), onCard(shape{text: words(3), run: `sz="2200"`})},
 		"an unseen box":     {Overflow, of(shape{at: card, text: lines(6)}), of(shape{at: card, text: lines(3)})},
-		"a long body":       {Overflow, of(shape{placeholder: body, text: lines(19)}), of(shape{placeholder: body, text: lines(15)})},
+		"a long body":       {Overflow, of(shape{placeholder: body, text: lines(19)}), of(shape{placeholder: body, text: lines(9)})},
 		"a long title":      {Overflow, of(shape{placeholder: title, text: words(22)}), of(shape{placeholder: title, text: words(7)})},
-		"the master's size": {Overflow, of(shape{placeholder: body, text: lines(12)}).with(masterPart, `sz="2000"`, `sz="4000"`), of(shape{placeholder: body, text: lines(12)})},
+		"the master's size": {Overflow, of(shape{placeholder: body, text: lines(9)}).with(masterPart, `sz="2200"`, `sz="4000"`), of(shape{placeholder: body, text: lines(9)})},
 		"into the next":     {Overflow, of(shape{at: at{100, 178, 200, 24}, text: lines(2)}, other), of(shape{at: at{100, 150, 200, 24}, text: lines(2)}, other)},
 		"out of its card":   {Overflow, of(shape{at: card, fill: pale}, shape{at: card, text: lines(4), fitting: `<a:spAutoFit/>`}), of(shape{at: tall, fill: pale}, shape{at: card, text: lines(4), fitting: `<a:spAutoFit/>`})},
 		"a shrunken group":  {Overflow, of(grouped(card, tall, "", "", shape{at: tall, fill: pale, text: lines(5)})), of(grouped(tall, card, "", "", shape{at: card, fill: pale, text: lines(5)}))},
@@ -118,7 +118,7 @@ func seeded() map[string]struct {
 
 		"tiny":            {SmallText, of(shape{at: card, text: "Note", run: `sz="800"`}), of(shape{at: card, text: "Note", run: `sz="900" baseline="30000"`}, footer)},
 		"shrunk to fit":   {SmallText, onCard(shape{text: "Note", fitting: `<a:normAutofit fontScale="40000"/>`}), onCard(shape{text: "Note", fitting: `<a:normAutofit fontScale="70000"/>`})},
-		"tiny by descent": {SmallText, of(shape{placeholder: body, text: "Note"}).with(masterPart, `sz="2000"`, `sz="600"`), of(shape{placeholder: body, text: "Note", run: `sz="1400"`}).with(masterPart, `sz="2000"`, `sz="600"`)},
+		"tiny by descent": {SmallText, of(shape{placeholder: body, text: "Note"}).with(masterPart, `sz="2200"`, `sz="600"`), of(shape{placeholder: body, text: "Note", run: `sz="1400"`}).with(masterPart, `sz="2200"`, `sz="600"`)},
 		"tiny cells":      {SmallText, of(table{at: tall, rows: 3, text: "1", run: `sz="600"`}), of(table{at: tall, rows: 3, text: "1", run: `sz="1200"`})},
 
 		"no title":    {EmptyTitle, of(shape{placeholder: title, text: " "}, label), of(shape{placeholder: body}, label)},

@@ -22,7 +22,7 @@ type edit struct{ part, old, new string }
 // deckOf returns a deck whose one slide has these shapes.
 func deckOf(t testing.TB, shapes string, edits ...edit) []byte {
 	t.Helper()
-	pkg, err := opc.Open(officetest.Pptx(officetest.Slide{}))
+	pkg, err := opc.Open(officetest.Pptx(officetest.Slide{Layout: "Title and Content"}))
 	if err != nil {
 		t.Fatal(err)
 	}

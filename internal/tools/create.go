@@ -16,7 +16,7 @@ func createTool() Tool {
 		Spec json.RawMessage `json:"spec" help:"{path, facts, slides | blocks | sheets}, or {facts, files: [those]} for a workbook and a deck together. facts: {rev: {ref: \"model.xlsx!P&L!C5\", concept: \"revenue\"}, up: {growth: [\"rev\", \"prior\"]}}. Every figure is a slot, {rev} or {rev:$0.0M}; typed numbers are refused. A slide: {title, blocks, notes}. Block types: text, heading, bullets, numbered, kpis, table, chart, picture, columns. A sheet's cell: text, {input, source, estimate, name}, {formula, name} or {fact}. add: true puts slides into an existing deck."`
 	}
 	t := tool("tieout_create", ops.Agent,
-		"Stage a new deck, report or workbook from a spec, or add slides to a deck. Use it instead of any script. Start from tieout_example. Nothing is written until the owner approves.",
+		"Stage a new deck, report or workbook from a spec. It also adds slides to a deck. Use it instead of any script. Start from tieout_example. Nothing is written until the owner approves.",
 		func(ctx context.Context, s *ops.Session, in *arguments) (any, error) {
 			spec := string(in.Spec)
 			_ = json.Unmarshal(in.Spec, &spec) // some models send an object as text
@@ -53,7 +53,7 @@ func exampleTool() Tool {
 		Kind string `json:"kind" enum:"deck,report,workbook,page"`
 	}
 	return tool("tieout_example", ops.Reader,
-		"Get a spec for tieout_create that works in this project, to start from.",
+		"Get a spec to start from, for tieout_create. It works in this project as it is.",
 		func(ctx context.Context, s *ops.Session, in *arguments) (any, error) {
 			return ops.CreateExample.Call(ctx, s, ops.ExampleInput{Kind: in.Kind})
 		})
