@@ -176,6 +176,8 @@ func (b *builder) claim(others []*File) {
 	case b.spec.Revise && isDeck && earlier.Document.Made == nil:
 		b.faults.Add(spec.Edited, at, "%s was not made from a spec, so it cannot be revised from one; slides can be added to it", name)
 		b.Earlier = nil
+	case b.spec.Revise && !isDeck && !earlier.Untouched && b.spec.Kind != spec.Report:
+		b.faults.AddLike(spec.Edited, at, `"path": "Another name`+b.spec.Kind.Extension()+`"`, "%s holds someone's own work, which revising it would lose; make a new file", name)
 	case b.spec.Revise && !isDeck && !earlier.Untouched:
 		b.faults.AddLike(spec.Edited, at, `{"path": "report.docx", "add": true, "blocks": [{"type": "heading", "text": "Outlook"}]}`,
 			"%s holds someone's own work, which revising it would lose; add to it, change its words with edit, or make a new file", name)

@@ -34,6 +34,7 @@ func newProject(t failer) author.Project {
 			{"Gross margin", percent(0.575), percent(0.59)}, {"Headcount", 304, 2019}, {"Churn (%)", 0.4, 0.5},
 			{"Uptime (%)", 99.1, 99.5}, {"Loans over 90 days", 12, 14}, {"Yield", 0.8, 0.9},
 		}},
+		ot.Sheet{Name: "Costs", Rows: [][]any{{"$ thousands", "Q2 2026", "Q3 2026"}, {"Freight", -400, -450}, {"Rent", -100, -90}}},
 	)
 	workbook, err := source.Read("model.xlsx", data, source.Options{})
 	if err != nil {
@@ -66,6 +67,11 @@ const facts = `
   sum: {total: [eu, asia]}
   each: {ratio: [eu, staff]}
   last: {ranking: [asia, eu], rank: -1}
+  freight: {ref: Costs!C2, concept: freight, unsigned: true}
+  freight2: {ref: Costs!B2, concept: freight, unsigned: true}
+  rent: {ref: Costs!C3, concept: rent}
+  rent2: {ref: Costs!B3, concept: rent}
+  dearer: {growth: [freight, freight2]}
 `
 
 // reportOf is a spec with the usual facts, some more, and one block.
@@ -116,6 +122,29 @@ func TestSlotsAreWrittenAndTied(t *testing.T) {
 	}
 }
 
+func TestArithmeticFollowsItsCellsAsTheyAreWritten(t *testing.T) {
+	p := newProject(t)
+	for _, c := range []struct{ fact, text, want string }{
+		{"", "Freight rose {dearer}, a move of {dearer:+0.0%}", "Freight rose 12.5%, a move of +12.5%"},
+		{"x: {change: [freight, freight2]}", "From {freight2} to {freight} is {x}", "From $400,000 to $450,000 is $50,000"},
+		{"x: {share: [freight, all]}", "Freight took {x}", "Freight took 7.4%"},
+		{"x: {growth: [rent, rent2], unsigned: true}", "Rent fell {x}", "Rent fell 10.0%"},
+		{"x: {change: [rent, rent2]}", "Rent moved by {x:+$0k}", "Rent moved by +$10k"},
+		{"x: {ratio: [eu, margin]}", "It needs sales of {x}", "It needs sales of $6.6m"},
+		{"x: {change: [eu2, plan]}", "The gap is {x}", "The gap is -$52,000"},
+		{"", "Asia fell slightly in Q3, by {down}", "Asia fell slightly in Q3, by 0.8%"},
+	} {
+		if got := tiedOut(t, reportOf(c.fact, saying(c.text)), p).Text.Paragraphs[0].Text; got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)
+		}
+	}
+	const table = `{type: table, header: ["$m", Q3 2026], rows: [[Freight, "{freight}"]]}`
+	const chart = `{type: chart, categories: [Freight], series: [{name: Growth, values: [dearer]}]}`
+	if got := tiedOut(t, reportOf("", table+","+chart), p).Figures; got[0].Text != "0.5" || got[1].Text != "12.5%" {
+		t.Errorf("got %s and %s", got[0].Text, got[1].Text)
+	}
+}
+
 func TestHeadingsSetTheScaleOfATableOrAChart(t *testing.T) {
 	const table = `{type: table, header: ["$m", Q3 2026], rows: [[Europe, "{eu:0.00}"], [Margin, "{margin}"], [Staff, "{staff}"], [Asia, "{asia:$0k}"]]}`
 	const chart = `{type: chart, unit: $ thousands, categories: [Europe, Asia], series: [{name: Q3, values: [eu, "{asia}"]}]}`
@@ -149,6 +178,18 @@ func TestRefusals(t *testing.T) {
 		{reportOf("", `{type: heading, text: Q2 review}, `+saying("Revenue was {eu}")), "period_mismatch", "blocks[1].text"},
 		{reportOf("", saying("Asia grew {down}")), "direction_mismatch", text},
 		{reportOf("", saying("Europe fell by {up}")), "direction_mismatch", text},
+		{reportOf("", saying("Europe fell {up:+0.0%}")), "direction_mismatch", text},
+		{reportOf("", saying("Europe fell sharply in Q3, by {up}")), "direction_mismatch", text},
+		{reportOf("", saying("Europe was lower by {up}")), "direction_mismatch", text},
+		{reportOf("", saying("Freight fell {dearer}")), "direction_mismatch", text},
+		{reportOf("x: {growth: [rent, rent2]}", saying("Rent rose {x}")), "direction_mismatch", text},
+		{reportOf("x: {growth: [asia, asia2], unsigned: true}", saying("Asia grew {x}")), "direction_mismatch", text},
+		{reportOf("x: {growth: [eu2, eu]}", fine), "period_mismatch", "facts.x"},
+		{reportOf("x: {total: [eu, eu]}", fine), "bad_spec", "facts.x"},
+		{reportOf("x: {total: [eu, all]}", fine), "bad_spec", "facts.x"},
+		{reportOf("x: {total: [eu, freight]}", fine), "bad_spec", "facts.x"},
+		{reportOf("x: {share: [all, eu]}", fine), "bad_spec", "facts.x"},
+		{reportOf("", `{type: chart, from: "Results!C3:C4", format: 0.0 crore}`), "bad_format", "blocks[0].from"},
 		{reportOf("", saying("{eu:$0B}")), "format_loses_value", text},
 		{reportOf("", saying("{eu:money}")), "bad_format", text},
 		{reportOf("", saying("{eu:$#,##0} million")), "bad_format", text},
@@ -185,6 +226,7 @@ func TestRefusals(t *testing.T) {
 		{`{"path": "d.txt", "kind": "pptx", "slides": [{"title": "T"}]}`, "bad_path", "path"},
 		{strings.Repeat("[", 100), "bad_spec", ""},
 		{sheetOf(`12`), "untied_figure", "sheets[0].rows[0][1]"},
+		{sheetOf(`{"input": 12.3, "format": "$0.0M"}`), "format_loses_value", "sheets[0].rows[0][1].format"},
 		{sheetOf(`{"formula": "=1/0"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
 		{sheetOf(`{"formula": "=B2+1"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
 		{sheetOf(`{"formula": "=IF(TRUE,1,WEBSERVICE(A1))"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
@@ -194,6 +236,26 @@ func TestRefusals(t *testing.T) {
 		refusal, _ := errors.AsType[*problem.Error](err)
 		if refusal == nil || refusal.Code != c.code || refusal.Errors[0].At != c.at || refusal.Errors[0].Example == "" {
 			t.Errorf("want %s at %s, got %v\nfor …%s", c.code, c.at, err, c.spec[max(0, len(c.spec)-130):])
+		}
+	}
+}
+
+func TestRevisionFollowsAFactWhoseScaleOrSignIsCorrected(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"KPIs!C4, concept: churn, stored_as: fraction", "KPIs!C4, concept: churn, stored_as: percent", "It was 0.5%"},
+		{"Costs!C3, concept: rent", "Costs!C3, concept: rent, unsigned: true", "It was $90,000"},
+	} {
+		const deck = "path: d.pptx\nrevise: true\nfacts: {x: {ref: %s}}\nslides: [{title: 'It was {x}'}]"
+		p := newProject(t)
+		files, err := author.Build(fmt.Sprintf(deck, c.before), p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		data := files[0].Data
+		earlier := &author.Earlier{Data: data, Document: tiedOut(t, fmt.Sprintf(deck, c.before), p), Version: func(string) ([]byte, error) { return data, nil }}
+		p.Claim = func(f spec.File) (string, *author.Earlier, error) { return f.Path, earlier, nil }
+		if got := tiedOut(t, fmt.Sprintf(deck, c.after), p).Text; got.Slides != 1 || got.Paragraphs[0].Text != c.want {
+			t.Errorf("got %q on %d slides, want %q", got.Paragraphs[0].Text, got.Slides, c.want)
 		}
 	}
 }

@@ -30,8 +30,8 @@ func hashOf(s spec.Slide, slide compose.Slide, marks []marked) string {
 	for _, m := range marks {
 		for _, slot := range append(m.points[:len(m.points):len(m.points)], m.slot) {
 			for i := 0; slot.Tie != nil && i < len(slot.Tie.Cells); i++ {
-				key := &slot.Tie.Cells[i].Key
-				parts = append(parts, string(slot.Tie.Operation), key.Ref.File, key.Ref.Sheet, key.Label())
+				key, reading := &slot.Tie.Cells[i].Key, slot.Tie.Reading
+				parts = append(parts, string(slot.Tie.Operation), key.Ref.File, key.Ref.Sheet, key.Label(), strconv.Itoa(reading.Shift), string(reading.Sign))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office/compose"
 	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/sheet"
 	"github.com/tieout/tieout/internal/sheet/a1"
 	"github.com/tieout/tieout/internal/sheet/numfmt"
@@ -331,6 +332,9 @@ func (b *builder) nameNumbers(book compose.Workbook, numbers []numberCell) {
 		if n.Input != nil {
 			stored, _ := grid.At(n.row, n.col)
 			input := Input{Ref: ref, Text: grid.Text(stored), Source: n.Source, Estimate: n.Estimate}
+			if *n.Input != 0 && !strings.ContainsAny(input.Text, "123456789") {
+				b.faults.AddLike(spec.FormatLosesValue, n.At+".format", `{"input": 12300000, "format": "$0.0M"}`, "%s would be shown as %s", say.Number(*n.Input), input.Text)
+			}
 			if isFact {
 				input.Label = cell.Label()
 			} else {

@@ -28,6 +28,10 @@ type Quantity struct {
 	scale int
 	// isNoMoney says that the spec calls it a count or a ratio.
 	isNoMoney, unsigned bool
+	// turned says that it is written with the opposite sign to value's, as is the growth of a cost that is stored as a negative.
+	turned bool
+	// eitherWay says that it is a movement between negative cells, so that its sign and its size have gone opposite ways.
+	eitherWay bool
 	// rivals are the others of a ranking.
 	rivals []*Quantity
 }
@@ -37,7 +41,20 @@ func (q *Quantity) Amount() float64 {
 	if q.unsigned {
 		return math.Abs(q.value) * math.Pow10(q.scale)
 	}
-	return q.value * math.Pow10(q.scale)
+	return q.signed() * math.Pow10(q.scale)
+}
+
+// signed is the value with the sign that a reader would give it.
+func (q *Quantity) signed() float64 {
+	if q.turned {
+		return -q.value
+	}
+	return q.value
+}
+
+// plainScale is the power of ten from value to a plain number, in which 50% is 0.5.
+func (q *Quantity) plainScale() int {
+	return q.scale - map[figure.Unit]int{figure.Percent: 2, figure.Points: 2, figure.BasisPoints: 4}[q.unit]
 }
 
 // Cells are those that it comes from.
@@ -280,13 +297,18 @@ func (f *Filler) calculated(d spec.Fact, operation link.Operation, inputs []*Qua
 		q.cells, q.meanings, values = append(q.cells, input.cells...), append(q.meanings, input.meanings...), append(values, input.value)
 		q.unit, q.currency = cmp.Or(q.unit, input.unit), cmp.Or(q.currency, input.currency)
 	}
+	if !f.checkInputs(d.At, operation, inputs) {
+		return nil
+	}
 	switch operation {
 	case link.PercentChange, link.Share:
 		q.unit, q.currency, q.scale = figure.Percent, "", 2
 	case link.Ratio:
-		// Revenue over heads is money, and money over money is a multiple.
-		if q.unit, q.currency, q.scale = first.unit, first.currency, first.scale-inputs[1].scale; inputs[1].unit != figure.None {
-			q.unit, q.currency, q.isNoMoney = figure.None, "", true
+		// Revenue over heads or over a margin is money, and money over money is a multiple.
+		divisor := inputs[1]
+		q.unit, q.currency, q.scale = first.unit, first.currency, first.scale-divisor.plainScale()
+		if divisor.unit != figure.None && (first.unit.IsProportion() || !divisor.unit.IsProportion()) {
+			q.unit, q.currency, q.scale, q.isNoMoney = figure.None, "", first.plainScale()-divisor.plainScale(), true
 		}
 	case link.Change:
 		if q.unit == figure.Percent {
@@ -297,6 +319,9 @@ func (f *Filler) calculated(d spec.Fact, operation link.Operation, inputs []*Qua
 	var ok bool
 	if q.value, ok = q.operation.Apply(values); !ok {
 		f.faults.AddLike(spec.BadSpec, d.At, `{"change": ["rev_q3", "rev_q2"]}`, "it divides by %s, which is zero", inputs[1].name)
+		return nil
+	}
+	if !f.settleSign(d.At, q, inputs) {
 		return nil
 	}
 	return q

@@ -90,10 +90,13 @@ func (f format) code() string {
 	return plain
 }
 
+// suitsExcel reports whether Excel can show the format's scale. It divides only by thousands, and so has no lakh or crore.
+func (f format) suitsExcel() bool { return f.scale%3 == 0 }
+
 // ExcelCode returns a slot's format as Excel spells it.
 func ExcelCode(code string) (string, bool) {
 	f, ok := parseFormat(code)
-	return f.code(), ok
+	return f.code(), ok && f.suitsExcel()
 }
 
 // signOf is how a currency is written before an amount.
@@ -107,13 +110,16 @@ func signOf(currency string) string {
 	return currency
 }
 
-// defaultFormat suits a quantity's unit and size. Headed says that a heading states its scale.
-func (q *Quantity) defaultFormat(headed bool) format {
-	f := format{grouped: true, unit: q.unit, decimals: 1}
+// defaultFormat suits a quantity's unit and size. HeadingScale is what a heading states, or 0.
+func (q *Quantity) defaultFormat(headingScale int) format {
+	f, headed := format{grouped: true, unit: q.unit, decimals: 1}, headingScale != 0
 	cell := q.cells[0]
 	shown, ok := figure.Parse(cell.Table.Sheet.Text(cell.Cell()), figure.Options{InTable: true})
 	if ok && q.operation != link.PercentChange && q.operation != link.Share && q.operation != link.Ratio {
 		f.decimals = min(shown.Decimals, 2)
+	}
+	if headingScale >= 6 && headingScale > q.scale { // 340 thousand is not 0 million
+		f.decimals = 1
 	}
 	switch size := math.Abs(q.Amount()); {
 	case q.unit == figure.Money && headed:

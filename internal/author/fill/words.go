@@ -49,28 +49,31 @@ func anyAmong(words []string, list string) bool {
 }
 
 const (
-	rising    = "up rose rise rises risen rising grew grow grows grown increased increase increases gained gain climbed"
-	falling   = "down fell fall falls fallen falling declined decline decreased decrease dropped drop shrank"
+	rising    = "up rose rise rises risen rising grew grow grows grown increased increase increases gained gain climbed jumped surged"
+	falling   = "down fell fall falls fallen falling declined decline decreased decrease dropped drop shrank shrunk drops declines decreases slipped slid sank reduced reduction"
 	comparing = "from against versus vs compared than since above below"
 )
 
 // direction is 1 if the words say that the figure is how far something rose, -1 if it fell, and otherwise 0.
 func (c clause) direction() float64 {
-	before := wordsOf(c.before)
-	for len(before) > 0 && among(before[len(before)-1], "by of about around roughly some") {
-		before = before[:len(before)-1]
-	}
-	last, next := "", ""
-	if len(before) > 0 {
-		last = before[len(before)-1]
+	last, next, by := "", "", false
+	for _, word := range slices.Backward(wordsOf(c.before)) {
+		if last = word; by { // "fell sharply in Q3, by"
+			last = strings.TrimSuffix(word, ",")
+		}
+		isWhen := strings.ContainsAny(last, "0123456789") || among(last, "in on over the this last year quarter month")
+		if !among(last, "by of about around some only just another a further") && !strings.HasSuffix(last, "ly") && !(by && isWhen) {
+			break
+		}
+		by = by || last == "by"
 	}
 	if after := wordsOf(c.after); len(after) > 0 {
 		next = after[0]
 	}
 	switch {
-	case among(last, rising), among(next, "higher above ahead more increase rise"):
+	case among(last, rising), by && last == "higher", among(next, "higher above ahead more increase rise"):
 		return 1
-	case among(last, falling), among(next, "lower below behind less fewer decrease decline fall drop"):
+	case among(last, falling), by && last == "lower", among(next, "lower below behind less fewer decrease decline fall drop"):
 		return -1
 	}
 	return 0

@@ -21,16 +21,20 @@ func (f *Filler) write(at string, q *Quantity, code string, c clause, around Aro
 	if !ok {
 		return standIn, nil
 	}
-	value := q.value
-	if reading.Negative {
-		value = -value
-	}
-	text, shows := form.write(figure.FromFloat(value).Shift(int32(reading.Shift)), f.DecimalMark)
+	text, shows := form.write(figure.FromFloat(q.under(reading)).Shift(int32(reading.Shift)), f.DecimalMark)
 	if !shows && !(around.InTable && code == "") {
 		f.faults.Add(spec.FormatLosesValue, at, "%s is %s, and would be written as %s", q.name, say.Number(q.Amount()), text)
 		return standIn, nil
 	}
 	return text, ties.BornTie(q.operation, reading, q.cells...)
+}
+
+// under returns the value with the sign that a reading gives it.
+func (q *Quantity) under(r match.Reading) float64 {
+	if r.Negative || r.Sign == match.Flipped {
+		return -q.value
+	}
+	return q.value
 }
 
 // Stored is a quantity as a chart or a cell holds it.
@@ -48,11 +52,12 @@ func (f *Filler) Store(at string, q *Quantity, code string, around Around) Store
 	if !ok {
 		return Stored{}
 	}
-	reading.Precision = match.Full
-	value, shift := q.value, reading.Shift
-	if reading.Negative {
-		value = -value
+	if !form.suitsExcel() {
+		f.faults.AddLike(spec.BadFormat, at, `"format": "#,##0.0", under a unit or a heading that gives the scale`, "a chart or a cell cannot scale a number to%s", form.suffix)
+		return Stored{}
 	}
+	reading.Precision = match.Full
+	value, shift := q.under(reading), reading.Shift
 	if form.unit == figure.Percent {
 		shift -= 2 // the format multiplies by 100
 	}
@@ -71,7 +76,7 @@ func (f *Filler) StoreAll(ats []string, points []*Quantity, code string, arounds
 		return stored
 	}
 	if model := points[largest]; code == "" {
-		code = model.defaultFormat(f.statedBy(arounds[largest]).Scale != 0).spelling()
+		code = model.defaultFormat(f.statedBy(arounds[largest]).Scale).spelling()
 	}
 	for i, q := range points {
 		if q != nil && !q.comparable(points[largest]) {
@@ -115,21 +120,30 @@ func (f *Filler) plan(at string, q *Quantity, code string, c clause, around Arou
 		stated.Scale = 0 // "$ thousands" says nothing of a margin or a headcount
 	}
 	if code == "" {
-		form = q.defaultFormat(stated.Scale != 0)
+		form = q.defaultFormat(stated.Scale)
 	}
 	before := f.faults.Count()
 	r.Shift, ok = f.shift(at, q, form, stated)
 	f.checkWords(at, q, c, around)
 
 	direction := c.direction()
-	switch isMovement := q.operation == link.Change || q.operation == link.Points || q.operation == link.PercentChange; {
+	opposed := direction*q.signed() < 0
+	switch {
+	case direction != 0 && q.eitherWay:
+		f.faults.AddLike(spec.DirectionMismatch, at, `"unsigned": true on both cells, or "moved by {`+q.name+`}"`,
+			"%s is between two negative cells, so a rise could be taken for a fall; to speak of their size, as of a cost or a loss, make them unsigned", q.name)
+	case opposed && q.isMovement():
+		f.faults.Add(spec.DirectionMismatch, at, "%s is a %s, and the words beside it say the opposite", q.name, map[bool]string{true: "rise", false: "fall"}[direction < 0])
 	case q.unsigned:
 		r.Sign, r.Negative = match.Magnitude, q.value < 0
 	case direction == 0 || form.plus:
-	case direction*q.value < 0 && (isMovement || direction > 0):
+		if q.turned {
+			r.Sign = match.Flipped
+		}
+	case opposed && direction > 0:
 		f.faults.Add(spec.DirectionMismatch, at, "%s is %s, and the words beside it say the opposite; if its cell's sign is only a convention, make the fact unsigned", q.name, say.Number(q.Amount()))
 	default:
-		r.Sign, r.Negative = match.Magnitude, q.value < 0 || q.value == 0 && direction < 0
+		r.Sign, r.Negative = match.Magnitude, q.value < 0 || q.value == 0 && (direction < 0) != q.turned
 	}
 	return form, r, ok && f.faults.Count() == before
 }

@@ -1,0 +1,100 @@
+package fill
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tieout/tieout/internal/author/spec"
+	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/link"
+)
+
+// checkInputs refuses arithmetic that would come to a number, but not the one that was meant.
+func (f *Filler) checkInputs(at string, operation link.Operation, inputs []*Quantity) bool {
+	first, second := inputs[0], inputs[1]
+	switch operation {
+	case link.Change, link.PercentChange:
+		if isEarlier(first.meanings[0], second.meanings[0]) {
+			f.faults.AddLike(spec.PeriodMismatch, at, `["`+second.name+`", "`+first.name+`"]`,
+				"%s is of %s, and %s of %s; the later one comes first", first.name, first.meanings[0].Period, second.name, second.meanings[0].Period)
+			return false
+		}
+	case link.Share:
+		if slices.Contains(partsOf(first.cells[0]), second.cells[0].Ref()) {
+			f.faults.AddLike(spec.BadSpec, at, `["`+second.name+`", "`+first.name+`"]`, "%s is a part of %s; the part comes first", second.name, first.name)
+			return false
+		}
+	case link.Total:
+		countedIn := map[fact.Ref]*Quantity{}
+		for _, input := range inputs {
+			for _, ref := range append(partsOf(input.cells[0]), input.cells[0].Ref()) {
+				if other := countedIn[ref]; other != nil {
+					f.faults.AddLike(spec.BadSpec, at, `{"total": ["emea", "apac"]}`, "%s and %s would count %s twice", other.name, input.name, ref)
+					return false
+				}
+				countedIn[ref] = input
+			}
+		}
+	default:
+	}
+	return true
+}
+
+// isEarlier reports whether a is plainly of an earlier period than b, in one series.
+func isEarlier(a, b fact.Meaning) bool {
+	p, q := a.Period, b.Period
+	if a.Scenario != b.Scenario || p.Year == 0 || q.Year == 0 || p.Grain() != q.Grain() || p.Financial() != q.Financial() {
+		return false
+	}
+	if p.Month != 0 && p.Financial() { // its year may start in any month
+		return p.Year < q.Year
+	}
+	return slices.Compare([]int{p.Year, p.Month, p.Day, p.Week, p.Quarter, p.Half}, []int{q.Year, q.Month, q.Day, q.Week, q.Quarter, q.Half}) < 0
+}
+
+// partsOf lists the cells above or to the left of a total that add up to it.
+func partsOf(total fact.Fact) (parts []fact.Ref) {
+	t := total.Table
+	back := func(rows, cols int) []fact.Ref {
+		var run []fact.Ref
+		sum := 0.0
+		for row, col := total.Row-rows, total.Col-cols; row >= 0 && col >= 0; row, col = row-rows, col-cols {
+			if cell, ok := t.Fact(row, col); ok {
+				if run, sum = append(run, cell.Ref()), sum+cell.Value; math.Abs(sum-total.Value) < 1e-9*math.Abs(total.Value) {
+					return run
+				}
+			}
+		}
+		return nil
+	}
+	if t.Rows[total.Row].Total {
+		parts = back(1, 0)
+	}
+	if t.Cols[total.Col].Total {
+		parts = append(parts, back(0, 1)...)
+	}
+	return parts
+}
+
+// settleSign makes arithmetic on unsigned cells speak of their sizes, as the cells themselves do.
+func (f *Filler) settleSign(at string, q *Quantity, inputs []*Quantity) bool {
+	isTurned := func(input *Quantity) bool { return input.unsigned && input.value < 0 }
+	if q.operation == link.Share || q.operation == link.Ratio {
+		q.turned = isTurned(inputs[0]) != isTurned(inputs[1])
+		return true
+	}
+	turned := slices.IndexFunc(inputs, isTurned)
+	if plain := slices.IndexFunc(inputs, func(input *Quantity) bool { return input.value != 0 && !isTurned(input) }); turned >= 0 && plain >= 0 {
+		f.faults.AddLike(spec.BadSpec, at, `{"formula": "=ABS(B4)+B5", "name": "costs"} in a workbook`,
+			"%s is a negative cell that is unsigned, and %s is not, so the result would not follow from them as they are written", inputs[turned].name, inputs[plain].name)
+		return false
+	}
+	belowZero := q.isMovement() && q.operation != link.Points && inputs[0].value <= 0 && inputs[1].value < 0
+	q.turned = turned >= 0 || belowZero && q.unsigned
+	q.eitherWay = belowZero && !q.turned
+	return true
+}
+
+func (q *Quantity) isMovement() bool {
+	return q.operation == link.Change || q.operation == link.Points || q.operation == link.PercentChange
+}
