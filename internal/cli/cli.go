@@ -61,6 +61,7 @@ type app struct {
 
 // Run runs the program and returns its exit status.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	args = takeVariables(args)
 	a := &app{out: newPrinter(stdout), stdout: stdout, stderr: stderr, onlyHook: len(args) > 0 && args[0] == "hook"}
 	if isTerminal(stdin) {
 		a.keyboard = bufio.NewReader(stdin)

@@ -102,7 +102,7 @@ var commands = map[string][]string{
 		"ls *.docx | xargs rm", "rm $(ls -1 *.docx)", "rsync -a --delete /tmp/ ./",
 		"python3 /tmp/edit.py", "/tmp/edit.py", "uv run /tmp/edit.py", `python3.12 -c "open('.env', 'w')"`, "python - <<E\nos.remove('.env')\nE", `node -e "fs.writeFileSync('.env', '')"`,
 		`pwsh -Command "Remove-Item -Force .env"`, `python -c "os.system('rm .env')"`, "python /tmp/decide.py",
-		"tieout approve r-1", "tieout -C /p --json reject r-1", "/opt/tieout.exe owner init", "tieout something-new --yes", "tieout rules unprotect .env", "yes | tieout restore r-1",
+		"tieout approve r-1", "tieout --env=TIEOUT_HOME=x approve r-1", "tieout -C /p --json reject r-1", "/opt/tieout.exe owner init", "tieout something-new --yes", "tieout rules unprotect .env", "yes | tieout restore r-1",
 		"t=tieout; $t approve r-1", "$(which tieout) approve r-1", "script -qc 'tieout approve r-1' /dev/null", "[ -f x ] && tieout approve r-1", "tieout hook claude", "tieout serve",
 		"hermes -p work tieout approve r-1", "hermes syw accept R1", "hermes syw --project /p accept R1", "hermes syw link R1 t", "tieout board import r.xml", "hermes plugins disable tieout", "sqlite3 $TIEOUT_HOME/state.db", "cat < /state/state.db", "rm -r /state",
 	},

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 HOW_TO_GET_IT = (
-    "the tieout program is not installed. To get it, run `go install github.com/tieout/tieout/cmd/tieout@latest` "
+    "the tieout program is not installed. To get it, run `go install ./cmd/tieout` in a clone of its repository, "
     "and then `tieout setup hermes`; or set TIEOUT_BIN to where it is"
 )
 
@@ -52,10 +52,14 @@ class Binary:
                 return found
         raise Unavailable(f"there is no tieout program at {chosen}" if chosen else HOW_TO_GET_IT)
 
-    def environment(self) -> dict[str, str]:
-        home = _installed().get("home")
-        environment = {"TIEOUT_HOME": home, **os.environ} if home else dict(os.environ)
-        return {**environment, "TIEOUT_HERMES_HOME": hermes_home()}
+    def command(self, session: str = "") -> list[str]:
+        """The start of a command line. The program inherits Hermes' environment, and is told what that lacks."""
+        variables = {
+            "TIEOUT_HOME": os.environ.get("TIEOUT_HOME") or _installed().get("home", ""),
+            "TIEOUT_HERMES_HOME": hermes_home(),
+            "TIEOUT_HERMES_SESSION": session,
+        }
+        return [self.path(), *(f"--env={name}={value}" for name, value in variables.items())]
 
     def run(self, arguments: list[str], message: Any, seconds: float, folder: str = "", session: str = "") -> str:
         """Sends a message as JSON, and returns what the binary prints."""
@@ -63,11 +67,10 @@ class Binary:
         start = ["-C", folder] if os.path.isdir(folder) else []
         try:
             done = subprocess.run(
-                [self.path(), *start, *arguments],
+                [*self.command(session), *start, *arguments],
                 input=json.dumps(message, default=str).encode(),
                 capture_output=True,
                 timeout=seconds,
-                env={**self.environment(), "TIEOUT_HERMES_SESSION": session},
                 creationflags=NO_WINDOW,
             )
         except subprocess.TimeoutExpired:

@@ -93,7 +93,7 @@ def take_all(parser: argparse.ArgumentParser) -> None:
 def shell(binary: Binary, run: list[str]) -> Callable[[argparse.Namespace], None]:
     def handler(namespace: argparse.Namespace) -> None:
         try:
-            sys.exit(subprocess.call([binary.path(), *run, *namespace.arguments], env=binary.environment()))
+            sys.exit(subprocess.call([*binary.command(), *run, *namespace.arguments]))
         except (Unavailable, OSError) as why:
             sys.exit(f"tieout: {why}")
 

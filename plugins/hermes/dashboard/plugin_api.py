@@ -45,13 +45,11 @@ class Server:
         self._host = self._token = ""
 
     def _start(self) -> None:
-        program = binary.Binary()
         process = subprocess.Popen(
-            [program.path(), "serve", "--embedded"],
+            [*binary.Binary().command(), "serve", "--embedded"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=Path.home(),
-            env=program.environment(),
             creationflags=binary.NO_WINDOW,
         )
         assert process.stdout
