@@ -227,7 +227,14 @@ func (a *app) boardShow() *cobra.Command {
 			if r, found := b.Find(args[0]); found {
 				return emit(a, r, a.showRequirement)
 			}
-			return run(c.Context(), a, ops.BoardEvidence, ops.OneTest{TestID: args[0]}, a.showTestEvidence)
+			return run(c.Context(), a, ops.BoardEvidence, ops.OneTest{TestID: args[0]}, func(test ops.TestEvidence) {
+				if test.File != nil || strings.Contains(test.TestID, "::") {
+					a.showTestEvidence(test)
+					return
+				}
+				a.out.line(plain(test.TestID + " is not a requirement's ID, and no file of the project declares such a test."))
+				a.next("See the IDs", "board")
+			})
 		},
 	}
 }

@@ -161,8 +161,14 @@ func (a *app) showRequirement(r board.Requirement) {
 		a.out.table(rows)
 	}
 	if len(r.Tests) == 0 {
-		a.next("Link a test to it", "board link "+r.ID+" TEST")
+		a.next("Link a test to it (tieout board runs leads to the tests' ids)", "board link "+r.ID+" TEST")
 		return
+	}
+	for _, t := range r.Tests {
+		if t.Outcome == report.Fail || t.Outcome == report.Error {
+			a.next("Read the test that fails", "board show "+say.Quote(t.ID))
+			return
+		}
 	}
 	a.next("Read a test, and then accept or reject "+r.ID, "board show "+say.Quote(r.Tests[0].ID))
 }

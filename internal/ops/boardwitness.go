@@ -3,6 +3,7 @@ package ops
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -111,8 +112,11 @@ func (s *Session) runTests(ctx context.Context, in TestCommand, maxOutput int64)
 	command := exec.CommandContext(ctx, in.Command[0], in.Command[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = s.Dir, in.Streams.In, io.MultiWriter(ended, in.Streams.Out), in.Streams.Err
 	command.WaitDelay = 5 * time.Second // for a build daemon that outlives the command and keeps its output open
-	if err := command.Run(); command.ProcessState == nil {
-		return nil, problem.New("not_started", "%s cannot be started: %w", in.Command[0], err).WithHint("for a pipe or a redirection, name a shell: -- sh -c '...'")
+	if err := command.Run(); errors.Is(err, exec.ErrNotFound) {
+		return nil, problem.New("not_started", "%s cannot be started: no program of that name is on the PATH", in.Command[0]).
+			WithHint("install it, or activate its environment; for a pipe or a redirection, name a shell: -- sh -c '...'")
+	} else if command.ProcessState == nil {
+		return nil, problem.New("not_started", "%s cannot be started: %w", in.Command[0], err).WithHint("check its path, and that it may be run")
 	}
 	if ended.status = command.ProcessState.ExitCode(); ended.status < 0 {
 		return nil, problem.New("interrupted", "%s was stopped (%s), so nothing was imported", in.Command[0], command.ProcessState)

@@ -70,7 +70,7 @@ func check(ctx context.Context, s *Session, in TieOutInput) (out Checked, err er
 	}
 	if len(r.Current) == 0 && len(r.Files.Unread) == 0 {
 		return out, problem.New("no_documents", "%s holds no Word or PowerPoint file to check", w.Root).
-			WithHint("go to the folder that holds the workbook and the documents")
+			WithHint("go to the folder that holds the workbook and the documents; for code, the gate is: tieout board check")
 	}
 	out.TieOut, out.Problems = r.verify(scope), r.problems
 	out.OK, out.Registered = !out.Fails(), w.store != nil

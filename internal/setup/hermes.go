@@ -29,6 +29,9 @@ func (j *job) hermes() error {
 	}
 	j.own(filepath.Join(home, "plugins", "tieout"), files)
 
+	if _, err := os.Stat(root); err != nil {
+		j.advise("There was no Hermes home at " + root + ". If yours is elsewhere, set HERMES_HOME and run this again.")
+	}
 	j.advise("Restart Hermes, and its gateway if one is running. In Hermes Desktop, switch tieout on under Capabilities > Plugins.")
 	for _, other := range profiles(root) {
 		if _, err := os.Stat(filepath.Join(profileHome(root, other), "plugins", "tieout")); err != nil && other != profile {
