@@ -32,7 +32,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pptx
-from harness import Project, Refused, build, validator_errors
+from harness import Project, Refused, Target, build, judge, validator_errors
 from openpyxl.utils.cell import range_to_tuple
 
 DOCUMENTS = {".docx", ".docm", ".dotx", ".dotm", ".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"}
@@ -115,7 +115,7 @@ def deck_values(file: Path) -> dict[str, list[float]]:
     return values
 
 
-def judge(before: Chart, after: Chart, meant: list[object]) -> str:
+def fault_in(before: Chart, after: Chart, meant: list[object]) -> str:
     """Return what is wrong with an edited chart, or nothing."""
     changed = {new for old, new in zip(before.points, after.points, strict=True) if old != new}
     if {value for value, _ in changed} != set(map(str, meant)):
@@ -162,7 +162,7 @@ def edit_charts(project: Project, original: Path, charts: dict[str, Chart], tall
 
     after, decks = read_charts(file), deck_values(file)
     for part, values in meant.items():
-        fault = judge(charts[part], after[part], values)
+        fault = fault_in(charts[part], after[part], values)
         if part in decks and NEW_NUMBER not in decks[part]:
             fault = "python-pptx does not read the new value"
         if workbook_errors(after[part], project.folder.parent) - workbook_errors(charts[part], project.folder.parent):
@@ -220,7 +220,8 @@ def main() -> int:
             for fault in faults:
                 print(f"WRONG: {file.parent.name}/{file.name}: {fault}")
     print(", ".join(f"{count} {name}" for name, count in tally.items()))
-    return int(not tally["charts"] or tally["faults"] > 0)
+    sound = tally["charts"] > 0 and not tally["faults"]
+    return judge([Target("no chart is written wrongly", f"{tally['faults']} faults in {tally['charts']}", sound)])
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ class Client:
 
 @contextlib.contextmanager
 def serving(folder: Path, hermes: str) -> Iterator[str]:
-    binary = os.environ.get("TIEOUT_BIN") or harness.build(folder)
+    binary = harness.build(folder)
     home = folder / "hermes"
     home.mkdir()
     (home / ".env").write_text(f"API_SERVER_KEY={KEY}\n")

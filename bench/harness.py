@@ -12,11 +12,14 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# The variable that names a file in which `judge` leaves the targets, for all.py.
+RESULTS = "TIEOUT_BENCH_RESULTS"
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,9 @@ def validator_errors(file: Path) -> Counter[str]:
 
 
 def build(folder: Path) -> Path:
-    """Build tieout as it is released, into `folder`."""
+    """Build tieout as it is released, into `folder`, unless TIEOUT_BIN names one to measure."""
+    if given := os.environ.get("TIEOUT_BIN"):
+        return Path(given).resolve()
     binary = folder / "tieout"
     command = ["go", "build", "-trimpath", "-o", str(binary), "./cmd/tieout"]
     subprocess.run(command, cwd=ROOT, env={**os.environ, "CGO_ENABLED": "0"}, check=True)
@@ -133,4 +138,6 @@ def judge(targets: Sequence[Target]) -> int:
     """Print each target, and return the exit status: 1 if any was missed."""
     for target in targets:
         print(f"{'met' if target.met else 'MISSED'}: {target.claim} ({target.measured})")
+    if results := os.environ.get(RESULTS):
+        Path(results).write_text(json.dumps([asdict(target) for target in targets]), encoding="utf-8")
     return int(not all(target.met for target in targets))

@@ -76,7 +76,9 @@ def as_json(cells: list[Cell]) -> list[Call]:
         except ValueError:
             return text
 
-    sheets = [{"sheet": name, "values": [[typed(t) for t in row] for row in rows]} for name, rows in grids(cells, "value")]
+    sheets = [
+        {"sheet": name, "values": [[typed(t) for t in row] for row in rows]} for name, rows in grids(cells, "value")
+    ]
     return [("mcp__sheets__get", {"name": "data"}, json.dumps({"sheets": sheets}))]
 
 
@@ -128,7 +130,9 @@ def replies_of(case: Path, figures: list[dict[str, Any]], binary: Path) -> Itera
         if not figure.get("optional") and any(c.isdigit() for c in figure["text"]):
             gold.setdefault((figure["file"], figure["part"], figure["paragraph"]), []).append(figure)
     for file in sorted({file for file, _, _ in gold}):
-        listed = json.loads(subprocess.run([binary, "text", case / file, "--json"], capture_output=True, check=True).stdout)
+        listed = json.loads(
+            subprocess.run([binary, "text", case / file, "--json"], capture_output=True, check=True).stdout
+        )
         texts = {(p["part"], p["paragraph"]): p["text"] for p in listed["paragraphs"]}
         for part in sorted({part for name, part, _ in gold if name == file}):
             with zipfile.ZipFile(case / file) as package:
@@ -178,7 +182,9 @@ def measure(case: Path, forms: list[str], binary: Path) -> Counter[tuple[str, st
         def tieout(*arguments: str | Path, event: dict[str, Any] | None = None) -> Any:
             environment = {**os.environ, "TIEOUT_HOME": f"{scratch}/home"}
             given = json.dumps({**event, "cwd": str(folder)}).encode() if event else b""
-            done = subprocess.run([binary, *arguments], cwd=folder, env=environment, input=given, capture_output=True, check=True)
+            done = subprocess.run(
+                [binary, *arguments], cwd=folder, env=environment, input=given, capture_output=True, check=True
+            )
             return json.loads(done.stdout or "{}")
 
         tieout("link", "--json")
@@ -206,7 +212,9 @@ def main() -> int:
     parser.add_argument("--every-form", action="store_true")
     parser.add_argument("--bin", type=Path)
     options = parser.parse_args()
-    cases = [case for name in ("prose", "tables", "decoys") for case in sorted((options.cases / name).resolve().iterdir())]
+    cases = [
+        case for name in ("prose", "tables", "decoys") for case in sorted((options.cases / name).resolve().iterdir())
+    ]
     names = list(FORMS)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         binary = options.bin or build(Path(scratch))
@@ -214,7 +222,9 @@ def main() -> int:
         counts = sum(pool.map(measure, cases, forms, [binary] * len(cases)), Counter())
 
     def share(kind: str, form: str | None = None, aside: bool | None = None) -> tuple[float, int]:
-        chosen = {key: n for key, n in counts.items() if key[0] == kind and form in (None, key[1]) and aside in (None, key[2])}
+        chosen = {
+            key: n for key, n in counts.items() if key[0] == kind and form in (None, key[1]) and aside in (None, key[2])
+        }
         total = sum(chosen.values())
         return 100 * sum(n for key, n in chosen.items() if key[3]) / max(total, 1), total
 

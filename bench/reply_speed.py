@@ -76,7 +76,9 @@ def timed(command: list[str | Path], given: str = "", environment: dict[str, str
 
 def empty_program(scratch: Path) -> Path:
     (scratch / "empty.go").write_text("package main\n\nfunc main() {}\n")
-    subprocess.run(["go", "build", "-o", "empty", "empty.go"], cwd=scratch, env={**os.environ, "CGO_ENABLED": "0"}, check=True)
+    subprocess.run(
+        ["go", "build", "-o", "empty", "empty.go"], cwd=scratch, env={**os.environ, "CGO_ENABLED": "0"}, check=True
+    )
     return scratch / "empty"
 
 
@@ -110,7 +112,9 @@ def main() -> int:
         rounds = [(timed([empty])[0], agent.replies("large", reply)) for _ in range(15)]
         start, (check, answer) = min(r[0] for r in rounds), min(r[1] for r in rounds)
         line = json.loads(answer)["replace"].splitlines()[-1]
-        print(f"An empty Go program: {1000 * start:.2f} ms. A reply of {figures} figures against 20 MB: {1000 * check:.1f} ms.")
+        print(
+            f"An empty Go program: {1000 * start:.2f} ms. A reply of {figures} figures against 20 MB: {1000 * check:.1f} ms."
+        )
         print(line)
 
         print(f"{'CPU seconds, as a result and then as a reply':46}{'128 KB':>8}{'1 MB':>8}{'growth':>8}")
@@ -120,13 +124,21 @@ def main() -> int:
             for size in (MB // 8, MB):
                 text, chats = make(size), [f"{label} {size} {n}" for n in range(2)]
                 typed = f"curl -s https://example.org/data # {text[::-1]}"
-                costs.append(min(agent.reads(c, text) + agent.reads(c, "", typed) + agent.replies(c, text)[0] for c in chats))
+                costs.append(
+                    min(agent.reads(c, text) + agent.reads(c, "", typed) + agent.replies(c, text)[0] for c in chats)
+                )
             growths.append(costs[1] / costs[0])
             print(f"{label:46}{costs[0]:8.2f}{costs[1]:8.2f}{growths[-1]:8.1f}")
     return judge(
         [
-            Target("the check costs at most 100 starts of an empty Go program", f"{check / start:.0f}", check <= 100 * start),
-            Target("it finds just the two made-up figures", line, line == "tieout: Not verified: 12.5% and $3.1 billion."),
+            Target(
+                "the check costs at most 100 starts of an empty Go program",
+                f"{check / start:.0f}",
+                check <= 100 * start,
+            ),
+            Target(
+                "it finds just the two made-up figures", line, line == "tieout: Not verified: 12.5% and $3.1 billion."
+            ),
             Target("8 times the text costs at most 12 times as much", f"{max(growths):.1f}", max(growths) <= 12),
         ]
     )

@@ -19,7 +19,7 @@ from collections import Counter
 from pathlib import Path
 
 import openpyxl
-from harness import Project, Refused, build, validator_errors
+from harness import Project, Refused, Target, build, judge, validator_errors
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xltx", ".xltm"}
 
@@ -100,7 +100,8 @@ def main() -> int:
                 tally["faults"] += 1
                 print(f"WRONG: {name}: {fault}", flush=True)
     print(", ".join(f"{count} {name}" for name, count in tally.items()))
-    return int(not tally["workbooks"] or tally["faults"] > 0)
+    sound = tally["workbooks"] > 0 and not tally["faults"]
+    return judge([Target("no workbook is written wrongly", f"{tally['faults']} faults in {tally['workbooks']}", sound)])
 
 
 if __name__ == "__main__":
