@@ -55,6 +55,7 @@ LARGE = "{linkbench}/cases/large/001"
 BENCHMARKS = [
     Benchmark("read_workbook", "read_workbook.py", "python_calamine openpyxl"),
     Benchmark("link_folder", "link_folder.py", "docx pptx openpyxl python_calamine", optional=LARGE),
+    Benchmark("create_deck", "create_deck.py", "pptx openpyxl"),
     Benchmark("board", "board.py", programs="git"),
     Benchmark("hooks", "hooks.py", programs="git"),
     Benchmark("reply_speed", "reply_speed.py"),
