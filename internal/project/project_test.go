@@ -143,8 +143,8 @@ func TestACopyOfAClosedProjectDoesNotTakeItsHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer st.Close()
-	open := func(root string) project.Project {
-		p, err := project.Open(t.Context(), st, root)
+	open := func(root string) Project {
+		p, err := Open(t.Context(), st, root)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -160,7 +160,7 @@ func TestACopyOfAClosedProjectDoesNotTakeItsHistory(t *testing.T) {
 }
 
 func TestSettingsThatNotepadRenamedAreNotPassedOver(t *testing.T) {
-	if role := (project.Settings{}).RoleOf("tieout.toml.txt"); role != project.Unusable {
+	if role := (Settings{}).RoleOf("tieout.toml.txt"); role != Unusable {
 		t.Errorf("its role is %q", role)
 	}
 }
