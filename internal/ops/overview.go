@@ -62,7 +62,7 @@ type Summary struct {
 	Problems []FileProblem     `json:"problems"`
 	// Faults counts the findings that make a check fail.
 	Faults int `json:"faults"`
-	// NextPeriod, if set, is a period that the sources already hold, and to which a document can be rolled.
+	// NextPeriod, if set, is a period that the sources already hold, and to which the documents can be rolled.
 	NextPeriod string `json:"next_period,omitempty"`
 }
 
@@ -103,8 +103,8 @@ var Overview = declare("overview", Reader, "Count, for each document, the figure
 		return out, nil
 	}))
 
-// nextPeriod returns the period to which some document could be rolled with nothing in its way, or "".
-func (r *reading) nextPeriod() string {
+// nextPeriod returns the period to which the documents could be rolled with nothing in their way, or "".
+func (r *reading) nextPeriod() (next string) {
 	documents, _, err := r.toRoll(RollInput{})
 	if err != nil {
 		return ""
@@ -114,9 +114,13 @@ func (r *reading) nextPeriod() string {
 		return ""
 	}
 	for i, d := range documents {
-		if e := roll.Plan(r.Pack, d, calendars[i], roll.Options{}); e.Moves() && len(e.Obstacles) == 0 {
-			return e.Next().String()
+		e := roll.Plan(r.Pack, d, calendars[i], roll.Options{})
+		if len(e.Obstacles) > 0 {
+			return ""
+		}
+		if next == "" && e.Moves() {
+			next = e.Next().String()
 		}
 	}
-	return ""
+	return next
 }
