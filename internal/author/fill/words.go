@@ -62,7 +62,7 @@ func (c clause) direction() float64 {
 			last = strings.TrimSuffix(word, ",")
 		}
 		isWhen := strings.ContainsAny(last, "0123456789") || among(last, "in on over the this last year quarter month")
-		if !among(last, "by of about around some only just another a further") && !strings.HasSuffix(last, "ly") && !(by && isWhen) {
+		if !among(last, "by of about around some only just another a further") && !strings.HasSuffix(last, "ly") && (!by || !isWhen) {
 			break
 		}
 		by = by || last == "by"

@@ -22,7 +22,7 @@ func (f *Filler) write(at string, q *Quantity, code string, c clause, around Aro
 		return standIn, nil
 	}
 	text, shows := form.write(figure.FromFloat(q.under(reading)).Shift(int32(reading.Shift)), f.DecimalMark)
-	if !shows && !(around.InTable && code == "") {
+	if !shows && (!around.InTable || code != "") {
 		f.faults.Add(spec.FormatLosesValue, at, "%s is %s, and would be written as %s", q.name, say.Number(q.Amount()), text)
 		return standIn, nil
 	}
