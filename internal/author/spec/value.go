@@ -125,6 +125,10 @@ func (r *reader) json(decoder *json.Decoder, depth int) (v value, err error) {
 }
 
 func readYAML(source string) (value, error) {
+	// The parser builds its whole tree, at about 500 bytes a value, before any can be counted.
+	if strings.Count(source, ",")+strings.Count(source, "\n")+strings.Count(source, "[")+strings.Count(source, "- ") > maxValues {
+		return value{}, errTooMuch
+	}
 	var documents [2]yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(source))
 	for i := range documents {
