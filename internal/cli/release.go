@@ -122,7 +122,7 @@ func (a *app) takesRelease(state approval.State) cobra.PositionalArgs {
 			return err
 		}
 		id, summary, _ := strings.Cut(offers[0], "\t")
-		return problem.From(err).WithHint("for the newest %s release (%s): tieout %s %s", state, summary, c.Name(), id)
+		return usage("%v\n  for the newest %s release (%s): %s", err, state, summary, a.here("tieout "+c.Name()+" "+id))
 	}
 }
 
