@@ -221,7 +221,8 @@ def main() -> int:
                 print(f"WRONG: {file.parent.name}/{file.name}: {fault}")
     print(", ".join(f"{count} {name}" for name, count in tally.items()))
     sound = tally["charts"] > 0 and not tally["faults"]
-    return judge([Target("there are charts, and none is written wrongly", f"{tally['faults']} faults in {tally['charts']}", sound)])
+    measured = f"{tally['faults']} faults in {tally['charts']}"
+    return judge([Target("there are charts, and none is written wrongly", measured, sound)])
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ def main(slides: int = 100, rounds: int = 7) -> int:
             project.run("link")
 
         peer = harness.python(PEER, project.folder / "model.xlsx", scratch / "peer.pptx")
-        ours = [project.binary, "-C", project.folder, "create", "spec.json"]
+        ours: list[str | Path] = [project.binary, "-C", project.folder, "create", "spec.json"]
         contenders = [harness.Contender("tieout", ours, start_afresh), harness.Contender("python-pptx", peer)]
         results = harness.compare(contenders, rounds)
         project.run("approve", project.run("releases")["releases"][0]["id"], "--yes")

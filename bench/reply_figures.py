@@ -50,7 +50,7 @@ def markdown_table(rows: list[list[str]]) -> list[str]:
 
 
 def as_markdown(cells: list[Cell]) -> list[Call]:
-    pages = []
+    pages: list[dict[str, str]] = []
     for name, rows in grids(cells, "text"):
         start = next((i for i, row in enumerate(rows) if any(row[1:])), 0)
         titles = [row[0] for row in rows[:start] if row[0]]

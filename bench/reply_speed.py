@@ -21,7 +21,20 @@ from typing import Any
 from harness import Target, build, judge
 
 MB = 1 << 20
-MEASURES = "revenue cost margin headcount orders returns churn backlog rent freight rebates royalties".split()
+MEASURES = [
+    "revenue",
+    "cost",
+    "margin",
+    "headcount",
+    "orders",
+    "returns",
+    "churn",
+    "backlog",
+    "rent",
+    "freight",
+    "rebates",
+    "royalties",
+]
 
 # Each makes a text of about n bytes.
 HOSTILE: dict[str, Callable[[int], str]] = {
@@ -83,7 +96,7 @@ def empty_program(scratch: Path) -> Path:
 
 
 def fill(agent: Agent, chat: str) -> tuple[str, int]:
-    """Give the agent 20 MB, half tables and half prose. Return a reply that quotes it, and how many figures that has."""
+    """Give the agent 20 MB, half tables and half prose. Return a reply that quotes it, and its number of figures."""
     rng = random.Random(0)
     quoted = []
     for page in range(200):
@@ -112,9 +125,8 @@ def main() -> int:
         rounds = [(timed([empty])[0], agent.replies("large", reply)) for _ in range(15)]
         start, (check, answer) = min(r[0] for r in rounds), min(r[1] for r in rounds)
         line = json.loads(answer)["replace"].splitlines()[-1]
-        print(
-            f"An empty Go program: {1000 * start:.2f} ms. A reply of {figures} figures against 20 MB: {1000 * check:.1f} ms."
-        )
+        print(f"An empty Go program: {1000 * start:.2f} ms.")
+        print(f"A reply of {figures} figures against 20 MB: {1000 * check:.1f} ms.")
         print(line)
 
         print(f"{'CPU seconds, as a result and then as a reply':46}{'128 KB':>8}{'1 MB':>8}{'growth':>8}")

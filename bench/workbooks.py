@@ -101,7 +101,8 @@ def main() -> int:
                 print(f"WRONG: {name}: {fault}", flush=True)
     print(", ".join(f"{count} {name}" for name, count in tally.items()))
     sound = tally["workbooks"] > 0 and not tally["faults"]
-    return judge([Target("there are workbooks, and none is written wrongly", f"{tally['faults']} faults in {tally['workbooks']}", sound)])
+    measured = f"{tally['faults']} faults in {tally['workbooks']}"
+    return judge([Target("there are workbooks, and none is written wrongly", measured, sound)])
 
 
 if __name__ == "__main__":
