@@ -58,7 +58,7 @@ def spawn(command: Sequence[str | Path], given: Path, environment: dict[str, str
     """Run a program with as little round it as Python allows, since the peer takes about a millisecond."""
     streams = [(os.POSIX_SPAWN_OPEN, 0, given, os.O_RDONLY, 0), (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(command[0], list(command), environment, file_actions=streams), 0)
+    _, status, usage = os.wait4(os.posix_spawn(command[0], tuple(command), environment, file_actions=streams), 0)
     seconds = time.perf_counter() - start
     if status != 0:
         sys.exit(f"{command[0]} ended with status {status}")
