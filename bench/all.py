@@ -63,6 +63,7 @@ BENCHMARKS = [
     Benchmark("page_drag", "page_drag.py", "playwright", "chromium"),
     Benchmark("desk_read", "desk_board.py read", programs="hermes"),
     Benchmark("desk_load", "desk_board.py load", programs="hermes"),
+    Benchmark("limits", "limits.py"),
     Benchmark("linkbench", "{linkbench}/score.py --bin {tieout} {linkbench}/cases"),
     Benchmark("wrong_figures", "wrong_figures.py {linkbench}/cases", "openpyxl"),
     Benchmark("claims", "claims.py {linkbench}/cases/prose", "openpyxl"),

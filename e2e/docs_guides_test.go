@@ -46,6 +46,7 @@ func newGuideReader(t *testing.T, programs ...string) *guideReader {
 		t.Fatal(err)
 	}
 	r.env = append(r.env, "PATH="+strings.Join([]string{filepath.Dir(binary), r.path("bin"), "/usr/bin", "/bin"}, ":"))
+	r.env = append(r.env, "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1") // other packages' plugins only slow it down
 	r.files().write(".gitconfig", []byte("[user]\nname = Reader\nemail = reader@localhost\n"))
 	r.files().write("passphrase", []byte("correct horse battery staple\n"))
 	return r
