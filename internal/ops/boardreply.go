@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/blob"
-	"github.com/tieout/tieout/internal/disk"
-	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/board"
 	"github.com/tieout/tieout/internal/checkout"
+	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/problem"
 )
 

@@ -41,7 +41,6 @@ func (s *Session) witnessed(p project.Project) (seen approval.Witness) {
 	return seen
 }
 
-
 // witness notes the end of a project's history in its folder. A note that is
 // behind is no fault, so failing to write one is none either.
 func (s *Session) witness(tx store.Tx, p project.Project, ring *keyring.Ring) {
