@@ -80,7 +80,7 @@ func TestThePageChecksAPasskeyAsVerifyDoes(t *testing.T) {
 	altered("a length changed", o, "cannot be read", func(s []byte) []byte { s[0] = 0xff; return s })
 
 	unverified, mistyped, nameless := o, o, o
-	unverified.editEvent = append(o.editEvent, func(f *passkeytest.Fields) { f.Flags = 1 })
+	unverified.editEvent = append(unverified.editEvent, func(f *passkeytest.Fields) { f.Flags = 1 })
 	mistyped.key.Type, nameless.key.Credential = passkey.RS256, nil
 	altered("a chain signed with nobody verified", unverified, badChain, slices.Clone)
 	altered("a key of another type than it says", mistyped, badChain, slices.Clone)
