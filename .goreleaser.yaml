@@ -7,18 +7,18 @@ before:
 
 builds:
   - &program
-    id: common
+    id: linux-amd64
     main: ./cmd/tieout
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
-    targets: [linux_amd64, darwin_arm64, windows_amd64]
-  # Each further processor costs minutes of compiling, so a trial build leaves them out.
+    targets: [linux_amd64]
+  # Each further platform costs minutes of compiling, so .ci/try-installs leaves them out.
   - <<: *program
-    id: other-processors
-    skip: "{{ .IsSnapshot }}"
-    targets: [linux_arm64, darwin_amd64, windows_arm64]
+    id: others
+    skip: '{{ isEnvSet "ONLY_LINUX_AMD64" }}'
+    targets: [linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
 
 archives:
   - formats: [tar.gz]
