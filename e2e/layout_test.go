@@ -18,8 +18,9 @@ func cardDeck(value string) []byte {
 func TestTheLayoutCommand(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string][]byte{
-		"fits.pptx": cardDeck("$3.6M"), "my deck.pptx": cardDeck("$3,642,000,000"), "report.docx": report("Words."),
-		"fine.pptx": replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", `sz="4000"`, `sz="1000"`),
+		"fits.pptx": cardDeck("$3.6M"), "report.docx": report("Words."),
+		"my deck.pptx": replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", "$3.6M", "$3,642,000,000"),
+		"fine.pptx":    replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", `sz="4000"`, `sz="1000"`),
 	})
 	wantText(t, p.printed("layout", "fits.pptx", "--json"), `"ok":true`, `"slides":1`, `"faults":[]`, `"advice":[]`, `"not_checked":[]`)
 	shown, _, status := p.run("layout", "my deck.pptx")

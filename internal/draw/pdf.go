@@ -158,4 +158,3 @@ func (f pdf) glyph(text references.FPDF_TEXTPAGE, index int, pageHeight float32)
 }
 
 func tenths(points float32) float32 { return float32(math.Round(float64(points)*10) / 10) }
-

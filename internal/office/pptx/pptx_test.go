@@ -23,7 +23,7 @@ func TestSlidesFollowTheirList(t *testing.T) {
 		Replace(Slide, "<p:sld ", `<p:sld show="0" `).
 		Add(Presentation, "unlisted", "slide", "ppt/slides/slide3.xml", Root("p:sld", "<p:cSld>"+Shape("", Lines("deleted"))+"</p:cSld>")).
 		Add(second, "1", "notesSlide", "notes.xml", Root("p:notes", "<p:cSld><p:spTree>"+placeholder("body", Lines("say 98765"))+"</p:spTree></p:cSld>"))
-	Equal(t, file.Read(t), &doc.Document{Kind: doc.PowerPoint, Paragraphs: []doc.Paragraph{
+	Equal(t, file.Read(t), &doc.Document{Kind: doc.PowerPoint, Slides: 2, Paragraphs: []doc.Paragraph{
 		{Part: second, Text: "stored second", Story: doc.Body, Role: doc.Heading, Level: 1, Slide: 1, SlideID: "257", Shape: "ctrTitle"},
 		{Part: second, Index: 1, Text: "footer", Story: doc.Footer, Slide: 1, SlideID: "257", Shape: "ftr"},
 		{Part: "notes.xml", Text: "say 98765", Story: doc.SpeakerNotes, Slide: 1, SlideID: "257", Shape: "body"},

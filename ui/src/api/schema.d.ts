@@ -1330,6 +1330,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/prune": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Propose to delete the backups of releases from before a day. The last release of each file keeps its own. */
+        post: operations["prune"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/pulse": {
         parameters: {
             query?: never;
@@ -1953,6 +1970,23 @@ export interface paths {
         put?: never;
         /** @description Show one release or other proposal in full, and anything that keeps it from being approved. */
         post: operations["show"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/storage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say how much room the project's backups and the rest of tieout's state take. */
+        post: operations["storage"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3260,6 +3294,9 @@ export interface components {
             level: string;
             sandbox: string;
         };
+        PruneInput: {
+            before: string;
+        };
         PublicKeys: {
             text: string;
         };
@@ -3952,6 +3989,15 @@ export interface components {
         Stamps: {
             documents: string;
             state: string;
+        };
+        Stored: {
+            home: string;
+            project: components["schemas"]["StoredPart"][];
+            shared: components["schemas"]["StoredPart"][];
+        };
+        StoredPart: {
+            bytes: number;
+            what: string;
         };
         Summary: {
             faults: number;
@@ -6629,6 +6675,43 @@ export interface operations {
             default: components["responses"]["failure"];
         };
     };
+    prune: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: {
+                /** @description The passphrase of the owner's key, percent-encoded. */
+                "Tieout-Passphrase"?: components["parameters"]["passphrase"];
+                /** @description The passphrase for a key that is being made, percent-encoded. */
+                "Tieout-New-Passphrase"?: components["parameters"]["newPassphrase"];
+                /** @description The credential id of the passkey to sign with, in base64. The call changes nothing, and fails with needs_assertion and a challenge. */
+                "Tieout-Passkey"?: components["parameters"]["passkey"];
+                /** @description Answers a challenge, once, on the same call again: JSON with authenticator_data, client_data and signature, each in base64. */
+                "Tieout-Assertion"?: components["parameters"]["assertion"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PruneInput"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposal"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
     pulse: {
         parameters: {
             query?: {
@@ -7777,6 +7860,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Shown"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    storage: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stored"];
                 };
             };
             default: components["responses"]["failure"];
