@@ -35,7 +35,8 @@ import (
 const (
 	MaxPages = 2000
 	// MinWidth and MaxWidth bound a picture, in pixels.
-	MinWidth, MaxWidth = 80, 2400
+	MinWidth = 80
+	MaxWidth = 2400
 	// Patience is how long an office program is given for one document.
 	Patience = 5 * time.Minute
 	// Room is how many bytes the kept drawings may take.

@@ -277,7 +277,7 @@ func TestTheNextProgramIsTriedWhenOneFails(t *testing.T) {
 			t.Errorf("got %v, want %q in it", err, want)
 		}
 	}
-	c.Programs = append(failing, scripted(t, "Fourth", blankPage))
+	c.Programs = slices.Concat(failing, []Program{scripted(t, "Fourth", blankPage)})
 	d, err := c.Draw(t.Context(), "report.docx", report)
 	if err != nil || d.Program != "Fourth" || d.Layout.Find(0, 11, "4,125") != nil {
 		t.Errorf("got %+v and %v, want the last program's page, with no mark on it", d, err)

@@ -185,7 +185,7 @@ func Compare(before, after ties.Text, marks []Mark) (now, then []Mark) {
 }
 
 func inOrder(figures, words []Mark) []Mark {
-	marks := append(figures, words...)
+	marks := append(slices.Clip(figures), words...)
 	slices.SortStableFunc(marks, func(a, b Mark) int { return cmp.Or(a.Paragraph-b.Paragraph, a.Start-b.Start) })
 	return marks
 }
