@@ -64,6 +64,9 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 			return filepath.SkipDir
 		case entry.IsDir():
 			return nil
+		case !entry.Type().IsRegular() && !skipsFolder(entry.Name()) && !matches(s.Ignore, name) && p.leadsToAnotherFolder(full):
+			files = append(files, File{Name: name, Role: Excluded, Why: problem.New("excluded", "it is a link to a folder outside the project, which tieout does not follow")})
+			return nil
 		}
 		file, matters := s.classify(name)
 		if !matters {
@@ -84,6 +87,17 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 	})
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	return files, err
+}
+
+// leadsToAnotherFolder reports whether a link's target is a folder whose files the project does not hold anyway.
+func (p Project) leadsToAnotherFolder(link string) bool {
+	if info, err := os.Stat(link); err != nil || !info.IsDir() {
+		return false
+	}
+	target, errTarget := filepath.EvalSymlinks(link)
+	root, errRoot := filepath.EvalSymlinks(p.Root)
+	inside, err := filepath.Rel(root, target)
+	return errTarget != nil || errRoot != nil || err != nil || !filepath.IsLocal(inside)
 }
 
 func skipsFolder(name string) bool {

@@ -94,6 +94,17 @@ func TestFiles(t *testing.T) {
 	}
 }
 
+func TestALinkToAnOutsideFolderIsListedAndNotFollowed(t *testing.T) {
+	root, outside := folderWith(t, map[string]string{"a/b.docx": ""}), folderWith(t, map[string]string{"c.docx": ""})
+	if err := errors.Join(os.Symlink(outside, filepath.Join(root, "shared")), os.Symlink("a", filepath.Join(root, "latest"))); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	files, err := Project{Root: root}.Files(Settings{}, t.TempDir())
+	if err != nil || len(files) != 2 || files[0].Name != "a/b.docx" || files[1].Name != "shared" || files[1].Role != Excluded {
+		t.Errorf("got %+v (%v)", files, err)
+	}
+}
+
 func TestANewFolderInAMovedProjectsPlaceDoesNotTakeItsHistory(t *testing.T) {
 	st, err := store.Open(t.Context(), t.TempDir())
 	if err != nil {
