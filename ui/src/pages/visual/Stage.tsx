@@ -60,6 +60,8 @@ export function Stage({ editor, look, tones }: StageProps): JSX.Element {
         {/* biome-ignore lint/a11y/noStaticElementInteractions: the stage has the keys for all of this */}
         <div
           class={`visual-pointers ${editor.tool.value}`}
+          // Or Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+          onTouchMove={(event) => event.preventDefault()}
           onPointerDown={pointers.onPointerDown}
           onPointerMove={pointers.onPointerMove}
           onPointerUp={pointers.onPointerUp}
