@@ -20,7 +20,7 @@ func TestTheLayoutCommand(t *testing.T) {
 	p := newProject(t, map[string][]byte{
 		"fits.pptx": cardDeck("$3.6M"), "report.docx": report("Words."),
 		"my deck.pptx": replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", "$3.6M", "$3,642,000,000"),
-		"fine.pptx":    replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", `sz="4000"`, `sz="1000"`),
+		"fine.pptx":    replaceInPart(t, cardDeck("$3.6M"), "ppt/slides/slide1.xml", "Plan</a:t>", `Plan</a:t></a:r><a:r><a:rPr sz="1000"/><a:t>, in small print</a:t>`),
 	})
 	wantText(t, p.printed("layout", "fits.pptx", "--json"), `"ok":true`, `"slides":1`, `"faults":[]`, `"advice":[]`, `"not_checked":[]`)
 	shown, _, status := p.run("layout", "my deck.pptx")

@@ -135,6 +135,9 @@ const byTheKernel = "Read-only file system|Device or resource busy|Invalid cross
 func visibleFolder(t *testing.T) string {
 	t.Helper()
 	cache, errCache := os.UserCacheDir()
+	if strings.HasPrefix(cache, "/tmp/") || strings.HasPrefix(cache, "/var/tmp/") {
+		cache = "/var/cache"
+	}
 	errMake := os.MkdirAll(cache, 0o700)
 	folder, err := os.MkdirTemp(cache, "tieout-test-") //nolint:usetesting // that one would be in /tmp
 	if err := errors.Join(errCache, errMake, err); err != nil {
