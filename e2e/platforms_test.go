@@ -22,7 +22,8 @@ func TestTheCodeTypeChecksForOtherSystems(t *testing.T) {
 	// Of a dependency, only the declarations matter.
 	parse := func(files *token.FileSet, name string, source []byte) (*ast.File, error) {
 		file, err := parser.ParseFile(files, name, source, parser.SkipObjectResolution)
-		if err == nil && !strings.HasPrefix(name, root+string(filepath.Separator)) {
+		isGeneratedMain := filepath.Ext(name) != ".go"
+		if err == nil && !isGeneratedMain && !strings.HasPrefix(name, root+string(filepath.Separator)) {
 			for _, declaration := range file.Decls {
 				if function, ok := declaration.(*ast.FuncDecl); ok {
 					function.Body = nil

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,9 +21,7 @@ calls this; tieout setup installs it.`,
 		Args:      takes(1, 1),
 		ValidArgs: hook.Hosts(),
 		RunE: func(c *cobra.Command, args []string) error {
-			// The process is over in milliseconds, of which collecting a small heap would take a good part.
-			debug.SetGCPercent(-1)
-			debug.SetMemoryLimit(256 << 20)
+			putOffCollecting()
 			s := &ops.Session{Home: a.home, Dir: a.dir, Role: ops.Agent, Bounds: a.bounds, Caller: approval.Decider{Name: args[0], Channel: "hook"}}
 			if err := hook.Run(c.Context(), s, args[0], c.InOrStdin(), a.stdout, a.stderr); err != nil {
 				return problem.From(err)
