@@ -127,11 +127,16 @@ func (u *ui) inFrame(p *project) *ui {
 	_, source, _ := s.send("GET", "/", "")
 	backend, _ := url.Parse(s.origin)
 	routes := http.NewServeMux()
-	routes.Handle("/", &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+	relay := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(backend)
 		r.Out.Header.Del("Origin")
 		r.Out.Header.Set("Authorization", "Bearer "+embedded.Token)
-	}})
+	}}
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		// Or an answer that begins before the proxy has seen the end of the request is cut off.
+		_ = http.NewResponseController(w).EnableFullDuplex()
+		relay.ServeHTTP(w, r)
+	})
 	routes.HandleFunc("/host", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><script>onmessage = async ({source, data}) => {
 			if (data.tieout !== "request") return;
