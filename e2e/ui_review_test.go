@@ -144,7 +144,7 @@ func TestTheReviewRoomWithoutLibreOffice(t *testing.T) {
 			u := p.openUIWith(t.TempDir())
 			u.byKeyboard = byKeyboard
 			u.goTo("Review room")
-			if evaluate[bool](u.tab, control("Pages")+" !== undefined") {
+			if evaluate[bool](u.tab, `[...document.querySelectorAll("main button")].some((e) => e.innerText === "Pages")`) {
 				t.Skip("an office program is installed outside PATH")
 			}
 			u.sees("not a drawing", "LibreOffice is not installed", "<b>Demand</b>", "3 Will update", "6 Linked", "1 No source")
