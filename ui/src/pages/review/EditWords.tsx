@@ -1,6 +1,6 @@
 // Changing words: finding them by keyboard, and staging the change.
 import type { JSX } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { call } from "../../api/client";
 import { useAction } from "../../api/query";
 import { setQuery } from "../../app/router";
@@ -24,7 +24,7 @@ export function EditWords({ version, words, onStaged }: EditWordsProps): JSX.Ele
   const [text, setText] = useState(old);
   const action = useAction();
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     // Taking the focus would end a selection that is still being made, or is about to be copied.
     if (getSelection()?.isCollapsed === false) return;
     const input = box.current?.querySelector("input");
