@@ -32,7 +32,12 @@ type ui struct {
 // openUI serves the project's folder and signs in.
 func (p *project) openUI() *ui {
 	p.t.Helper()
-	s := p.serve()
+	return p.signInTo(p.serve())
+}
+
+// signInTo opens a browser at a server's one-time address.
+func (p *project) signInTo(s *server) *ui {
+	p.t.Helper()
 	u := &ui{tab: watchedTab(p.t, s.origin), server: s}
 	u.do(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(s.firstLine))
 	u.until("the first page", `document.querySelector("main h1")`)

@@ -22,11 +22,7 @@ func (p *project) openUIWith(programs string) *ui {
 	p.t.Helper()
 	c := p.command("serve", "--no-open")
 	c.Env = append(c.Env, "PATH="+programs)
-	s := startServing(p.t, c)
-	u := &ui{tab: watchedTab(p.t, s.origin), server: s}
-	u.do(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(s.firstLine))
-	u.until("the first page", `document.querySelector("main h1")`)
-	return u
+	return p.signInTo(startServing(p.t, c))
 }
 
 // drag presses the mouse at one point and lets go at another. A JavaScript expression gives the four numbers.
