@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/store"
 )
@@ -147,7 +148,7 @@ func (s *Store) OpenFile(v Version) (*os.File, error) {
 
 // holds keeps an altered row from naming any file on the disk.
 func (s *Store) holds(path string) bool {
-	return isWithin(resolve(filepath.Join(s.Root, "blobs")), resolve(path))
+	return disk.IsWithin(disk.FollowLinks(path), disk.FollowLinks(filepath.Join(s.Root, "blobs")))
 }
 
 // Filter picks artifacts. Either Profiles or Board must match, and all the rest.

@@ -121,7 +121,7 @@ func (s *Store) save(d Draft, by string, target func(*sql.Tx) (Summary, error)) 
 		}
 		saved.Version++
 		// A file that a failed transaction leaves is in the folder of a version that the next save makes.
-		name, folder := safeName(d.Filename), filepath.Join(resolve(s.Root), "blobs", a.ID, strconv.Itoa(saved.Version))
+		name, folder := safeName(d.Filename), filepath.Join(disk.FollowLinks(s.Root), "blobs", a.ID, strconv.Itoa(saved.Version))
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -26,30 +27,14 @@ func nameMatches(patterns []string, path string) bool {
 	})
 }
 
-// resolve follows the links in as much of a path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
-}
-
-func isWithin(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // locate returns the real path of a file that may be saved, and the source root that it is in.
 func (s Settings) locate(given string) (path, root string, err error) {
 	if given = expandHome(given); !filepath.IsAbs(given) {
 		return "", "", problem.New("artifact_path_outside_root", "the path must be absolute")
 	}
-	path = resolve(given)
+	path = disk.FollowLinks(given)
 	for _, candidate := range s.SourceRoots {
-		if candidate = resolve(candidate); isWithin(candidate, path) && len(candidate) > len(root) {
+		if candidate = disk.FollowLinks(candidate); disk.IsWithin(path, candidate) && len(candidate) > len(root) {
 			root = candidate
 		}
 	}
@@ -57,7 +42,7 @@ func (s Settings) locate(given string) (path, root string, err error) {
 	switch info, err := os.Stat(path); {
 	case root == "":
 		return "", "", problem.New("artifact_path_outside_root", "files are saved only from %s; copy it there, or send its content", strings.Join(s.SourceRoots, ", "))
-	case inSecretFolder || nameMatches(secretFiles, path) || isWithin(resolve(s.Root), path):
+	case inSecretFolder || nameMatches(secretFiles, path) || disk.IsWithin(path, disk.FollowLinks(s.Root)):
 		return "", "", errSensitive()
 	case err != nil || !info.Mode().IsRegular():
 		return "", "", problem.New("artifact_incomplete", "there is no file at %s", given)

@@ -1,9 +1,6 @@
 package disk
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -23,23 +20,4 @@ func WhyNotOnWindows(element string) string {
 		return "Windows does not allow a name to end in a full stop or a space"
 	}
 	return ""
-}
-
-// Resolve returns an existing path made absolute and without links, and what is there. Its error is the system's.
-//
-// On Windows, links cannot be resolved below a junction or on some virtual
-// drives, such as a sync client's. The absolute path is then returned as it is.
-func Resolve(path string) (string, fs.FileInfo, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", nil, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", nil, err
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return path, info, nil
 }

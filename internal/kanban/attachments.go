@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/hermes"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/store"
@@ -56,12 +56,8 @@ func (b *Board) Attachment(id int64) (Attachment, error) {
 
 // OpenAttachment opens an attachment's file, if that is among the board's attachments: a row can name any path.
 func (b *Board) OpenAttachment(a Attachment) (*os.File, error) {
-	root := b.attachments
-	if resolved, err := filepath.EvalSymlinks(root); err == nil { // Hermes stores real paths
-		root = resolved
-	}
-	name, err := filepath.Rel(root, a.Path)
-	if err == nil && filepath.IsLocal(name) {
+	root := disk.FollowLinks(b.attachments) // Hermes stores real paths
+	if name, inside := disk.NameWithin(a.Path, root); inside {
 		file, err := os.OpenInRoot(root, name)
 		if err == nil {
 			return file, nil

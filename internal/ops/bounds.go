@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/sandbox"
 )
@@ -21,7 +22,7 @@ func (s *Session) admit(input any) error {
 		return nil
 	}
 	dir, err := filepath.Abs(s.path("."))
-	if err != nil || !s.Bounds.Holds(resolved(dir)) {
+	if err != nil || !s.Bounds.Holds(disk.FollowLinks(dir)) {
 		return outsideSandbox(s.Bounds, dir)
 	}
 	var decoded any
@@ -79,7 +80,7 @@ func outsideSandbox(b *sandbox.Bounds, path string) error {
 
 // couldHaveWritten is false of a file that the caller's sandbox keeps it from changing.
 func (s *Session) couldHaveWritten(path string) bool {
-	return s.Bounds == nil || sandbox.Within(path, s.Bounds.Work...) && !sandbox.IsReadOnly(path)
+	return s.Bounds == nil || disk.IsWithin(path, s.Bounds.Work...) && !sandbox.IsReadOnly(path)
 }
 
 // inSandbox is the protection as a caller in a sandbox finds it.

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/sandbox"
 )
@@ -53,7 +54,7 @@ func withOneString(kind reflect.Type, text string, depth int) (values []reflect.
 // boundedSession claims the owner's role, which its bounds must overrule.
 func boundedSession(t *testing.T) (s *Session, outside string) {
 	t.Helper()
-	top := resolved(t.TempDir())
+	top := disk.FollowLinks(t.TempDir())
 	in := func(name string) string { return filepath.Join(top, name) }
 	owner := &Session{Home: in("state"), Dir: in("project"), Role: Owner}
 	err := errors.Join(os.MkdirAll(in("project/sub"), 0o700), os.Mkdir(in("work"), 0o700), os.MkdirAll(in("outside/deep"), 0o700),

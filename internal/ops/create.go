@@ -117,10 +117,8 @@ func (r *reading) specPath(given string) (string, error) {
 		if _, err := os.Lstat(r.Path(existing)); err != nil {
 			continue
 		}
-		if reached, err := filepath.EvalSymlinks(r.Path(existing)); err == nil {
-			if inside, err := filepath.Rel(resolved(r.Root), reached); err == nil && filepath.IsLocal(inside) {
-				break
-			}
+		if reached, err := filepath.EvalSymlinks(r.Path(existing)); err == nil && disk.IsWithin(reached, disk.FollowLinks(r.Root)) {
+			break
 		}
 		return "", problem.New("bad_path", "%s is a link that leads out of the project", existing)
 	}
@@ -139,8 +137,8 @@ func (r *reading) readForSpec(given string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		reached, _ := filepath.Rel(resolved(r.Root), resolved(r.Path(name)))
-		if protection := watched.Rules.Protection(); protection.Covers(name) || protection.Covers(filepath.ToSlash(reached)) {
+		reached, _ := disk.NameWithin(disk.FollowLinks(r.Path(name)), disk.FollowLinks(r.Root)) // specPath has seen to that
+		if protection := watched.Rules.Protection(); protection.Covers(name) || protection.Covers(reached) {
 			return nil, problem.New("bad_path", "%s is protected, so only the owner can use it", name)
 		}
 	}

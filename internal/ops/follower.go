@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/evidence"
 	"github.com/tieout/tieout/internal/project"
 )
@@ -108,7 +109,7 @@ func (f *follower) resolve(given string) string {
 		given = filepath.Join(home, rest)
 	}
 	path, _ := filepath.Abs(f.session.path(given)) // nor is it without a current folder
-	return resolved(path)
+	return disk.FollowLinks(path)
 }
 
 // started returns when the conversation was first heard of.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/guard"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
@@ -143,7 +144,7 @@ func (c *hookCall) sweepBetweenCalls(ctx context.Context, home string, running [
 func (c *hookCall) reaches(root string) bool {
 	folder := c.folder()
 	names := func(text string) bool { return strings.Contains(text, filepath.Base(root)) }
-	return isWithin(root, folder) || isWithin(folder, root) || names(c.Tool.Script) || slices.ContainsFunc(c.Tool.Paths, names)
+	return disk.IsWithin(folder, root) || disk.IsWithin(root, folder) || names(c.Tool.Script) || slices.ContainsFunc(c.Tool.Paths, names)
 }
 
 // guardedProjects lists the projects, after noticing whether the one round a folder has moved there.
@@ -194,11 +195,11 @@ func watchedOf(home string, row store.Guarded, all []store.Guarded) (w tripwire.
 		}
 	}
 	w.Sources = strings.Split(string(row.Sources), "\x00")[1:]
-	if name, inside := nameWithin(row.Path, resolved(home)); inside {
+	if name, inside := disk.NameWithin(disk.FollowLinks(home), row.Path); inside {
 		w.Apart = append(w.Apart, name)
 	}
 	for _, other := range all {
-		if name, inside := nameWithin(row.Path, other.Path); inside && name != "." && (project.Project{ID: other.ID, Root: other.Path}).Present() {
+		if name, inside := disk.NameWithin(other.Path, row.Path); inside && name != "." && (project.Project{ID: other.ID, Root: other.Path}).Present() {
 			w.Apart = append(w.Apart, name)
 		}
 	}

@@ -25,28 +25,6 @@ type world struct {
 	folders map[string]string
 }
 
-// nameWithin names a path from a folder that holds it, with /.
-func nameWithin(folder, path string) (name string, inside bool) {
-	relative, err := filepath.Rel(folder, path)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
-func isWithin(folder, path string) bool {
-	_, inside := nameWithin(folder, path)
-	return inside
-}
-
-// resolved follows the links in as much of a path as exists.
-func resolved(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return path
-}
-
 // native turns Git Bash's /c/Users into C:\Users.
 func native(path string) string {
 	if drive, rest, _ := strings.Cut(strings.TrimPrefix(path, `\`), `\`); runtime.GOOS == "windows" && len(drive) == 1 {
@@ -62,7 +40,7 @@ func (w *world) Resolve(path string) string {
 	if len(path) > longestPath {
 		return path
 	}
-	return resolved(native(path))
+	return disk.FollowLinks(native(path))
 }
 
 func (w *world) folder(path string) string {
@@ -83,13 +61,13 @@ func (w *world) Look(given string) guard.File {
 	}
 	var in *sweep
 	for _, s := range w.projects {
-		if isWithin(s.Root, f.Path) && (in == nil || len(s.Root) > len(in.Root)) {
+		if disk.IsWithin(f.Path, s.Root) && (in == nil || len(s.Root) > len(in.Root)) {
 			in = s
 		}
 	}
 	home := w.folder(w.home)
 	switch {
-	case isWithin(home, f.Path) && !isWithin(filepath.Join(home, "samples"), f.Path) && (in == nil || isWithin(in.Root, home)):
+	case disk.IsWithin(f.Path, home) && !disk.IsWithin(f.Path, filepath.Join(home, "samples")) && (in == nil || disk.IsWithin(home, in.Root)):
 		f.Class = guard.State
 	case in != nil:
 		return in.describe(f)
@@ -107,12 +85,12 @@ func isHostsCopy(file string) bool {
 	user, _ := os.UserHomeDir() // without one, only the variables count
 	hermes := cmp.Or(os.Getenv("HERMES_HOME"), filepath.Join(user, ".hermes"))
 	claude := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(user, ".claude"))
-	inHermes, inside := nameWithin(resolved(hermes), file)
-	return inside && strings.Contains("/"+inHermes+"/", "/plugins/tieout/") || isWithin(filepath.Join(resolved(claude), "tieout"), file)
+	inHermes, inside := disk.NameWithin(file, disk.FollowLinks(hermes))
+	return inside && strings.Contains("/"+inHermes+"/", "/plugins/tieout/") || disk.IsWithin(file, filepath.Join(disk.FollowLinks(claude), "tieout"))
 }
 
 func (s *sweep) describe(f guard.File) guard.File {
-	name, _ := nameWithin(s.Root, f.Path)
+	name, _ := disk.NameWithin(f.Path, s.Root)
 	if e := s.baseline.Find(name); e != nil && f.Exists && !f.IsFolder {
 		return s.watchedFile(name, e)
 	}
@@ -134,12 +112,12 @@ func (s *sweep) watchedFile(name string, e *tripwire.Entry) guard.File {
 func (w *world) Under(folder string) iter.Seq[guard.File] {
 	return func(yield func(guard.File) bool) {
 		home := w.folder(w.home)
-		if isWithin(folder, home) && !yield(guard.File{Path: home, Name: home, Class: guard.State, Exists: true, IsFolder: true}) {
+		if disk.IsWithin(home, folder) && !yield(guard.File{Path: home, Name: home, Class: guard.State, Exists: true, IsFolder: true}) {
 			return
 		}
 		for _, s := range w.projects {
-			start, inside := nameWithin(s.Root, folder)
-			if isWithin(folder, s.Root) {
+			start, inside := disk.NameWithin(folder, s.Root)
+			if disk.IsWithin(s.Root, folder) {
 				start = "."
 			} else if !inside {
 				continue

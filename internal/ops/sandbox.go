@@ -92,7 +92,7 @@ func (s *Session) describeProject(ctx context.Context, r *sandbox.Request) error
 	}
 	defer w.close()
 	r.StateName, _ = s.home() // the store has just been opened in it
-	r.Project, r.ProjectID, r.State = root, w.ID, resolved(r.StateName)
+	r.Project, r.ProjectID, r.State = root, w.ID, disk.FollowLinks(r.StateName)
 	r.ProjectState = r.State + strings.TrimPrefix(w.store.Folder(w.ID), r.StateName)
 	return nil
 }
@@ -114,7 +114,7 @@ func (s *Session) describeGuarded(ctx context.Context, r *sandbox.Request) (warn
 		}
 	}
 	for root := range roots {
-		near := root == r.Project || sandbox.Within(root, r.Work...) || slices.ContainsFunc(r.Work, func(folder string) bool { return sandbox.Within(folder, root) })
+		near := root == r.Project || disk.IsWithin(root, r.Work...) || slices.ContainsFunc(r.Work, func(folder string) bool { return disk.IsWithin(folder, root) })
 		there := *s
 		there.Dir = root
 		limits, err := there.addGuarded(ctx, r)
@@ -148,7 +148,7 @@ func (s *Session) addGuarded(ctx context.Context, r *sandbox.Request) (limits []
 	// The guard's list leaves out what .gitignore skips, and an agent can edit that file. Only
 	// installed packages are spared here: they bring certificates, and must stay removable.
 	r.Rules = append(r.Rules, func(path string, isFolder bool) bool {
-		name, inside := nameWithin(p.Root, path)
+		name, inside := disk.NameWithin(path, p.Root)
 		installed := strings.Contains("/"+name, "/node_modules/") || strings.Contains(name, "/site-packages/")
 		return inside && (protection.CoversByPlace(name) || !isFolder && !installed && protection.Covers(name))
 	})
@@ -218,7 +218,7 @@ func (w *workspace) checkUnclaimed(plan release.Plan) error {
 	work, err := w.session.claimed()
 	for _, step := range plan.Steps {
 		for _, file := range []string{step.Path, step.To} {
-			if file != "" && sandbox.Within(resolved(w.Path(file)), work...) {
+			if file != "" && disk.IsWithin(disk.FollowLinks(w.Path(file)), work...) {
 				return problem.New("in_sandbox", "%s is in a work folder of a sandbox that is running, where the agent could change it", file).
 					WithHint("nothing was written; end that agent, and approve again")
 			}

@@ -78,7 +78,7 @@ var Evidence = declare("evidence", Reader, "List the figures that an agent wrote
 		if err != nil {
 			return out, err
 		}
-		if protects(projects, w.Path(out.File)) || protects(projects, resolved(w.Path(out.File))) {
+		if protects(projects, w.Path(out.File)) || protects(projects, disk.FollowLinks(w.Path(out.File))) {
 			return out, problem.New("protected", "%s is protected, so tieout keeps nothing of its contents", in.File)
 		}
 		data, err := disk.Read(w.Path(out.File))

@@ -114,8 +114,8 @@ func (f *follower) look(in *inputs, names []string, runs bool) {
 			in.grounded, in.mayEcho, in.wide = in.grounded || searches, true, true
 		case !disk.IsFile(info), runs && info.Mode().Perm()&0o111 != 0 && filepath.Base(filepath.Dir(path)) == "bin":
 		default:
-			in.named = append(in.named, filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)), resolved(path))
-			path = resolved(path)
+			in.named = append(in.named, filepath.Join(disk.FollowLinks(filepath.Dir(path)), filepath.Base(path)), disk.FollowLinks(path))
+			path = disk.FollowLinks(path)
 			if !f.weigh(in, path, info) && runs && isProgramFile(path) && info.Size() <= longestProgram {
 				program, _ := disk.Read(path) // one that cannot be read names nothing
 				script := passage.ReadScript(string(program))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/guard"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/release"
@@ -115,7 +116,7 @@ func (s *sweep) run(ctx context.Context, ledger int) (err error) {
 // note tells the agent something, and names the project unless the agent is in it.
 func (s *sweep) note(format string, args ...any) {
 	prefix := "tieout: "
-	if !isWithin(s.Root, s.folder()) {
+	if !disk.IsWithin(s.folder(), s.Root) {
 		prefix = "tieout, in " + s.Root + ": "
 	}
 	s.notes = append(s.notes, prefix+fmt.Sprintf(format, args...))

@@ -30,7 +30,7 @@ func watchedProjects(home string, st *store.Store) ([]tripwire.Watched, error) {
 func protects(projects []tripwire.Watched, path string) bool {
 	inProject := false
 	for _, p := range projects {
-		if name, inside := nameWithin(p.Root, path); inside {
+		if name, inside := disk.NameWithin(path, p.Root); inside {
 			if inProject = true; p.Rules.Protection().Covers(name) {
 				return true
 			}

@@ -94,10 +94,8 @@ func (p Project) leadsToAnotherFolder(link string) bool {
 	if info, err := os.Stat(link); err != nil || !info.IsDir() {
 		return false
 	}
-	target, errTarget := filepath.EvalSymlinks(link)
-	root, errRoot := filepath.EvalSymlinks(p.Root)
-	inside, err := filepath.Rel(root, target)
-	return errTarget != nil || errRoot != nil || err != nil || !filepath.IsLocal(inside)
+	target, err := filepath.EvalSymlinks(link)
+	return err != nil || !disk.IsWithin(target, disk.FollowLinks(p.Root))
 }
 
 func skipsFolder(name string) bool {

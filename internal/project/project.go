@@ -230,10 +230,10 @@ func (p Project) Relative(path string) (string, error) {
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 		path = filepath.Join(folder, filepath.Base(path))
 	}
-	relative, err := filepath.Rel(p.Root, path)
-	if err != nil || !filepath.IsLocal(relative) {
+	name, inside := disk.NameWithin(path, p.Root)
+	if !inside {
 		return "", problem.New("outside_project", "%s is outside the project at %s", path, p.Root).
 			WithHint("move the file into the project's folder")
 	}
-	return filepath.ToSlash(relative), nil
+	return name, nil
 }

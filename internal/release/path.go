@@ -73,7 +73,7 @@ func locate(root, name string) (located string, missing []string, err error) {
 			return "", nil, problem.InFile(name, disk.Explain(err))
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
-			if located, err = filepath.EvalSymlinks(located); err != nil || !isWithin(root, located) {
+			if located, err = filepath.EvalSymlinks(located); err != nil || !disk.IsWithin(located, root) {
 				return "", nil, errBadPath(name, folder+" is a link that leads out of the project")
 			}
 			info, err = os.Lstat(located)
@@ -84,11 +84,6 @@ func locate(root, name string) (located string, missing []string, err error) {
 		}
 	}
 	return filepath.Join(located, elements[len(elements)-1]), missing, nil
-}
-
-func isWithin(root, path string) bool {
-	relative, err := filepath.Rel(root, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // realRoot returns the project's folder as an absolute path without links.

@@ -19,6 +19,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tieout/tieout/internal/disk"
 )
 
 // broker answers the tieout commands that are typed inside. It reads none of
@@ -137,7 +139,7 @@ func (b *broker) answer(ctx context.Context, q question, streams []*os.File) int
 		mount{scratch, temporary, ""}, mount{hidden, p.State, ""}, mount{symlink, "/proc/self/exe", p.program},
 		mount{writable, bounds.State, p.State}, mount{hidden, filepath.Dir(own), ""}, mount{writable, own, p.ProjectState})
 	for _, path := range append(libraries(), p.Project, p.program, "/etc/localtime") {
-		if !Within(path, p.Work...) {
+		if !disk.IsWithin(path, p.Work...) {
 			mounts = append(mounts, mount{readOnly, path, path})
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tieout/tieout/internal/disk"
 )
 
 // mount is one thing that bubblewrap puts at a path.
@@ -100,11 +102,11 @@ func (p *Plan) workMounts() (mounts []mount) {
 
 func pins(paths, within []string) (mounts []mount) {
 	for _, path := range paths {
-		if !Within(path, within...) {
+		if !disk.IsWithin(path, within...) {
 			continue
 		}
 		mounts = append(mounts, mount{pinned, path, path})
-		for parent := filepath.Dir(path); Within(parent, within...); parent = filepath.Dir(parent) {
+		for parent := filepath.Dir(path); disk.IsWithin(parent, within...); parent = filepath.Dir(parent) {
 			mounts = append(mounts, mount{writable, parent, parent})
 		}
 	}
@@ -132,9 +134,9 @@ func (p *Plan) agentMounts(brokerFolder string) ([]mount, error) {
 	// Name resolution and, on NixOS, every program are reached through /run.
 	for _, path := range append([]string{p.Project, p.Dir, p.program, user, "/etc/resolv.conf", "/run/current-system"}, p.Read...) {
 		source := resolved(path)
-		if !Within(source, private...) && Within(path, private...) && !Within(filepath.Dir(path), p.Work...) {
+		if !disk.IsWithin(source, private...) && disk.IsWithin(path, private...) && !disk.IsWithin(filepath.Dir(path), p.Work...) {
 			mounts = append(mounts, mount{symlink, path, source})
-		} else if Within(source, append(private, p.State)...) && !Within(source, p.Work...) && !slices.Contains(private, source) {
+		} else if disk.IsWithin(source, append(private, p.State)...) && !disk.IsWithin(source, p.Work...) && !slices.Contains(private, source) {
 			mounts = append(mounts, mount{readOnly, source, source})
 		}
 	}
@@ -159,11 +161,11 @@ func (p *Plan) agentMounts(brokerFolder string) ([]mount, error) {
 func shows(mounts []mount, path string) bool {
 	nearest := mount{readOnly, "/", "/"}
 	for _, m := range mounts {
-		if Within(path, m.path) && cmp.Or(cmp.Compare(m.path, nearest.path), cmp.Compare(m.kind, nearest.kind)) > 0 {
+		if disk.IsWithin(path, m.path) && cmp.Or(cmp.Compare(m.path, nearest.path), cmp.Compare(m.kind, nearest.kind)) > 0 {
 			nearest = m
 		}
 	}
-	return nearest.source == nearest.path && !Within(path, "/dev")
+	return nearest.source == nearest.path && !disk.IsWithin(path, "/dev")
 }
 
 // socketPaths reads /proc/net/unix. A read-only mount does not keep a program from connecting to a socket.

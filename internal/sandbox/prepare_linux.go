@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -51,7 +52,7 @@ func Prepare(_ context.Context, r Request) (*Plan, error) {
 		}
 	}
 	for _, folder := range p.Read {
-		if Within(folder, p.State) {
+		if disk.IsWithin(folder, p.State) {
 			return nil, problem.New("bad_folder", "%s is part of tieout's state, which stays hidden", folder).WithHint("leave it out")
 		}
 	}
@@ -69,16 +70,16 @@ func (p *Plan) checkWork(folder string) error {
 	}
 	user, _ := os.UserHomeDir() // without one there is nothing to compare
 	switch {
-	case Within(resolved(user), folder):
+	case disk.IsWithin(resolved(user), folder):
 		return refuse("it holds your whole home folder")
-	case Within(p.State, folder) || Within(p.StateName, folder) || Within(folder, p.State) && !Within(folder, p.Project):
+	case disk.IsWithin(p.State, folder) || disk.IsWithin(p.StateName, folder) || disk.IsWithin(folder, p.State) && !disk.IsWithin(folder, p.Project):
 		return refuse("tieout's state is there")
-	case Within(folder, "/proc", "/sys", "/dev", ownFolder) || slices.ContainsFunc(privateFolders(), func(private string) bool { return Within(private, folder) }):
+	case disk.IsWithin(folder, "/proc", "/sys", "/dev", ownFolder) || slices.ContainsFunc(privateFolders(), func(private string) bool { return disk.IsWithin(private, folder) }):
 		return refuse("the sandbox has one of its own")
 	}
 	for name, a := range agents() {
 		for _, path := range []string{user + "/" + a.usual, os.Getenv(a.variable)} {
-			if path = resolved(path); path != "" && (Within(path, folder) || name == p.Agent && Within(folder, path)) {
+			if path = resolved(path); path != "" && (disk.IsWithin(path, folder) || name == p.Agent && disk.IsWithin(folder, path)) {
 				return refuse("the settings of " + name + " are there")
 			}
 		}
@@ -89,7 +90,7 @@ func (p *Plan) checkWork(folder string) error {
 // outermost sorts paths, and leaves out each that lies within another.
 func outermost(paths []string) (kept []string) {
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		if !Within(path, kept...) {
+		if !disk.IsWithin(path, kept...) {
 			kept = append(kept, path)
 		}
 	}

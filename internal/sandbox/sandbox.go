@@ -12,10 +12,7 @@
 package sandbox
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
-
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -66,14 +63,8 @@ type Bounds struct {
 }
 
 // Holds reports whether a path without symbolic links is in the project or a work folder.
-func (b Bounds) Holds(path string) bool { return Within(path, b.Project) || Within(path, b.Work...) }
-
-// Within reports whether a clean, absolute path is one of the folders or lies below one.
-func Within(path string, folders ...string) bool {
-	const separator = string(filepath.Separator)
-	return slices.ContainsFunc(folders, func(folder string) bool {
-		return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
-	})
+func (b Bounds) Holds(path string) bool {
+	return disk.IsWithin(path, b.Project) || disk.IsWithin(path, b.Work...)
 }
 
 // The first arguments with which tieout starts itself. The second is JSON, and the rest a command.

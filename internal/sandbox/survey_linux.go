@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/say"
 )
@@ -57,7 +58,7 @@ func (p *Plan) survey(folders []string) error {
 	p.Pinned = outermost(p.Pinned)
 	for _, path := range slices.Concat(p.Managed, protected, p.Pinned) {
 		info, err := os.Lstat(path)
-		if err == nil && info.Mode().Type() == fs.ModeSymlink && Within(path, folders...) && !Within(filepath.Dir(path), p.Pinned...) {
+		if err == nil && info.Mode().Type() == fs.ModeSymlink && disk.IsWithin(path, folders...) && !disk.IsWithin(filepath.Dir(path), p.Pinned...) {
 			return problem.New("bad_folder", "%s must stay as it is, but it is a symbolic link, which the agent could replace", path).
 				WithHint("put the file itself there, or name a narrower work folder")
 		}
@@ -147,7 +148,7 @@ func (s surveyor) pinGit(folder string) error {
 	// A hook is often a link to a script among the repository's own files.
 	hooks, _ := os.ReadDir(in("hooks")) // none, if there is no such folder
 	for _, hook := range hooks {
-		if script := resolved(filepath.Join(in("hooks"), hook.Name())); Within(script, s.Work...) {
+		if script := resolved(filepath.Join(in("hooks"), hook.Name())); disk.IsWithin(script, s.Work...) {
 			s.Pinned = append(s.Pinned, script)
 		}
 	}
@@ -163,7 +164,7 @@ func exists(path string) bool {
 func (s surveyor) warnOfShared() {
 	var paths []string
 	for _, file := range s.shared {
-		if file.unseen > 0 && !Within(file.path, s.Pinned...) {
+		if file.unseen > 0 && !disk.IsWithin(file.path, s.Pinned...) {
 			paths = append(paths, file.path)
 		}
 	}

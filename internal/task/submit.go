@@ -157,7 +157,7 @@ func keepNamedFiles(ctx context.Context, c *card, w *work, by string) (others []
 			return nil, kanban.Refuse("there is no file at %s", name)
 		case err != nil || !info.Mode().IsRegular():
 			continue
-		case isScratch && isInside(workspace, path):
+		case isScratch && disk.IsWithin(disk.FollowLinks(path), disk.FollowLinks(workspace)):
 			if kept[path], err = attachOnce(ctx, c, path, by); err != nil {
 				return nil, err
 			}
@@ -179,13 +179,6 @@ func keepNamedFiles(ctx context.Context, c *card, w *work, by string) (others []
 	w.Result, w.Summary = renamer.Replace(w.Result), renamer.Replace(w.Summary)
 	w.Metadata, err = json.Marshal(metadata)
 	return others, err
-}
-
-func isInside(folder, path string) bool {
-	folder, _ = filepath.EvalSymlinks(folder)
-	path, _ = filepath.EvalSymlinks(path)
-	name, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(name)
 }
 
 // attachOnce returns where a card keeps its copy of a file. An earlier round may have made it.

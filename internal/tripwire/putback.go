@@ -82,8 +82,7 @@ func (b *Baseline) PutBack(d Difference, p release.Publisher) error {
 func (b *Baseline) isInside(path string) bool {
 	for folder := filepath.Dir(path); len(folder) > len(b.root); folder = filepath.Dir(folder) {
 		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-			relative, err := filepath.Rel(b.root, resolved)
-			return err == nil && filepath.IsLocal(relative)
+			return disk.IsWithin(resolved, b.root)
 		}
 	}
 	return true

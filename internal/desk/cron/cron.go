@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/desk/wire"
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/hermes"
 )
 
@@ -162,12 +163,12 @@ func scriptIn(folder, path string) (string, error) {
 	}
 	folder, errFolder := filepath.EvalSymlinks(folder)
 	path, errPath := filepath.EvalSymlinks(path)
-	name, errName := filepath.Rel(folder, path)
+	name, inside := disk.NameWithin(path, folder)
 	info, errInfo := os.Stat(path)
-	if err := errors.Join(errFolder, errPath, errName, errInfo); err != nil || !filepath.IsLocal(name) || info.IsDir() {
+	if err := errors.Join(errFolder, errPath, errInfo); err != nil || !inside || info.IsDir() {
 		return "", cmp.Or(err, os.ErrInvalid)
 	}
-	return filepath.ToSlash(name), nil
+	return name, nil
 }
 
 // repeats returns how many times a job is to run, or 0 for as long as its schedule goes on.

@@ -1,0 +1,57 @@
+package disk
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+func TestAPathIsWithinAFolderByItsSpelling(t *testing.T) {
+	in := folder(t, nil)
+	top, anyCase := filepath.VolumeName(in("."))+string(filepath.Separator), ""
+	if runtime.GOOS == "windows" {
+		anyCase = "Deck.pptx"
+	}
+	for _, c := range []struct{ path, folder, want string }{
+		{in("pack/q3/deck.pptx"), in("pack"), "q3/deck.pptx"},
+		{in("pack"), in("pack"), "."},
+		{in("pack/a"), in("pack") + "/", "a"},
+		{in("pack/..a"), in("pack"), "..a"},
+		{in("pack") + "/q3/../a", in("pack"), "a"},
+		{top + "a", top, "a"},
+		{in("PACK/Deck.pptx"), in("pack"), anyCase},
+		{in("pack 2/a"), in("pack"), ""},
+		{in("."), in("pack"), ""},
+		{in("pack") + "/../a", in("pack"), ""},
+		{"pack/a", in("pack"), ""},
+		{in("pack"), "", ""},
+		{"", in("pack"), ""},
+	} {
+		name, inside := NameWithin(c.path, c.folder)
+		if name != c.want || inside != (c.want != "") || IsWithin(c.path, in("elsewhere"), c.folder) != inside {
+			t.Errorf("%q in %q is %q, %t; want %q", c.path, c.folder, name, inside, c.want)
+		}
+	}
+	if IsWithin(in("pack")) {
+		t.Error("a path is within no folders")
+	}
+}
+
+func TestLinksAreFollowedAsFarAsAPathExists(t *testing.T) {
+	top, _, err := Resolve(t.TempDir())
+	must(t, err)
+	in := func(name string) string { return filepath.Join(top, name) }
+	must(t, os.Mkdir(in("real"), 0o777))
+	if err := os.Symlink(in("real"), in("link")); err != nil {
+		t.Skip("this account cannot make symbolic links:", err)
+	}
+	must(t, os.Symlink(in("gone"), in("real/dangling")))
+	for path, want := range map[string]string{
+		"link": "real", "link/new/file": "real/new/file", "link/dangling": "real/dangling", "new/file": "new/file",
+	} {
+		if got := FollowLinks(in(path)); got != in(want) {
+			t.Errorf("%s leads to %s, want %s", path, got, want)
+		}
+	}
+}
