@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ changed since, and has the owner signed it off?`,
   tieout board accept R1`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			debug.SetGCPercent(800) // the process is short, and nearly all that it allocates stays in use
+			putOffCollecting()
 			return run(c.Context(), a, ops.Board, ops.None{}, a.showBoard)
 		},
 	}

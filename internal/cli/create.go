@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +46,7 @@ says add or revise stages a revision of it, and leaves people's edits alone.`,
 			if err != nil {
 				return err
 			}
-			debug.SetGCPercent(300) // the process is short, and most of what it allocates stays in use
+			putOffCollecting()
 			out, err := call(c.Context(), a, ops.Create, ops.CreateInput{Spec: text})
 			if err != nil && problem.From(err).Errors != nil && args[0] != "-" {
 				err = problem.InFile(args[0], err)
