@@ -3,9 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -89,7 +86,7 @@ func (a *app) relay() *cobra.Command {
 				return err
 			}
 			// As for approve, a signal must not stop the process between two files.
-			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignalled(c.Context())
 			defer stop()
 			return a.writeJSON(chat.Answer(ctx, ops.Session{Home: a.home, Dir: a.dir}, args[0], message))
 		},

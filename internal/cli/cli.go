@@ -9,9 +9,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"os/user"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -174,6 +176,11 @@ func (a *app) session() (s *ops.Session, stop func()) {
 	_ = a.out.flush() // a failure to write shows at the last flush
 	s.Progress, stop = showProgress(a.stderr)
 	return s, stop
+}
+
+// untilSignalled turns the signals that would end the process into the end of a context.
+func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func userName() string {

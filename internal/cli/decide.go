@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +75,7 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 		return p, err
 	}
 	// Ctrl-C must not stop the process between two files. It still stops the wait for a lock.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	done, err := call(ctx, a, ops.Approve, ops.Decision{ID: h.ID, Digest: h.Digest, Acknowledge: acknowledge})
 	if problem.Code(err) == "needs_key" {
@@ -124,4 +121,10 @@ func decide[In any](ctx context.Context, a *app, op ops.Op[In, ops.Proposal], in
 		return err
 	}
 	return emit(a, done, a.showApproved)
+}
+
+// deciding is an owner's command that makes one proposal of its arguments, and asks about it.
+func deciding[In any](a *app, c *cobra.Command, op ops.Op[In, ops.Proposal], input func(args []string) In) *cobra.Command {
+	c.RunE = func(c *cobra.Command, args []string) error { return decide(c.Context(), a, op, input(args)) }
+	return a.ownerCommand(c)
 }

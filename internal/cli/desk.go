@@ -5,10 +5,8 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +59,7 @@ that this prints, and with the API_SERVER_KEY of Hermes' .env as its key.`,
 				return err
 			}
 			defer host.Hermes.Close()
-			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignalled(c.Context())
 			defer stop()
 			server, err := desk.New(ctx, host, gateway)
 			if err != nil {

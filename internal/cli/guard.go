@@ -122,7 +122,7 @@ func (a *app) showImages(out ops.ImageList) {
 		if image.Unseen || image.Outcome != tripwire.Kept {
 			says = yellow(image.Says)
 		}
-		rows = append(rows, []span{dim(image.ID), dim(image.At.Local().Format("2006-01-02 15:04")), bold(image.File)}, under(3, says))
+		rows = append(rows, []span{dim(image.ID), dim(when(image.At)), bold(image.File)}, under(3, says))
 	}
 	a.out.table(rows)
 	a.showLimits(out.Limits)

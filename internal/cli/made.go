@@ -81,7 +81,7 @@ func (a *app) showMade(out ops.MadeList) {
 	}
 	var rows [][]span
 	for _, d := range out.Files {
-		if rows = append(rows, []span{madeStatus(d.Status), dim(d.At.Local().Format(minutes)), plain(d.File)}); d.Note != "" {
+		if rows = append(rows, []span{madeStatus(d.Status), dim(when(d.At)), plain(d.File)}); d.Note != "" {
 			rows = append(rows, under(2, dim(d.Note)))
 		}
 	}
@@ -101,14 +101,14 @@ func (a *app) showMadeFile(f ops.MadeFile) {
 		facts = append(facts, []span{dim("sub-agent"), plain(strings.TrimSuffix(f.Member.Role+": "+f.Member.Goal, ": "))})
 	}
 	if f.Approval != nil {
-		facts = append(facts, []span{dim("approved"), plain(f.Approval.At.Local().Format(minutes) + " by " + f.Approval.By + ", in " + f.Approval.ID)})
+		facts = append(facts, []span{dim("approved"), plain(when(f.Approval.At) + " by " + f.Approval.By + ", in " + f.Approval.ID)})
 	}
 	a.out.table(facts)
 	origins := map[string]string{room.FromAgent: "an agent's ", room.FromRelease: "release ", room.FromBefore: "before the first change", room.FromElsewhere: "saved outside any tool call"}
 	for _, v := range f.Versions {
-		when, words := "", origins[v.From]+v.Tool+v.Release
+		at, words := "", origins[v.From]+v.Tool+v.Release
 		if !v.At.IsZero() {
-			when = v.At.Local().Format(minutes)
+			at = when(v.At)
 		}
 		if v.Present {
 			words += "; present"
@@ -119,7 +119,7 @@ func (a *app) showMadeFile(f ops.MadeFile) {
 		if !v.Kept {
 			words += "; no longer kept"
 		}
-		versions = append(versions, []span{plain(v.SHA256[:min(versionDigits, len(v.SHA256))]), dim(when), plain(words)})
+		versions = append(versions, []span{plain(v.SHA256[:min(versionDigits, len(v.SHA256))]), dim(at), plain(words)})
 	}
 	a.out.heading(bold("Versions"))
 	a.out.table(versions)

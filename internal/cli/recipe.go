@@ -65,7 +65,7 @@ func (a *app) showRecipes(out ops.RecipeList) {
 		if i > 0 {
 			a.out.line()
 		}
-		a.out.line(bold(r.ID+"  "), state, plain("  "+r.File+", "+say.Count(r.Links, "link")), dim(", approved "+r.Approved.Local().Format(minutes)))
+		a.out.line(bold(r.ID+"  "), state, plain("  "+r.File+", "+say.Count(r.Links, "link")), dim(", approved "+when(r.Approved)))
 		for _, heir := range r.Copies {
 			a.out.table([][]span{{plain(heir.File + " inherited " + say.Count(heir.Links, "link"))}})
 			for _, miss := range heir.Misses {

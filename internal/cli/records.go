@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +35,6 @@ has changed its state. The faults, and your accepting them, stay on record.`,
 	}))
 	return c
 }
-
-func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 func decider(by approval.Decider) string {
 	return fmt.Sprintf("%s, %s, on %s", by.Name, by.Assurance, by.Channel)

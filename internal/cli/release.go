@@ -268,7 +268,7 @@ func (a *app) releases() *cobra.Command {
 				}
 				var rows [][]span
 				for _, r := range out.Releases {
-					rows = append(rows, []span{bold(r.ID), stateOf(r.State), dim(r.Created.Local().Format("2006-01-02 15:04")), plain(r.Summary)})
+					rows = append(rows, []span{bold(r.ID), stateOf(r.State), dim(when(r.Created)), plain(r.Summary)})
 					if r.Note != "" {
 						rows = append(rows, under(4, dim(r.Note)))
 					}

@@ -12,12 +12,6 @@ import (
 	"github.com/tieout/tieout/internal/say"
 )
 
-// deciding is an owner's command that makes one proposal of its arguments, and asks about it.
-func deciding[In any](a *app, c *cobra.Command, op ops.Op[In, ops.Proposal], input func(args []string) In) *cobra.Command {
-	c.RunE = func(c *cobra.Command, args []string) error { return decide(c.Context(), a, op, input(args)) }
-	return a.ownerCommand(c)
-}
-
 func (a *app) room() *cobra.Command {
 	view := func(use, short string, show func(ops.RoomView)) *cobra.Command {
 		return &cobra.Command{
@@ -175,7 +169,7 @@ func (a *app) showCrew(out ops.RoomView) {
 		a.out.line(plain("No sub-agent has worked in this project."))
 	}
 	for _, m := range out.Crew {
-		timing := "  " + m.Started.Local().Format(minutes)
+		timing := "  " + when(m.Started)
 		if m.Seconds > 0 {
 			timing += ", " + time.Duration(m.Seconds*float64(time.Second)).Round(time.Second).String()
 		}
@@ -203,7 +197,7 @@ func (a *app) showCrew(out ops.RoomView) {
 func (a *app) showRoomActivity(out ops.RoomView) {
 	var rows [][]span
 	for _, act := range out.Activity {
-		rows = append(rows, []span{dim(act.At.Local().Format(minutes)), plain(act.By), bold(act.Action), plain(act.What)})
+		rows = append(rows, []span{dim(when(act.At)), plain(act.By), bold(act.Action), plain(act.What)})
 		if act.Doubt != "" {
 			rows = append(rows, under(3, red("not believed: it "+act.Doubt)))
 		}

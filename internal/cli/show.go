@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/ops"
@@ -31,6 +32,8 @@ func byFile[T any](p *printer, items []T, file func(T) string, rows func(T) [][]
 
 // under makes a row that has only its last cell, below a row of n cells.
 func under(n int, last span) []span { return append(make([]span, n-1), last) }
+
+func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 func quoted(sentence string) span { return dim("“" + say.Clip(sentence, 240) + "”") }
 

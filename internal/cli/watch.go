@@ -18,8 +18,6 @@ import (
 	"github.com/tieout/tieout/internal/schedule"
 )
 
-const minutes = "2006-01-02 15:04"
-
 func (a *app) watch() *cobra.Command {
 	var in ops.WatchInput
 	var once bool
@@ -102,11 +100,11 @@ func (a *app) keepWatching(ctx context.Context, in ops.WatchInput) error {
 			a.report(problem.From(err))
 		case err == nil && failure != "":
 			failure = ""
-			a.out.heading(dim(out.Receipt.At.Local().Format(minutes)+"  "), green("Watching works again."))
+			a.out.heading(dim(when(out.Receipt.At)+"  "), green("Watching works again."))
 			fallthrough
 		case err == nil:
 			if out.Receipt.Outcome != ops.Quiet {
-				a.out.heading(dim(out.Receipt.At.Local().Format(minutes)))
+				a.out.heading(dim(when(out.Receipt.At)))
 			}
 			a.showWatched(out)
 		}
@@ -169,9 +167,9 @@ func (a *app) showReceipts(out ops.ReceiptList, all bool) {
 	case s == nil:
 		a.out.line(plain("No runs are expected."))
 	case out.Missed:
-		a.out.line(red("A run was due at "+s.Due().Local().Format(minutes)+", and has not come."), plain(" It should run every "+s.Every.String()+"."))
+		a.out.line(red("A run was due at "+when(s.Due())+", and has not come."), plain(" It should run every "+s.Every.String()+"."))
 	default:
-		a.out.line(plain("It runs every " + s.Every.String() + ". The next is due by " + s.Due().Local().Format(minutes) + "."))
+		a.out.line(plain("It runs every " + s.Every.String() + ". The next is due by " + when(s.Due()) + "."))
 	}
 	var rows [][]span
 	for i, r := range out.Receipts {
@@ -186,9 +184,9 @@ func (a *app) showReceipts(out ops.ReceiptList, all bool) {
 		if r.Outcome == ops.Prepared {
 			r.Summary = r.Release + ": " + r.Summary
 		}
-		rows = append(rows, []span{dim(r.At.Local().Format(minutes)), style(string(r.Outcome)), plain(r.Summary)})
+		rows = append(rows, []span{dim(when(r.At)), style(string(r.Outcome)), plain(r.Summary)})
 		if !r.MissedSince.IsZero() {
-			rows = append(rows, []span{dim(r.MissedSince.Local().Format(minutes)), red("missed"), plain("no run came from this time until the one above")})
+			rows = append(rows, []span{dim(when(r.MissedSince)), red("missed"), plain("no run came from this time until the one above")})
 		}
 	}
 	a.out.table(rows)
