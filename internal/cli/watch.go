@@ -211,7 +211,7 @@ func (a *app) scheduleLines() *cobra.Command {
 		RunE: func(c *cobra.Command, _ []string) error {
 			return run(c.Context(), a, ops.ScheduleLines, in, func(out schedule.Lines) {
 				if runtime.GOOS == "windows" {
-					a.out.line(bold("Task Scheduler: "), plain("run this once"))
+					a.out.line(bold("Task Scheduler: "), plain("run this once, in PowerShell"))
 					a.out.line(plain(out.TaskScheduler))
 				} else {
 					a.out.line(bold("cron: "), plain("add this line with crontab -e"))

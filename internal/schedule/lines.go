@@ -21,7 +21,7 @@ type Job struct {
 
 // Lines are what to give each scheduler.
 type Lines struct {
-	// Cron is a line for a crontab, and TaskScheduler a command for Windows.
+	// Cron is a line for a crontab, and TaskScheduler a command for PowerShell.
 	Cron          string `json:"cron"`
 	TaskScheduler string `json:"task_scheduler"`
 	// HermesScript is to be saved in Hermes' scripts folder as HermesFile, before Hermes is run.
@@ -46,14 +46,24 @@ func (j Job) Lines() (Lines, error) {
 	file := j.Name + ".py"
 	return Lines{
 		// In a crontab a bare % ends the command.
-		Cron: fields + " " + strings.ReplaceAll(command, "%", `\%`),
-		// schtasks turns single quotes into double ones, and both Windows shells pass them on.
-		TaskScheduler: fmt.Sprintf(`schtasks /Create /TN %s %s /TR "'%s' -C '%s'%s"`, j.Name, repeat, j.Program, j.Project, tail),
+		Cron:          fields + " " + strings.ReplaceAll(command, "%", `\%`),
+		TaskScheduler: j.windowsTask(repeat, tail),
 		HermesFile:    file,
 		HermesScript: fmt.Sprintf("import os, subprocess, sys\n%ssys.exit(subprocess.call(%s))\n",
 			environment, python(append([]string{j.Program, "-C", j.Project}, arguments...))),
 		Hermes: fmt.Sprintf(`hermes cron create "%s" --no-agent --script %s --deliver local --name %s`, fields, file, j.Name),
 	}, nil
+}
+
+// windowsTask returns the command that registers the job. schtasks turns every single quote into a double one,
+// so its line works in both Windows shells, but not for a path with a quote of its own or one that a shell would expand.
+func (j Job) windowsTask(repeat, tail string) string {
+	if !strings.ContainsAny(j.Program+j.Project, "'$`%") {
+		return fmt.Sprintf(`schtasks /Create /TN %s %s /TR "'%s' -C '%s'%s"`, j.Name, repeat, j.Program, j.Project, tail)
+	}
+	return fmt.Sprintf("Register-ScheduledTask -TaskName %s -Action (New-ScheduledTaskAction -Execute %s -Argument %s) "+
+		"-Trigger (New-ScheduledTaskTrigger -Once -At 00:00 -RepetitionInterval (New-TimeSpan -Minutes %d))",
+		j.Name, powerShellWord(j.Program), powerShellWord(`-C "`+j.Project+`"`+tail), time.Duration(j.Every)/time.Minute)
 }
 
 // timetable returns the five fields of a crontab, and the options of schtasks, that repeat evenly at this interval.
@@ -76,6 +86,11 @@ func (i Interval) timetable() (fields, repeat string, err error) {
 
 // shellWord quotes for sh, whichever system the line is printed on.
 func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// powerShellWord quotes for PowerShell, to which a curly single quote is as good as a straight one.
+func powerShellWord(text string) string {
+	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(text) + "'"
+}
 
 // python writes a string, or a list of them, in the part of JSON that is also Python.
 func python(value any) string {

@@ -45,6 +45,9 @@ func TestLines(t *testing.T) {
 	if want := `*/15 * * * * '/bin/tieout' -C '/Ann'\''s 100\% pack' watch --once --every 15m`; err != nil || lines.Cron != want {
 		t.Errorf("got %s (%v), want %s", lines.Cron, err, want)
 	}
+	if want := `-Argument '-C "/Ann''s 100% pack" watch --once --every 15m')`; !strings.Contains(lines.TaskScheduler, want) || !strings.Contains(lines.TaskScheduler, "-Minutes 15)") {
+		t.Errorf("got %s, want %s", lines.TaskScheduler, want)
+	}
 	job.Program, job.Project, job.Every = `C:\Program Files\tieout.exe`, `D:\Board pack`, Interval(6*time.Hour)
 	lines, _ = job.Lines()
 	if want := `schtasks /Create /TN tieout-pack /SC HOURLY /MO 6 /TR "'C:\Program Files\tieout.exe' -C 'D:\Board pack' watch --once --every 6h"`; lines.TaskScheduler != want {
