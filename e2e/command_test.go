@@ -40,6 +40,22 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	}
 }
 
+func TestANewcomerIsLedOn(t *testing.T) {
+	t.Parallel()
+	p := linkedPack(t)
+	wantText(t, p.exits(2, "undo").Error.Message, "; did you mean restore?")
+	wantText(t, p.exits(2, "create").Error.Hint, "--example deck", "--help")
+
+	p.write("model.xlsx", model(364200, 2019)) // a slip of units, which must be read first
+	id := p.ok("prepare").Release.ID
+	_, stderr, _ := p.run("approve", id)
+	_, suggested, _ := strings.Cut(stderr, "if you are the owner: tieout ")
+	p.ok(strings.Fields(suggested)...)
+	if shown, _, status := p.run("restore", id, "--yes"); status != 0 || strings.Contains(shown, "model.xlsx") {
+		t.Errorf("a restore, which leaves the workbook alone, ended with %d and showed:\n%s", status, shown)
+	}
+}
+
 func TestEmptyListsAreNeverNull(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string][]byte{"empty.docx": ot.Docx(ot.Para("No figures."))})

@@ -96,18 +96,32 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case problem.Code(err) == "":
 		// Operations always fail with a problem, so this one is cobra's, and --json may not have been parsed.
 		a.json = a.json || slices.Contains(args, "--json")
-		err = usage("%s", strings.Join(strings.Fields(err.Error()), " "))
+		err = misuse(err)
 	}
 	failure := problem.From(err)
 	status := exitFailed
 	if failure.Code == "usage" {
-		status, failure = exitUsage, failure.WithHint("see: %s --help", command.CommandPath())
+		if status = exitUsage; failure.Hint != "" {
+			failure = failure.WithHint("%s; or see: %s --help", failure.Hint, command.CommandPath())
+		} else {
+			failure = failure.WithHint("see: %s --help", command.CommandPath())
+		}
 	}
 	a.report(failure)
 	return status
 }
 
 func usage(format string, args ...any) error { return problem.New("usage", format, args...) }
+
+// misuse puts cobra's complaint, and the commands that it lists under it, on one line.
+func misuse(err error) error {
+	complaint, offered, found := strings.Cut(err.Error(), "Did you mean this?")
+	complaint = strings.Join(strings.Fields(complaint), " ")
+	if found {
+		complaint += "; did you mean " + strings.Join(strings.Fields(offered), " or ") + "?"
+	}
+	return usage("%s", complaint)
+}
 
 // keepNegativeValues lets "what-if B2 -3.5" through the flag parser, by writing
 // the value with a true minus sign.

@@ -33,7 +33,7 @@ says add or revise stages a revision of it, and leaves people's edits alone.`,
 				example = "schema"
 			}
 			if (example == "") == (len(args) == 0) {
-				return problem.New("usage", "give a spec, or ask for an example").WithHint("tieout create --example deck")
+				return problem.New("usage", "give a spec, or ask for an example").WithHint("try: tieout create --example deck")
 			}
 			if example != "" {
 				out, err := call(c.Context(), a, ops.CreateExample, ops.ExampleInput{Kind: example})

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/refresh"
@@ -36,7 +35,7 @@ func (a *app) agrees(question string) bool {
 // command that would go ahead.
 func (a *app) confirm(ctx context.Context, p ops.Proposal, question, unattended string) error {
 	h := p.Header()
-	if h.State != approval.Waiting && h.State != approval.Interrupted {
+	if !h.Open() {
 		return nil // the operation will say why nothing can be decided
 	}
 	asking := !a.yes && a.keyboard != nil
@@ -61,14 +60,18 @@ func (a *app) confirm(ctx context.Context, p ops.Proposal, question, unattended 
 // approveShown asks about a proposal and approves exactly what was shown.
 func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool) (ops.Proposal, error) {
 	h, question := p.Header(), "Go ahead?"
+	unattended := "approve " + h.ID + " --yes"
 	if p.Release != nil {
 		question = "Write these files?"
 		readFirst := slices.ContainsFunc(p.Release.Findings, func(f refresh.Finding) bool { return f.Severity == refresh.ReadFirst })
 		if readFirst && !acknowledge && !a.yes && a.keyboard != nil {
 			question, acknowledge = `Have you read the findings marked "read first", and shall these files be written?`, true
 		}
+		if readFirst && !a.json { // the findings are on the screen
+			unattended += " --acknowledge"
+		}
 	}
-	if err := a.confirm(ctx, p, question, "approve "+h.ID+" --yes"); err != nil {
+	if err := a.confirm(ctx, p, question, unattended); err != nil {
 		return p, err
 	}
 	if err := a.unlockFor(ctx, h); err != nil {
@@ -86,7 +89,7 @@ func (a *app) approveShown(ctx context.Context, p ops.Proposal, acknowledge bool
 
 // unlockFor is unlock, unless nothing can be decided anyway.
 func (a *app) unlockFor(ctx context.Context, h ops.Header) error {
-	if h.State != approval.Waiting && h.State != approval.Interrupted {
+	if !h.Open() {
 		return nil
 	}
 	return a.unlock(ctx)

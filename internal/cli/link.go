@@ -16,8 +16,9 @@ import (
 
 func (a *app) link() *cobra.Command {
 	return &cobra.Command{
-		Use:   "link [DIR]",
-		Short: "Tie each figure in a folder's documents to its cell",
+		Use:        "link [DIR]",
+		SuggestFor: []string{"init", "scan"},
+		Short:      "Tie each figure in a folder's documents to its cell",
 		Long: `Finds the figures in the folder's Word and PowerPoint files, and ties each to the
 cell that it states. Where it is not sure it asks, and never guesses. It writes
 to no document. Run it again whenever the documents have been edited.`,
@@ -57,7 +58,8 @@ func (a *app) showLinked(out ops.Linked) {
 	}
 	a.out.table(rows)
 	a.showProblems(out.Problems)
-	a.showFindings(out.Findings)
+	underItsFile := func(f refresh.Finding) bool { return f.Kind == "source_caveat" }
+	a.showFindings(slices.DeleteFunc(slices.Clone(out.Findings), underItsFile))
 }
 
 func statusCounts(figures []ops.Figure) string {
@@ -105,8 +107,9 @@ func (a *app) nextAfterLink(out ops.Linked) {
 func (a *app) check() *cobra.Command {
 	var out []string
 	c := &cobra.Command{
-		Use:   "check [FILE...]",
-		Short: "Find figures that disagree with their cells, and totals that do not add up",
+		Use:        "check [FILE...]",
+		SuggestFor: []string{"status", "audit"},
+		Short:      "Find figures that disagree with their cells, and totals that do not add up",
 		Long: `Checks every figure against its cell, every table against its totals, and the
 documents against each other, and lists what it could not check. It exits with
 status 3 if it finds anything. The folder need not have been linked.`,

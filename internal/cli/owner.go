@@ -8,6 +8,7 @@ import (
 
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
 )
 
 func (a *app) owner() *cobra.Command {
@@ -203,7 +204,7 @@ func (a *app) ownerExport() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			return run(c.Context(), a, ops.ExportKeys, ops.OneFile{File: args[0]}, func(keys ops.Keys) {
 				a.out.line(green("Wrote "), plain(args[0]+". It holds no secret."))
-				a.next("It is used like this", "verify RECORD --owner "+keys.Fingerprint+" --keys "+args[0])
+				a.next("It is used like this", "verify RECORD --owner "+keys.Fingerprint+" --keys "+say.Quote(args[0]))
 			})
 		},
 	}

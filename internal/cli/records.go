@@ -177,8 +177,14 @@ the record. It exits with status 3 unless all three answers are ok.`,
 					a.out.line()
 				}
 				a.showVerdict(v)
-				if !show && v.Record != nil {
-					a.next("To read what the record says", "verify "+say.Quote(in.File)+" --show")
+				switch again := "verify " + say.Quote(in.File); {
+				case in.Owner == "" && v.Signature == record.OK:
+					a.next("Ask the owner for their fingerprint, then", again+" --owner FINGERPRINT")
+				case show || v.Record == nil:
+				case in.Owner != "":
+					a.next("To read what the record says", again+" --owner "+say.Quote(in.Owner)+" --show")
+				default:
+					a.next("To read what the record says", again+" --show")
 				}
 			}, func(v ops.Verified) bool { return v.OK })
 		},

@@ -17,11 +17,12 @@ import (
 
 func (a *app) changes() *cobra.Command {
 	return &cobra.Command{
-		Use:     "changes",
-		Short:   "Show every place that the changed sources reach",
-		Long:    "Shows the old and new text of each figure whose cell has changed. It writes nothing.",
-		Example: "  tieout changes",
-		Args:    takes(0, 0),
+		Use:        "changes",
+		SuggestFor: []string{"status", "diff"},
+		Short:      "Show every place that the changed sources reach",
+		Long:       "Shows the old and new text of each figure whose cell has changed. It writes nothing.",
+		Example:    "  tieout changes",
+		Args:       takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			return run(c.Context(), a, ops.Changes, ops.None{}, func(out ops.Reach) {
 				a.showReach(out)
@@ -50,8 +51,9 @@ func (a *app) showReach(out ops.Reach) {
 func (a *app) prepare() *cobra.Command {
 	var in ops.PrepareInput
 	c := &cobra.Command{
-		Use:   "prepare [FILE...]",
-		Short: "Stage the changes as one release",
+		Use:        "prepare [FILE...]",
+		SuggestFor: []string{"update", "refresh", "sync"},
+		Short:      "Stage the changes as one release",
 		Long: `Works out the new documents and sets them aside as a release. Your files are not
 touched until you approve it. It takes the place of one that was prepared before.`,
 		Example: "  tieout prepare\n  tieout prepare deck.pptx\n  tieout prepare --track-changes\n  tieout prepare --leave-out f-3fa9c2d1\n  tieout prepare --take n-5be0c1a7",
@@ -129,8 +131,9 @@ func (a *app) takesRelease(state approval.State) cobra.PositionalArgs {
 func (a *app) approve() *cobra.Command {
 	var acknowledge bool
 	c := a.ownerCommand(&cobra.Command{
-		Use:   "approve RELEASE",
-		Short: "Publish a release, or apply a proposal",
+		Use:        "approve RELEASE",
+		SuggestFor: []string{"publish", "apply"},
+		Short:      "Publish a release, or apply a proposal",
 		Long: `Shows the release, asks, and writes its files: all of them or none. It refuses
 if a document or a source has changed since the release was prepared, or if a
 document is open in Office. The files that it replaces are kept, for restore.`,
@@ -230,8 +233,9 @@ func (a *app) reject() *cobra.Command {
 func (a *app) restore() *cobra.Command {
 	var in ops.RestoreInput
 	c := a.ownerCommand(&cobra.Command{
-		Use:   "restore RELEASE",
-		Short: "Take a release back, byte for byte",
+		Use:        "restore RELEASE",
+		SuggestFor: []string{"undo", "revert"},
+		Short:      "Take a release back, byte for byte",
 		Long: `Gives the release's files the bytes that they had before it. A restore is a
 release too, so it can be restored in turn. If a file has changed since, it
 refuses, and offers to write the earlier versions as copies.`,

@@ -149,8 +149,11 @@ func (a *app) showFindings(findings []refresh.Finding) {
 		return
 	}
 	var rows [][]span
-	lastHint, lastSentence := "", ""
+	title, lastHint, lastSentence := "Notes", "", ""
 	for _, f := range findings {
+		if f.Severity != refresh.Info {
+			title = "Findings"
+		}
 		severity := map[refresh.Severity]span{refresh.ReadFirst: red("read first"), refresh.Check: yellow("check"), refresh.Info: dim("note")}[f.Severity]
 		rows = append(rows, []span{dim(f.ID), severity, plain(f.Message)})
 		if f.Place != nil {
@@ -167,7 +170,7 @@ func (a *app) showFindings(findings []refresh.Finding) {
 		}
 		lastHint = f.Hint
 	}
-	a.out.heading(bold("Findings"))
+	a.out.heading(bold(title))
 	a.out.table(rows)
 }
 
@@ -198,7 +201,7 @@ func (a *app) showProposal(p ops.Proposal) {
 		a.showHeader("Release", r.Header)
 		if r.Purpose == ops.Rolling {
 			a.showEditions(r.Editions)
-		} else if !r.MovesLinks {
+		} else if !r.MovesLinks && r.Purpose != ops.Restoring { // which changes no cell back
 			a.showCells(r.Changes)
 		}
 		a.showChanges(r.Changes)

@@ -91,6 +91,9 @@ type Header struct {
 	Note string `json:"note,omitempty"`
 }
 
+// Open reports whether it can still be decided.
+func (h Header) Open() bool { return h.State == approval.Waiting || h.State == approval.Interrupted }
+
 func headerOf(p approval.Proposal) Header {
 	h := Header{p.ID, p.State, p.Summary, p.Digest, p.Created, p.By, p.Note}
 	if h.State == approval.Publishing { // with the lock held, only if recovery could not finish
