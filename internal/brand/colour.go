@@ -1,7 +1,6 @@
 package brand
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -28,45 +27,13 @@ func ParseColour(text string) (Colour, bool) {
 	return Colour(digits), true
 }
 
-// channels are red, green and blue, from 0 to 255.
-type channels [3]float64
-
-func (c Colour) channels() channels {
-	n, _ := strconv.ParseUint(string(c), 16, 32) // what is no colour is black
-	return channels{float64(n >> 16 & 0xFF), float64(n >> 8 & 0xFF), float64(n & 0xFF)}
-}
-
-func (c channels) colour() Colour {
-	level := func(v float64) int { return int(math.Round(min(max(v, 0), 255))) }
-	return Colour(fmt.Sprintf("%02X%02X%02X", level(c[0]), level(c[1]), level(c[2])))
-}
-
 // Mix returns c moved towards another colour by a share from 0 to 1.
 func (c Colour) Mix(other Colour, share float64) Colour {
-	mixed, to := c.channels(), other.channels()
-	for i := range mixed {
-		mixed[i] += (to[i] - mixed[i]) * share
-	}
-	return mixed.colour()
-}
-
-func (c Colour) luminance() (sum float64) {
-	for i, v := range c.channels() {
-		if v /= 255; v <= 0.04045 {
-			v /= 12.92
-		} else {
-			v = math.Pow((v+0.055)/1.055, 2.4)
-		}
-		sum += v * [...]float64{0.2126, 0.7152, 0.0722}[i]
-	}
-	return sum
+	return c.RGB().Mix(other.RGB(), share).Colour()
 }
 
 // Contrast is the ratio that WCAG defines, from 1 to 21.
-func Contrast(a, b Colour) float64 {
-	x, y := a.luminance()+0.05, b.luminance()+0.05
-	return max(x, y) / min(x, y)
-}
+func Contrast(a, b Colour) float64 { return a.RGB().Contrast(b.RGB()) }
 
 // Readable darkens c, if need be, until small text in it can be read on white or on a pale tint.
 func (c Colour) Readable() Colour { return c.darkened(5.3) }
@@ -80,22 +47,14 @@ func (c Colour) darkened(contrast float64) Colour {
 }
 
 func distance(a, b Colour) float64 {
-	x, y := a.channels(), b.channels()
-	return math.Hypot(math.Hypot(x[0]-y[0], x[1]-y[1]), x[2]-y[2])
+	x, y := a.RGB(), b.RGB()
+	return 255 * math.Hypot(math.Hypot(x[0]-y[0], x[1]-y[1]), x[2]-y[2])
 }
 
 // chroma is 0 for a grey and 255 for a pure hue.
 func (c Colour) chroma() float64 {
-	v := c.channels()
-	return max(v[0], v[1], v[2]) - min(v[0], v[1], v[2])
-}
-
-func fromHSL(hue, saturation, lightness float64) Colour {
-	level := func(n float64) float64 {
-		k := math.Mod(n+hue/30, 12)
-		return 255 * (lightness - saturation*min(lightness, 1-lightness)*max(-1, min(k-3, 9-k, 1)))
-	}
-	return channels{level(0), level(8), level(4)}.colour()
+	v := c.RGB()
+	return math.Round(255 * (max(v[0], v[1], v[2]) - min(v[0], v[1], v[2])))
 }
 
 // fromOKLCH uses the matrices that CSS Color 4 gives.
@@ -106,15 +65,9 @@ func fromOKLCH(lightness, chroma, hue float64) Colour {
 	l := cube(lightness + 0.3963377774*a + 0.2158037573*b)
 	m := cube(lightness - 0.1055613458*a - 0.0638541728*b)
 	s := cube(lightness - 0.0894841775*a - 1.2914855480*b)
-	linear := channels{
+	return FromLinear([3]float64{
 		4.0767416621*l - 3.3077115913*m + 0.2309699292*s,
 		-1.2684380046*l + 2.6097574011*m - 0.3413193965*s,
 		-0.0041960863*l - 0.7034186147*m + 1.7076147010*s,
-	}
-	for i, v := range linear {
-		if linear[i] = 255 * 12.92 * v; v > 0.0031308 {
-			linear[i] = 255 * (1.055*math.Pow(v, 1/2.4) - 0.055)
-		}
-	}
-	return linear.colour()
+	}).Colour()
 }

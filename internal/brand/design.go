@@ -178,9 +178,9 @@ func colourIn(line string) (c Colour, name, role words, found bool) {
 	}
 	switch strings.ToLower(group(2)) {
 	case "rgb":
-		c = channels{number(3, 255), number(5, 255), number(7, 255)}.colour()
+		c = RGB{number(3, 255) / 255, number(5, 255) / 255, number(7, 255) / 255}.Colour()
 	case "hsl":
-		c = fromHSL(number(3, 360), number(5, 100)/100, number(7, 100)/100)
+		c = FromHSL(number(3, 360), number(5, 100)/100, number(7, 100)/100).Colour()
 	case "oklch":
 		c = fromOKLCH(number(3, 1), number(5, 0.4), number(7, 360))
 	default:

@@ -200,7 +200,7 @@ func TestWhatFontFitsIsNoFault(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		f := Font{Name: rapid.SampledFrom([]string{"Calibri", "Georgia", "Aptos"}).Draw(r, "name"), Size: float64(rapid.IntRange(9, 20).Draw(r, "size"))}
 		text, width := rapid.StringMatching(`([A-Za-z0-9é,$%-]{1,9} ){1,30}`).Draw(r, "text"), rapid.IntRange(220, 800).Draw(r, "width")
-		box := at{10, 0, width, int(f.Height(text, float64(width)-14.4) + 8.2)}
+		box := at{10, 0, width, int(float64(len(f.Wrap(text, float64(width)-14.4)))*f.LineHeight() + 8.2)}
 		s := of(shape{at: box, fill: pale, text: text, run: fmt.Sprintf(`sz="%.0f00"`, f.Size), look: font(f.Name)})
 		if report := s.check(t); len(report.Faults) > 0 && box[3] <= 540 {
 			r.Fatalf("%+v", report.Faults)

@@ -61,7 +61,7 @@ func (s *slide) edgeShows(it *item, near []*item) bool {
 	}
 	behind, known := s.backdrop(near[:slices.Index(near, it)], it.frame.centre)
 	return slices.ContainsFunc(it.fill.colours, func(c colour) bool {
-		return !known && c.alpha > 0 || slices.ContainsFunc(behind, func(b rgb) bool { return c.over(b).contrast(b) > 1.04 })
+		return !known && c.alpha > 0 || slices.ContainsFunc(behind, func(b rgb) bool { return c.over(b).Contrast(b) > 1.04 })
 	})
 }
 

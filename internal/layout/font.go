@@ -17,9 +17,6 @@ type Font struct {
 	Bold, Italic bool
 }
 
-// Exact reports whether the typeface's own widths are known. Otherwise those of a similar one are used.
-func (f Font) Exact() bool { return f.face().exact }
-
 // LineHeight returns the distance from one line to the next, at single spacing.
 func (f Font) LineHeight() float64 { return f.Size * lineSpacing }
 
@@ -44,11 +41,6 @@ func (f Font) Wrap(text string, width float64) []string {
 		lines = append(lines, b.String())
 	}
 	return lines
-}
-
-// Height returns the height of text once it is wrapped to width.
-func (f Font) Height(text string, width float64) float64 {
-	return float64(len(f.Wrap(text, width))) * f.LineHeight()
 }
 
 func (f Font) glyphs(text string) []glyph {

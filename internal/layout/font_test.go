@@ -22,11 +22,11 @@ func TestWidthsAreThePublishedOnes(t *testing.T) {
 		{Font{Name: "Calibri"}, "売上", 2000},
 	} {
 		c.font.Size = 1000
-		if got := c.font.Width(c.text); math.Abs(got-c.want) > 1 || !c.font.Exact() {
+		if got := c.font.Width(c.text); math.Abs(got-c.want) > 1 || !c.font.face().exact {
 			t.Errorf("%+v: %q is %v wide, want exactly %v", c.font, c.text, got, c.want)
 		}
 	}
-	if unknown := (Font{Name: "House Sans", Size: 10}); unknown.Exact() || unknown.Width("W") < 9 {
+	if unknown := (Font{Name: "House Sans", Size: 10}); unknown.face().exact || unknown.Width("W") < 9 {
 		t.Error("an unknown typeface should be estimated, and say so")
 	}
 }
@@ -48,18 +48,7 @@ func TestWrap(t *testing.T) {
 			t.Errorf("%q wraps as %q, want %q", text, got, want)
 		}
 	}
-	if got := font.Height("ab", 0); got != 24 {
-		t.Errorf("with no room, two letters take %v, want a line each", got)
-	}
-}
-
-func TestContrast(t *testing.T) {
-	for _, c := range []struct {
-		a, b string
-		want float64
-	}{{"000000", "#FFFFFF", 21}, {"ffffff", "767676", 4.54}, {"FF0000", "FF0000", 1}, {"red", "FFFFFF", 0}} {
-		if got := Contrast(c.a, c.b); math.Abs(got-c.want) > 0.01 {
-			t.Errorf("%s on %s is %v, want %v", c.a, c.b, got, c.want)
-		}
+	if got := font.Wrap("ab", 0); len(got) != 2 {
+		t.Errorf("with no room, two letters take %q, want a line each", got)
 	}
 }

@@ -98,8 +98,8 @@ type pairing struct {
 
 func (p pairing) least(large bool) float64 {
 	pair := func(white, coloured rgb) bool {
-		_, saturation, _ := coloured.hsl()
-		return white.luminance() > 0.9 && saturation > 0.3
+		_, saturation, _ := coloured.HSL()
+		return white.Luminance() > 0.9 && saturation > 0.3
 	}
 	switch {
 	case large && pair(p.ink, p.behind):
@@ -120,7 +120,7 @@ func (s *slide) pairingOf(it *item, near []*item, l sample) (best pairing, known
 	}
 	for _, ink := range l.look.ink.colours {
 		for _, b := range behind {
-			if ratio := math.Round(ink.over(b).contrast(b)*10) / 10; ratio >= best.ratio {
+			if ratio := math.Round(ink.over(b).Contrast(b)*10) / 10; ratio >= best.ratio {
 				best = pairing{ink.over(b), b, ratio}
 			}
 		}
@@ -172,10 +172,10 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 	}
 	if len(poor) > 0 && len(poor) >= min(3, judged) {
 		w := worst(poor)
-		s.report(it, LowContrast, 0, hint, "%s text on %s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink, w.behind, w.ratio, leastContrast)
+		s.report(it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
 	} else if len(fair) > 0 {
 		w := worst(fair)
-		s.advise(it, LowContrast, hint, "%s text on %s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
-			w.ink, w.behind, w.ratio, advisedContrast, leastContrast)
+		s.advise(it, LowContrast, hint, "#%s text on #%s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
+			w.ink.Colour(), w.behind.Colour(), w.ratio, advisedContrast, leastContrast)
 	}
 }

@@ -2,11 +2,13 @@ package layout
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"github.com/tieout/tieout/internal/brand"
 	"github.com/tieout/tieout/internal/office/flow"
 )
+
+type rgb = brand.RGB
 
 // A colour is rgb with an opacity from 0 to 1.
 type colour struct {
@@ -14,12 +16,7 @@ type colour struct {
 	alpha float64
 }
 
-func (c colour) over(under rgb) rgb {
-	for i := range under {
-		under[i] += (c.rgb[i] - under[i]) * c.alpha
-	}
-	return under
-}
+func (c colour) over(under rgb) rgb { return under.Mix(c.rgb, c.alpha) }
 
 // A paint is a fill: nothing, one colour, the colours of a gradient or pattern, or something unknown such as a picture.
 type paint struct {
@@ -122,11 +119,10 @@ func (t theme) colour(n node, given colour) (c colour, ok bool) {
 	case "sysClr", "prstClr":
 		c.rgb, ok = parseHex(cmp.Or(n.Attr("", "lastClr"), commonColour(value)))
 	case "scrgbClr":
-		for i, channel := range []string{"r", "g", "b"} {
-			c.rgb[i], ok = fromLinear(share(n.Attr("", channel), 0)), true
-		}
+		light := func(channel string) float64 { return share(n.Attr("", channel), 0) }
+		c.rgb, ok = brand.FromLinear([3]float64{light("r"), light("g"), light("b")}), true
 	case "hslClr":
-		c.rgb, ok = fromHSL(degrees(n.Attr("", "hue")), share(n.Attr("", "sat"), 0), share(n.Attr("", "lum"), 0)), true
+		c.rgb, ok = brand.FromHSL(degrees(n.Attr("", "hue")), share(n.Attr("", "sat"), 0), share(n.Attr("", "lum"), 0)), true
 	case "schemeClr":
 		if c, ok = given, true; value != "phClr" {
 			c, ok = t.named(value)
@@ -136,6 +132,11 @@ func (t theme) colour(n node, given colour) (c colour, ok bool) {
 		ok = ok && c.change(change.Local(), change.Attr("", "val"))
 	}
 	return c, ok
+}
+
+func parseHex(digits string) (rgb, bool) {
+	c, ok := brand.ParseColour(digits)
+	return c.RGB(), ok
 }
 
 func commonColour(name string) string {
@@ -151,7 +152,7 @@ func commonColour(name string) string {
 // change applies one of DrawingML's colour transforms, and reports whether it is a known one.
 func (c *colour) change(name, value string) bool {
 	by := share(value, 1)
-	hue, saturation, lightness := c.hsl()
+	hue, saturation, lightness := c.HSL()
 	switch name {
 	case "alpha":
 		c.alpha = clamp(by)
@@ -160,25 +161,21 @@ func (c *colour) change(name, value string) bool {
 	case "alphaOff":
 		c.alpha = clamp(c.alpha + by)
 	case "tint":
-		for i, v := range c.rgb {
-			c.rgb[i] = fromLinear(toLinear(v)*by + 1 - by)
-		}
+		c.rgb = brand.FromLinear(rgb{1, 1, 1}.Mix(c.Linear(), by))
 	case "shade":
-		for i, v := range c.rgb {
-			c.rgb[i] = fromLinear(toLinear(v) * by)
-		}
+		c.rgb = brand.FromLinear(rgb{}.Mix(c.Linear(), by))
 	case "lumMod":
-		c.rgb = fromHSL(hue, saturation, lightness*by)
+		c.rgb = brand.FromHSL(hue, saturation, lightness*by)
 	case "lumOff":
-		c.rgb = fromHSL(hue, saturation, lightness+by)
+		c.rgb = brand.FromHSL(hue, saturation, lightness+by)
 	case "satMod":
-		c.rgb = fromHSL(hue, saturation*by, lightness)
+		c.rgb = brand.FromHSL(hue, saturation*by, lightness)
 	case "satOff":
-		c.rgb = fromHSL(hue, saturation+by, lightness)
+		c.rgb = brand.FromHSL(hue, saturation+by, lightness)
 	case "hueMod":
-		c.rgb = fromHSL(hue*by, saturation, lightness)
+		c.rgb = brand.FromHSL(hue*by, saturation, lightness)
 	case "hueOff":
-		c.rgb = fromHSL(hue+degrees(value), saturation, lightness)
+		c.rgb = brand.FromHSL(hue+degrees(value), saturation, lightness)
 	default:
 		return false
 	}
@@ -186,33 +183,6 @@ func (c *colour) change(name, value string) bool {
 }
 
 func clamp(v float64) float64 { return min(max(v, 0), 1) }
-
-func fromLinear(v float64) float64 {
-	if v = clamp(v); v <= 0.0031308 {
-		return v * 12.92
-	}
-	return 1.055*math.Pow(v, 1/2.4) - 0.055
-}
-
-func (c rgb) hsl() (hue, saturation, lightness float64) {
-	high, low := max(c[0], c[1], c[2]), min(c[0], c[1], c[2])
-	if lightness = (high + low) / 2; high-low < 1e-9 {
-		return 0, 0, lightness
-	}
-	i := slices.Index(c[:], high)
-	hue = 120*float64(i) + 60*(c[(i+1)%3]-c[(i+2)%3])/(high-low)
-	return math.Mod(hue+360, 360), (high - low) / (1 - math.Abs(2*lightness-1)), lightness
-}
-
-func fromHSL(hue, saturation, lightness float64) (c rgb) {
-	lightness = clamp(lightness)
-	reach := clamp(saturation) * min(lightness, 1-lightness)
-	for i, offset := range []float64{0, 8, 4} {
-		k := math.Mod(math.Mod(offset+hue/30, 12)+12, 12)
-		c[i] = lightness - reach*max(-1, min(k-3, 9-k, 1))
-	}
-	return c
-}
 
 // typeface resolves a name that may refer to the theme's heading or body font.
 func (t theme) typeface(name string) string {
