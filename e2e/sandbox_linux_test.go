@@ -168,6 +168,22 @@ func TestAnAgentKeepsItsDataAndCannotLeaveCodeForLater(t *testing.T) {
 	}
 }
 
+// Links may be made in /tmp and in Hermes' cache, and both can lie above data that is kept.
+func TestNoLinkCanBeMadeAmongAnAgentsDataWhereverItIs(t *testing.T) {
+	t.Parallel()
+	inTmp, err := os.MkdirTemp("/tmp", "tieout-test-") //nolint:usetesting // that one follows $TMPDIR
+	mustAll(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(inTmp) })
+	for home, passing := range map[string]string{inTmp: "/var/tmp", visibleFolder(t): "/tmp"} {
+		b := newBox(newProject(t, nil))
+		b.env = append(b.env, "HOME="+home)
+		sh := b.shell("--agent", "hermes", "--work", "work")
+		sh.can("ln -s notes.txt work/link", "ln -s x "+passing+"/link", "ln -s x ~/.hermes/sandboxes/link", "touch ~/.hermes/logs/a ~/.hermes/cache/images/a")
+		sh.cannot("Permission denied", "ln -s x ~/.hermes/logs/link", "ln -s x ~/.hermes/cache/images/link", "mv work/link ~/.hermes/logs/")
+		sh.end()
+	}
+}
+
 // Every socket and process here is one that the test has made.
 func TestTheStateOtherProcessesAndTheirSocketsAreHidden(t *testing.T) {
 	t.Parallel()

@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -81,11 +83,7 @@ func (p *Plan) command(ctx context.Context, brokerFolder string) (*exec.Cmd, err
 	if err != nil {
 		return nil, err
 	}
-	linkable := slices.Concat(p.Work, privateFolders(), []string{"/dev"})
-	for _, h := range p.homes {
-		linkable = append(linkable, h.scratchPaths()...)
-	}
-	limits, _ := json.Marshal(linkable) // strings always encode
+	limits, _ := json.Marshal(p.linkable()) // strings always encode
 	command := exec.CommandContext(ctx, p.bubblewrap,
 		slices.Concat(confinement(), system(), layout, []string{"--chdir", p.Dir, "--", p.program, EnterArgument, string(limits)}, p.Command)...)
 	command.Env, command.ExtraFiles = environment(), files
@@ -95,6 +93,24 @@ func (p *Plan) command(ctx context.Context, brokerFolder string) (*exec.Cmd, err
 		command.Stdin = struct{ io.Reader }{os.Stdin}
 	}
 	return command, nil
+}
+
+// linkable returns the folders in which symbolic links may be made. Landlock grants that to all
+// that is mounted below a folder too, so a passing folder that holds an agent's data is left out.
+func (p *Plan) linkable() []string {
+	passing := append(privateFolders(), "/dev")
+	var data []string
+	for _, h := range p.homes {
+		passing = append(passing, h.scratchPaths()...)
+		for _, name := range h.folders {
+			path := filepath.Join(h.path, name)
+			data = append(data, path, resolved(path))
+		}
+	}
+	passing = slices.DeleteFunc(passing, func(folder string) bool {
+		return slices.ContainsFunc(data, func(path string) bool { return disk.IsWithin(path, folder) })
+	})
+	return slices.Concat(p.Work, passing)
 }
 
 // environment leaves out the addresses of what is hidden, so that programs do without it at once.
