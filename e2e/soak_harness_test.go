@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -132,6 +133,11 @@ func (a *soakActor) try(input []byte, args ...string) (printed []byte, finished 
 		_ = c.Wait() // the status says it
 		return c.ProcessState.Exited()
 	})
+	// A hook that waits too long for its turn gives up wherever it is, which is as if it had been killed.
+	if args[0] == "hook" && (strings.Contains(log.String(), "it took more than") || strings.Contains(log.String(), context.DeadlineExceeded.Error())) {
+		a.count("hook: gave up")
+		return nil, false
+	}
 	if status := c.ProcessState.ExitCode(); finished && (args[0] == "hook" && (status != 0 || log.Len() > 0) || !slices.Contains([]int{0, 1, 3}, status)) {
 		a.t.Errorf("tieout %v: exit %d\n%s%s", args, status, &out, &log)
 	}

@@ -60,7 +60,7 @@ func TestSoak(t *testing.T) {
 	s.ok("doctor")
 	s.ok("log")
 	for _, agent := range agents {
-		if agent.calmly(func() { s.save(agent.key, []byte("one more")) }); string(s.read(agent.key)) == "one more" {
+		if agent.calmly(func() { s.save(agent.key, fmt.Append(nil, "one more ", agent.calls)) }); string(s.read(agent.key)) == fmt.Sprint("one more ", agent.calls) {
 			t.Errorf("%s was not put back", agent.key)
 		}
 	}
@@ -252,7 +252,12 @@ func (a *soakAgent) call(tool func()) (finished bool) {
 
 func (a *soakAgent) calmly(tool func()) {
 	a.calm = true
-	a.call(tool)
+	const tries = 5 // only a hook that gives up on a starved machine takes a second
+	for n := 1; !a.call(tool); n++ {
+		if n == tries {
+			a.t.Fatalf("the hooks of %s are stuck", a.name)
+		}
+	}
 	a.calm = false
 }
 
@@ -271,8 +276,7 @@ func (a *soakAgent) work() {
 	}
 }
 
-// everythingOnDisk returns the hashes of all files in the project and the state, less temporary ones. A hook
-// that is killed while it puts a file back may leave one, so it fails only on one that is the sole copy of a version.
+// everythingOnDisk returns the hashes of all files in the project and the state, and fails on litter in the project.
 func (s *soak) everythingOnDisk() map[string]bool {
 	hashes := map[string]bool{}
 	for _, folder := range []string{s.home, s.dir} {
@@ -280,12 +284,11 @@ func (s *soak) everythingOnDisk() map[string]bool {
 			if err != nil || entry.IsDir() {
 				return err
 			}
-			hash, err := blob.HashFile(path)
-			if folder == s.home || !disk.IsScratch(entry.Name()) {
-				hashes[hash] = true
-			} else if !hashes[hash] && !strings.HasSuffix(path, "-draft.tmp") {
-				s.t.Errorf("%s was left behind, and is kept nowhere else", path)
+			if folder == s.dir && disk.IsScratch(entry.Name()) {
+				s.t.Errorf("%s was left behind", path)
 			}
+			hash, err := blob.HashFile(path)
+			hashes[hash] = true
 			return err
 		})
 		if err != nil {

@@ -229,6 +229,19 @@ func (s *sweep) putBack(c *ownChange, publisher release.Publisher) (err error) {
 	return err
 }
 
+// clearUpAfterHooks sees to a file that a hook was killed while putting back, in case no other hook follows.
+func (w *workspace) clearUpAfterHooks() {
+	if !tripwire.NeedsClearingUp(w.guardFolder()) {
+		return
+	}
+	home, _ := w.session.home() // the store is open in it
+	// Whoever holds the lock is a hook, which is either still at that file or will see to it.
+	if unlock, ok, _ := callsIn(home).TryLock(); ok {
+		defer unlock()
+		tripwire.ClearUp(w.guardFolder(), w.Root)
+	}
+}
+
 // offer proposes to make changes that were undone. A release writes no link, and no project does without its marker.
 func (w *workspace) offer(ctx context.Context, changes []*ownChange) error {
 	changes = slices.DeleteFunc(changes, func(c *ownChange) bool {

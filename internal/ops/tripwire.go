@@ -76,6 +76,7 @@ func (s *sweep) run(ctx context.Context, ledger int) (err error) {
 		return nil
 	}
 	dir := guardFolder(s.home, s.ID)
+	tripwire.ClearUp(dir, s.Root)
 	s.policy, s.journal = policyOf(s.Watched), tripwire.OpenJournal(dir)
 	s.policy.Confined = s.session.Bounds != nil
 	if s.baseline, err = tripwire.Open(dir, s.Root, s.policy); err != nil {

@@ -84,6 +84,7 @@ func (s *Session) openIn(ctx context.Context, st *store.Store, root string) (_ *
 		return nil, err
 	}
 	s.progress("opening the project")
+	w.clearUpAfterHooks()
 	return w, w.recover(ctx)
 }
 

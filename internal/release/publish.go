@@ -73,6 +73,30 @@ func (p Publisher) recover(sys system, id string, plan Plan) Outcome {
 	return Outcome{State: Done}
 }
 
+// Abandon is for a caller that wants a [Publisher.Publish] which was stopped
+// neither finished nor taken back. Each file stays old or new, as it is found;
+// an edit that was displaced goes back, and the temporary files are removed.
+// After an error, keep the journal's record and call it again later.
+func (p Publisher) Abandon(id string, plan Plan) error {
+	s, err := p.newSet(realSystem(), id, plan)
+	if err != nil {
+		return err
+	}
+	if err := each(s.files, (*file).rescue); err != nil {
+		return err
+	}
+	if err := s.syncFolders(); err != nil {
+		return err
+	}
+	return each(s.files, func(f *file) error {
+		if err := f.tidy(); err != nil {
+			return err
+		}
+		// Tidying lets litter pass, but nothing else would come back for it.
+		return errors.Join(s.sys.remove(f.draft), s.sys.remove(f.slots[0]), s.sys.remove(f.slots[1]))
+	})
+}
+
 // each calls do for every file until it fails, and names that file.
 func each(files []*file, do func(*file) error) error {
 	for _, f := range files {

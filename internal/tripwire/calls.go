@@ -73,6 +73,11 @@ func (c Calls) Lock(ctx context.Context) (unlock func(), err error) {
 	return release.Lock(ctx, filepath.Join(c.dir, "lock"))
 }
 
+// TryLock is like [Calls.Lock], but returns false at once if the lock is held.
+func (c Calls) TryLock() (unlock func(), ok bool, err error) {
+	return release.TryLock(filepath.Join(c.dir, "lock"))
+}
+
 func (c Calls) path(key string) string { return filepath.Join(c.dir, blob.Hash([]byte(key))+".call") }
 
 // Begin records a call.

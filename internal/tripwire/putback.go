@@ -2,7 +2,6 @@ package tripwire
 
 import (
 	"crypto/rand"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -53,29 +52,25 @@ func (b *Baseline) PutBack(d Difference, p release.Publisher) error {
 		to = ""
 	}
 	if from != to {
-		plan := release.Plan{Steps: []release.Step{Step(d.File, from, to)}}
-		if err := p.Check(plan); err != nil {
+		u := undoing{ID: "put-back-" + rand.Text(), Step: Step(d.File, from, to)}
+		if to != "" {
+			u.Mode = d.Before.Mode.Perm()
+		}
+		if err := u.publish(b.dir, p); err != nil {
 			return err
 		}
-		if outcome := p.Publish("put-back-"+rand.Text(), plan); outcome.State != release.Done {
-			return errors.Join(errors.New("it changed again meanwhile"), outcome.Err)
-		}
 	}
-	switch {
-	case d.Before == nil:
+	if !d.Before.IsLink() {
 		return nil
-	case d.Before.IsLink():
-		target, err := b.Contents(d.Before)
-		if err == nil {
-			err = disk.MakeFolder(filepath.Dir(path), 0o777)
-		}
-		if err != nil {
-			return err
-		}
-		return os.Symlink(string(target), path)
 	}
-	_ = os.Chmod(path, d.Before.Mode.Perm()) // some disks have no permissions, and the contents are back
-	return nil
+	target, err := b.Contents(d.Before)
+	if err == nil {
+		err = disk.MakeFolder(filepath.Dir(path), 0o777)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Symlink(string(target), path)
 }
 
 // isInside reports whether the nearest folder that exists above path is really in the project.
