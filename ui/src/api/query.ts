@@ -11,6 +11,8 @@ export interface Query<Data> {
   error?: Failure;
   /** True while newer data is on its way. */
   outdated: boolean;
+  /** True from when something is asked until its first answer. */
+  awaited: boolean;
 }
 
 export interface QueryOptions {
@@ -19,22 +21,37 @@ export interface QueryOptions {
   follow?: keyof typeof versions;
 }
 
-/** Answers of the present version, so that two views, or a view that is gone back to, ask once. */
-const answers = new Map<string, Promise<unknown>>();
-const keptAnswers = 60;
-
-function ask<Name extends Operation>(key: string, name: Name, input: Input<Name>, project: string): Promise<unknown> {
-  let answer = answers.get(key);
-  if (!answer) {
-    answer = watching().then(() => call(name, input, { project }));
-    answer.catch(() => answers.delete(key));
-    answers.set(key, answer);
-    if (answers.size > keptAnswers) answers.delete(answers.keys().next().value ?? "");
-  }
-  return answer;
+interface Answer {
+  coming: Promise<unknown>;
+  /** Set once it has come. */
+  data?: unknown;
 }
 
+/** Answers of the present version, so that two views, or a view that is gone back to, ask once. */
+const answers = new Map<string, Answer>();
+const keptAnswers = 60;
 let answersAreFor = "";
+
+/** Only the page's project is watched, so nothing is known to be current after leaving it. */
+function currentAnswers(): Map<string, Answer> {
+  const epoch = `${route.peek().project} ${versions.documents.peek()}`;
+  if (epoch !== answersAreFor) answers.clear();
+  answersAreFor = epoch;
+  return answers;
+}
+
+function ask<Name extends Operation>(key: string, name: Name, input: Input<Name>, project: string): Promise<unknown> {
+  const known = currentAnswers().get(key);
+  if (known) return known.coming;
+  const answer: Answer = { coming: watching().then(() => call(name, input, { project })) };
+  answer.coming.then(
+    (data) => Object.assign(answer, { data }),
+    () => answers.delete(key),
+  );
+  answers.set(key, answer);
+  if (answers.size > keptAnswers) answers.delete(answers.keys().next().value ?? "");
+  return answer.coming;
+}
 
 /** Calls an operation that only reads, and again whenever its answer may have changed. A null input asks nothing. */
 export function useQuery<Name extends Operation>(
@@ -48,10 +65,6 @@ export function useQuery<Name extends Operation>(
   // biome-ignore lint/correctness/useExhaustiveDependencies: the key stands for all of them
   useEffect(() => {
     if (input === null) return;
-    // Only the page's project is watched, so nothing is known to be current after leaving it.
-    const epoch = `${route.peek().project} ${versions.documents.peek()}`;
-    if (epoch !== answersAreFor) answers.clear();
-    answersAreFor = epoch;
     let wanted = true;
     ask(key, name, input, project).then(
       (data) => wanted && setGot({ question, key, data: data as Output<Name> }),
@@ -61,7 +74,10 @@ export function useQuery<Name extends Operation>(
       wanted = false;
     };
   }, [key]);
-  return got?.question === question ? { ...got, outdated: got.key !== key } : { outdated: true };
+  if (got?.question === question) return { ...got, outdated: got.key !== key, awaited: false };
+  // What another view has been told is drawn at once. A moment later, it would move whatever is below it.
+  const data = currentAnswers().get(key)?.data as Output<Name> | undefined;
+  return { data, outdated: data === undefined, awaited: data === undefined && input !== null };
 }
 
 /** Something that the person sets going. */

@@ -19,3 +19,10 @@ export function firstPage(projects: Schema["KnownProject"][], id: string): strin
 export function useInbox(): Query<Schema["Items"]> {
   return useQuery("inbox", {}, { project: "", follow: "state" });
 }
+
+/** The releases that wait in the page's project. */
+export function useWaitingReleases(): Schema["Item"][] {
+  return (
+    useInbox().data?.items.filter(({ kind, project }) => kind === "release" && project.id === route.value.project) ?? []
+  );
+}

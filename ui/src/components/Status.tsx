@@ -1,5 +1,6 @@
 import { RefreshCw } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { refresh } from "../api/live";
 import type { Query } from "../api/query";
 import { plainHint, sentence } from "../app/words";
@@ -42,11 +43,15 @@ export function Loading(): JSX.Element {
 
 interface LoadedProps<Data> {
   query: Query<Data>;
+  /** Queries whose answers take up room too. They are waited for, so that none moves a control from under the pointer. */
+  also?: Query<unknown>[];
   children: (data: Data) => ComponentChildren;
 }
 
 /** Shows a query's data once it is there, and until then that it is coming, or why it is not. */
-export function Loaded<Data>({ query, children }: LoadedProps<Data>): JSX.Element {
+export function Loaded<Data>({ query, also = [], children }: LoadedProps<Data>): JSX.Element {
+  const shown = useRef(false);
+  shown.current = query.data !== undefined && (shown.current || !also.some(({ awaited }) => awaited));
   if (query.error) {
     const retry = (
       <Button icon={RefreshCw} busy={query.outdated} onClick={refresh}>
@@ -55,6 +60,6 @@ export function Loaded<Data>({ query, children }: LoadedProps<Data>): JSX.Elemen
     );
     return <ErrorNote error={query.error} actions={retry} />;
   }
-  if (query.data === undefined) return <Loading />;
+  if (query.data === undefined || !shown.current) return <Loading />;
   return <>{children(query.data)}</>;
 }

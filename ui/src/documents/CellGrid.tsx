@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useQuery } from "../api/query";
+import { type Query, useQuery } from "../api/query";
 import type { Cell, Schema } from "../api/types";
 import { cellId } from "../app/words";
 import { FileName } from "../components/FileName";
@@ -12,13 +12,14 @@ export type MarkedCell = Cell & { tag?: string };
 
 const mostCells = 24;
 
-export function cellsToAsk(cells: readonly Cell[]): Schema["SomeCells"] {
-  return { cells: cells.slice(0, mostCells).map(({ file, sheet, cell }) => ({ file, sheet, cell })) };
+export function usePieces(cells: readonly Cell[]): Query<Schema["PieceList"]> {
+  const asked = cells.slice(0, mostCells).map(({ file, sheet, cell }) => ({ file, sheet, cell }));
+  return useQuery("sheet_pieces", asked.length > 0 ? { cells: asked } : null);
 }
 
 /** Source cells in their grid: one piece for each sheet that they are on. */
 export function CellGrid({ cells }: { cells: readonly MarkedCell[] }): JSX.Element | null {
-  const query = useQuery("sheet_pieces", cells.length > 0 ? cellsToAsk(cells) : null);
+  const query = usePieces(cells);
   if (cells.length === 0) return null;
   return (
     <Loaded query={query}>

@@ -11,7 +11,7 @@ import { CellChooser } from "./CellChooser";
 import { standingOf } from "./status";
 
 /** What the owner can rule on figures, in the order offered. */
-export const rulings: Record<string, string> = {
+const rulings: Record<string, string> = {
   accept: "Accept the calculation",
   update: "Update it from the cell",
   keep: "Keep it as it is",
@@ -20,7 +20,7 @@ export const rulings: Record<string, string> = {
   reset: "Let tieout link it again",
 };
 
-export function rulingsFor(figure: Figure): string[] {
+function rulingsFor(figure: Figure): string[] {
   if (figure.ruling) return ["reset"];
   return [...(figure.actions ?? []), ...(figure.standing ? ["unlink"] : []), "ignore"];
 }

@@ -83,6 +83,8 @@ function Sentences({ sentences }: { sentences: Schema["RefreshQuoted"][] }): JSX
                 <q>{quoted.after}</q>{" "}
                 <span class="muted">
                   {quoted.file}, {quoted.where}
+                  {quoted.stale && `; out of date: ${quoted.stale.join(", ")}`}
+                  {quoted.words.length > 0 && `; not checked: ${quoted.words.join(", ")}`}
                 </span>
               </li>
             ))}

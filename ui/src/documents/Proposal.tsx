@@ -21,6 +21,11 @@ export function headerOf({ release, proposal, review, matter }: Proposal): Heade
   return header;
 }
 
+/** Its files were written, whether or not that has been taken back since. */
+export function isWritten({ state }: Release): boolean {
+  return state === "published" || state === "restored";
+}
+
 /** Counts the findings that an approval must acknowledge. */
 export function readFirst(proposal: Proposal): number {
   return proposal.release?.findings.filter((finding) => finding.severity === "read_first").length ?? 0;
@@ -65,10 +70,9 @@ const steps: Record<string, string> = {
 };
 
 function ReleaseBody({ release }: { release: Release }): JSX.Element {
-  const written = release.state === "published" || release.state === "restored";
   const outcome = (change: Change): Look | undefined => {
     if (change.action !== "update" || release.state === "waiting") return undefined;
-    return written ? { tone: "green", words: "Updated" } : { tone: "grey", words: "Not written" };
+    return isWritten(release) ? { tone: "green", words: "Updated" } : { tone: "grey", words: "Not written" };
   };
   return (
     <>

@@ -5,7 +5,7 @@ import { cellName, cellValue, count, sentence } from "../app/words";
 import { FileName, RevealButton } from "../components/FileName";
 import { Badge, Facts } from "../components/Layout";
 import { Loaded } from "../components/Status";
-import { CellGrid } from "./CellGrid";
+import { CellGrid, usePieces } from "./CellGrid";
 import { Entered } from "./Entered";
 import { FigureActions } from "./FigureActions";
 import { OldAndNew, Sentence } from "./Sentence";
@@ -13,7 +13,13 @@ import { standingOf, standings } from "./status";
 
 /** Says where a figure comes from, shows that cell in its grid, and offers what can be done about it. */
 export function Why({ figure }: { figure: string }): JSX.Element {
-  return <Loaded query={useQuery("why", { figure })}>{(why) => <Explanation why={why} />}</Loaded>;
+  const query = useQuery("why", { figure });
+  const pieces = usePieces(query.data?.cells ?? []);
+  return (
+    <Loaded query={query} also={[pieces]}>
+      {(why) => <Explanation why={why} />}
+    </Loaded>
+  );
 }
 
 const scales: Record<number, string> = { 3: "thousands", 6: "millions", 9: "billions" };

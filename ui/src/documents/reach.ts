@@ -11,7 +11,7 @@ export interface Reach {
 }
 
 /** The cells that account for a change: of a calculation's inputs, those that moved. */
-export function causesOf(change: Change): ChangedCell[] {
+function causesOf(change: Change): ChangedCell[] {
   const cells = [...new Map(change.cells.map((cell) => [cellId(cell), cell])).values()];
   const moved = cells.filter((cell) => cell.now !== cell.was);
   return moved.length > 0 ? moved : cells;

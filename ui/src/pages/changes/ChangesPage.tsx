@@ -3,8 +3,7 @@ import type { JSX } from "preact";
 import { refresh } from "../../api/live";
 import { useQuery } from "../../api/query";
 import type { Change, Finding, Schema } from "../../api/types";
-import { useInbox } from "../../app/projects";
-import { route } from "../../app/router";
+import { useInbox, useWaitingReleases } from "../../app/projects";
 import { capital } from "../../app/words";
 import { Button, Link } from "../../components/Button";
 import { Checkbox, toggled } from "../../components/Fields";
@@ -41,18 +40,18 @@ export function ChangesPage(): JSX.Element {
       actions={actions}
     >
       <WaitingReleases />
-      <Loaded query={query}>{(reach) => <Reach reach={reach} />}</Loaded>
+      <Loaded query={query} also={[useInbox()]}>
+        {(reach) => <Reach reach={reach} />}
+      </Loaded>
     </Page>
   );
 }
 
 function WaitingReleases(): JSX.Element {
-  const waiting = useInbox().data?.items.filter(
-    (item) => item.kind === "release" && item.project.id === route.value.project,
-  );
+  const waiting = useWaitingReleases();
   return (
     <>
-      {waiting?.map((item) => (
+      {waiting.map((item) => (
         <Notice
           key={item.id}
           tone="blue"

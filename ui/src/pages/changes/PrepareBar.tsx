@@ -13,7 +13,7 @@ import { ErrorNote } from "../../components/Status";
 import type { Look } from "../../documents/status";
 import { choose, releaseChoices } from "./choices";
 
-export function isLeftOut(change: Change): boolean {
+function isLeftOut(change: Change): boolean {
   return change.action === "update" && releaseChoices().leftOut.has(change.figure);
 }
 

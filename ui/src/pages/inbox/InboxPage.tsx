@@ -46,6 +46,7 @@ const kinds: Record<string, Kind> = {
 };
 
 export function InboxPage(): JSX.Element {
+  const inbox = useInbox();
   const again = (
     <Button icon={RefreshCw} onClick={refresh}>
       Look again
@@ -57,7 +58,7 @@ export function InboxPage(): JSX.Element {
       lead="Everything that waits for your decision, in all projects, most urgent first."
       actions={again}
     >
-      <Loaded query={useInbox()}>
+      <Loaded query={inbox}>
         {({ items }) =>
           items.length === 0 ? (
             <Empty icon={CheckCheck} title="No decision is waiting">
@@ -78,7 +79,7 @@ export function InboxPage(): JSX.Element {
           )
         }
       </Loaded>
-      <Standings />
+      {!inbox.awaited && <Standings />}
     </Page>
   );
 }

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useQuery } from "../../api/query";
 import { isOwner } from "../../api/session";
 import { Button } from "../../components/Button";
 import { Card } from "../../components/Layout";
@@ -7,11 +6,12 @@ import { ErrorNote, Loading } from "../../components/Status";
 import { Delegations, KeyList } from "./KeyList";
 import { Protected, Unprotected } from "./Protection";
 import { startAgain } from "./passphraseDialogs";
+import { useOwnerKeys } from "./queries";
 import "./keys.css";
 
 /** The part of Settings that is about the owner's keys. They are the same in every project. */
 export function KeysSection(): JSX.Element {
-  const { data, error } = useQuery("owner_show", {}, { project: "", follow: "state" });
+  const { data, error } = useOwnerKeys();
   if (!data) {
     const recover = error?.code === "keys_altered" && isOwner() && <Button onClick={startAgain}>Start again</Button>;
     return <Card title="Protection">{error ? <ErrorNote error={error} actions={recover} /> : <Loading />}</Card>;

@@ -1,7 +1,7 @@
 import { Check, Download, KeyRound, type LucideIcon, ScanFace, ShieldAlert, ShieldCheck, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { call } from "../../api/client";
-import { useAction, useQuery } from "../../api/query";
+import { useAction } from "../../api/query";
 import { isOwner } from "../../api/session";
 import { framed } from "../../api/transport";
 import { sentence } from "../../app/words";
@@ -12,6 +12,7 @@ import { passkeyObstacle } from "../../owner/passkey";
 import { FingerprintBox } from "./Fingerprint";
 import { addPasskey } from "./PasskeyDialog";
 import { setUpPassphrase } from "./passphraseDialogs";
+import { useProtection } from "./queries";
 
 export function Unprotected(): JSX.Element {
   const obstacle = passkeyObstacle();
@@ -80,7 +81,7 @@ export function Protected({ fingerprint }: { fingerprint: string }): JSX.Element
 
 /** The guard protects with a key or without, so it is told apart. */
 function Guard(): JSX.Element | null {
-  const { data } = useQuery("protection", {}, { project: "", follow: "state" });
+  const { data } = useProtection();
   if (!data) return null;
   return (
     <p class="muted">

@@ -1,5 +1,6 @@
 import { ArrowLeft, Check } from "lucide-preact";
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { useAction, useQuery } from "../../api/query";
 import type { Schema } from "../../api/types";
 import { go, route, setQuery } from "../../app/router";
@@ -49,6 +50,9 @@ function Shown({ made }: { made: Made }): JSX.Element {
   const comparing = view === "changes" && compared;
   const previewed = (!comparing && chosen) || versions[0];
   const preview = useQuery("made_preview", { file, version: previewed?.sha256, page }, { follow: "state" });
+  // The versions are below the preview's figures, and would move when those came.
+  const begun = useRef(false);
+  begun.current ||= !preview.awaited;
   const showsOld = !comparing && previewed && !previewed.present;
   return (
     <>
@@ -79,8 +83,8 @@ function Shown({ made }: { made: Made }): JSX.Element {
             </Notice>
           )}
           <FiguresCard figures={preview.data?.figures ?? []} />
-          <About made={made} />
-          <VersionsCard versions={versions} shown={comparing || previewed} />
+          {begun.current && <About made={made} />}
+          {begun.current && <VersionsCard versions={versions} shown={comparing || previewed} />}
         </div>
       </div>
       <Decision made={made} canApprove={awaits(made) && !showsOld} />

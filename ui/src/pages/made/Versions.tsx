@@ -10,7 +10,7 @@ import { Loaded } from "../../components/Status";
 
 export type Version = Schema["RoomVersion"];
 
-export function versionName({ from, tool, release }: Version): string {
+function versionName({ from, tool, release }: Version): string {
   if (from === "agent") return `Written by an agent with ${tool}`;
   if (from === "release") return `Written by release ${release}`;
   return from === "before" ? "Before the first change" : "Saved outside any tool call";

@@ -10,7 +10,7 @@ import { FileName, RevealButton } from "../../components/FileName";
 import { Empty, Notice, Page } from "../../components/Layout";
 import { Paged } from "../../components/Paged";
 import { Loaded } from "../../components/Status";
-import { CellGrid } from "../../documents/CellGrid";
+import { CellGrid, usePieces } from "../../documents/CellGrid";
 import { CellValues, ChangeRow } from "../../documents/ChangeCards";
 import { FindingText, Problems } from "../../documents/Findings";
 import { NothingChanged, WhyButton } from "../changes/ChangesPage";
@@ -109,6 +109,8 @@ function Detail({ node, findings }: { node: Node; findings: Finding[] }): JSX.El
   const cells = (isCell(node) ? [node] : node.linked).map(({ reach }) => reach.cell);
   const changes = isCell(node) ? node.reach.changes : [node.change];
   const file = isCell(node) ? node.reach.cell.file : node.change.file;
+  const present = cells.filter((cell) => cell.now !== null);
+  const grid = usePieces(present); // the changes are below it, and would move when it came
   return (
     <>
       <div class="card-body stack">
@@ -128,9 +130,9 @@ function Detail({ node, findings }: { node: Node; findings: Finding[] }): JSX.El
             <FindingText finding={finding} />
           </div>
         ))}
-        <CellGrid cells={cells.filter((cell) => cell.now !== null)} />
+        <CellGrid cells={present} />
       </div>
-      <Paged items={changes} step={20} manual>
+      <Paged items={grid.awaited ? [] : changes} step={20} manual>
         {(shown) => (
           <ul class="rows">
             {shown.map((change) => (

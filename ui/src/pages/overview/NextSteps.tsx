@@ -3,8 +3,8 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../../api/query";
 import type { Schema } from "../../api/types";
-import { useInbox } from "../../app/projects";
-import { type Destination, route } from "../../app/router";
+import { useWaitingReleases } from "../../app/projects";
+import type { Destination } from "../../app/router";
 import { count, sentence } from "../../app/words";
 import { Button, Link } from "../../components/Button";
 import { Card, Notice } from "../../components/Layout";
@@ -40,9 +40,7 @@ function settling({ open_questions: questions, unaccepted }: Schema["Summary"]):
 /** The loop, with what each of its steps needs now. */
 export function NextSteps({ summary }: { summary: Schema["Summary"] }): JSX.Element {
   const { stale } = summary.tally;
-  const waiting = useInbox().data?.items.find(
-    (item) => item.kind === "release" && item.project.id === route.value.project,
-  );
+  const [waiting] = useWaitingReleases();
   const steps: Step[] = [
     settling(summary),
     {

@@ -3,7 +3,7 @@ import { CalendarArrowUp, FileQuestion, Link2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { call } from "../../api/client";
 import { useAction, useQuery } from "../../api/query";
-import { useProject } from "../../app/projects";
+import { useInbox, useProject, useProjects } from "../../app/projects";
 import { count } from "../../app/words";
 import { Button, Link } from "../../components/Button";
 import { RevealButton } from "../../components/FileName";
@@ -48,7 +48,7 @@ export function OverviewPage(): JSX.Element {
           </Link>
         </p>
       )}
-      <Loaded query={overview}>
+      <Loaded query={overview} also={[useProjects(), useInbox()]}>
         {(summary) => (
           <>
             <Problems problems={summary.problems} />

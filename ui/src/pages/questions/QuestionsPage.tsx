@@ -2,12 +2,12 @@ import "./questions.css";
 import { signal } from "@preact/signals";
 import { CheckCheck, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { useAction, useQuery } from "../../api/query";
 import { route, setQuery } from "../../app/router";
+import { useShortcuts } from "../../app/shortcuts";
 import { count, number } from "../../app/words";
 import { Button, Link } from "../../components/Button";
-import { dialogIsOpen } from "../../components/Dialog";
 import { choicesOf, Select } from "../../components/Fields";
 import { ActionBar, Empty, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
@@ -42,8 +42,10 @@ export function QuestionsPage(): JSX.Element {
   );
 }
 
-function NextStep(): JSX.Element {
-  const unaccepted = useQuery("overview", {}).data?.unaccepted ?? 0;
+function NextStep(): JSX.Element | null {
+  const overview = useQuery("overview", {});
+  if (overview.awaited) return null;
+  const unaccepted = overview.data?.unaccepted ?? 0;
   return (
     <>
       {unaccepted > 0 && (
@@ -104,10 +106,11 @@ function Workbench({ all }: { all: Question[] }): JSX.Element {
       setAnswers([]);
     });
   const widen = (to: Scope): void => setScope(current?.in && scope !== to ? to : "figure");
-  useKeys({
-    ArrowRight: () => moveTo(listed[at + 1]),
-    ArrowLeft: () => moveTo(listed[at - 1]),
-    Backspace: () => setAnswers([...answers].filter(([id]) => id !== current?.id)),
+  // Only the arrows repeat: a digit that is held down would answer questions that nobody has read.
+  useShortcuts(["arrowright", "arrowleft"], {
+    arrowright: () => moveTo(listed[at + 1]),
+    arrowleft: () => moveTo(listed[at - 1]),
+    backspace: () => setAnswers([...answers].filter(([id]) => id !== current?.id)),
     c: () => widen("column"),
     t: () => widen("table"),
     s: () => answers.size > 0 && save(),
@@ -184,21 +187,4 @@ function Workbench({ all }: { all: Question[] }): JSX.Element {
       </ActionBar>
     </>
   );
-}
-
-/** Runs the handler of a key that is pressed outside any field or dialog. */
-function useKeys(handlers: Record<string, () => unknown>): void {
-  useLayoutEffect(() => {
-    const listen = (event: KeyboardEvent): void => {
-      const handler = handlers[event.key] ?? handlers[event.key.toLowerCase()];
-      const typing = event.target instanceof Element && event.target.matches("input, select, textarea, .scroller");
-      // A key that is held down would answer questions that nobody has read.
-      const held = event.repeat && !event.key.startsWith("Arrow");
-      if (!handler || typing || held || dialogIsOpen() || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      handler();
-    };
-    document.addEventListener("keydown", listen);
-    return () => document.removeEventListener("keydown", listen);
-  });
 }

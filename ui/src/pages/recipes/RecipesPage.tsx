@@ -14,13 +14,14 @@ import { ownerCall } from "../../owner/call";
 import { decide } from "../../owner/decide";
 
 export function RecipesPage(): JSX.Element {
+  const overview = useQuery("overview", {});
   return (
     <Page
       title="Recipes"
       lead="Approve one report as the model, and each copy of it inherits its links, every one checked again."
     >
-      <AddRecipe />
-      <Loaded query={useQuery("recipes", {})}>
+      <AddRecipe files={overview.data?.files ?? []} />
+      <Loaded query={useQuery("recipes", {})} also={[overview]}>
         {({ recipes }) =>
           recipes.length > 0 ? (
             recipes.map((recipe) => <Recipe key={recipe.id} recipe={recipe} />)
@@ -35,8 +36,7 @@ export function RecipesPage(): JSX.Element {
   );
 }
 
-function AddRecipe(): JSX.Element | null {
-  const files = useQuery("overview", {}).data?.files ?? [];
+function AddRecipe({ files }: { files: Schema["FileSummary"][] }): JSX.Element | null {
   const models = files.filter(({ role }) => role === "document" || role === "issued").map(({ file }) => file);
   const [chosen, setChosen] = useState("");
   const action = useAction();

@@ -8,7 +8,7 @@ import { Button, Link } from "../../components/Button";
 import { ActionBar, Badge, Notice, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
 import { toast } from "../../components/Toast";
-import { Acknowledgement, headerOf, ProposalBody, readFirst } from "../../documents/Proposal";
+import { Acknowledgement, headerOf, isWritten, ProposalBody, readFirst } from "../../documents/Proposal";
 import { stateTone } from "../../documents/status";
 import { ownerCall } from "../../owner/call";
 import { approve, decide, reject } from "../../owner/decide";
@@ -31,6 +31,7 @@ export function ProposalPage({ id }: { id: string }): JSX.Element {
     </>
   );
   const release = query.data?.release;
+  const record = useQuery("record", release && isWritten(release) ? { id } : null);
   const review = release?.state === "waiting" && (
     <Link kind="plain" to={{ page: "review", query: { release: release.id } }}>
       <FileSearch size={16} aria-hidden="true" /> Review the documents
@@ -38,7 +39,9 @@ export function ProposalPage({ id }: { id: string }): JSX.Element {
   );
   return (
     <Page title={header ? capital(header.summary) : id} above={back} lead={lead} actions={review}>
-      <Loaded query={query}>{(shown) => <Shown shown={shown} />}</Loaded>
+      <Loaded query={query} also={[record]}>
+        {(shown) => <Shown shown={shown} />}
+      </Loaded>
     </Page>
   );
 }
@@ -46,11 +49,10 @@ export function ProposalPage({ id }: { id: string }): JSX.Element {
 function Shown({ shown }: { shown: Schema["Shown"] }): JSX.Element {
   const { state, note } = headerOf(shown);
   const { release } = shown;
-  const written = release && (state === "published" || state === "restored");
   return (
     <>
       {note && <Notice tone={state === "interrupted" ? "red" : "grey"}>{sentence(note)}</Notice>}
-      {written && <ReleaseRecord release={release} />}
+      {release && isWritten(release) && <ReleaseRecord release={release} />}
       <ProposalBody proposal={shown} />
       {(state === "waiting" || state === "interrupted") && <DecisionBar shown={shown} />}
       {release && state === "published" && <RestoreBar release={release} />}

@@ -4,9 +4,9 @@ import type { JSX, RefObject } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Schema } from "../../api/types";
 import { route, setQuery } from "../../app/router";
+import { useShortcuts } from "../../app/shortcuts";
 import { count, number } from "../../app/words";
 import { Button } from "../../components/Button";
-import { dialogIsOpen } from "../../components/Dialog";
 import { Checkbox, Segmented } from "../../components/Fields";
 import { Notice } from "../../components/Layout";
 import { useDrawings } from "./drawings";
@@ -73,7 +73,7 @@ export function Room({ input, view }: RoomProps): JSX.Element {
     if (show === "after") setQuery({ show: "now" });
     choice.chooseWords(words, now);
   };
-  useKeys({
+  useShortcuts(["n", "p"], {
     n: () => step(1),
     p: () => step(-1),
     a: () => show && setQuery({ show: show === "after" ? "now" : "after" }),
@@ -197,23 +197,4 @@ function useChosenInView(stage: RefObject<HTMLElement | null>, when: unknown[]):
     if (!all.some(isSeen)) all[0]?.scrollIntoView({ block: "center", inline: "nearest" });
     // biome-ignore lint/correctness/useExhaustiveDependencies: the caller knows what moves the choice
   }, when);
-}
-
-/** Single keys act wherever the focus is, but for a field or a dialog. Escape acts in a field too. */
-function useKeys(actions: Record<string, () => unknown>): void {
-  const latest = useRef(actions);
-  latest.current = actions;
-  useEffect(() => {
-    const listen = (event: KeyboardEvent): void => {
-      const action = latest.current[event.key?.toLowerCase()];
-      const typing =
-        event.target instanceof Element && event.target.matches("input:not([type=checkbox]), select, textarea");
-      if (!action || event.ctrlKey || event.metaKey || event.altKey || dialogIsOpen()) return;
-      if (typing && event.key !== "Escape") return;
-      event.preventDefault();
-      action();
-    };
-    document.addEventListener("keydown", listen);
-    return () => document.removeEventListener("keydown", listen);
-  }, []);
 }

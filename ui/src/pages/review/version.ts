@@ -41,7 +41,7 @@ export function versionOf(side: Schema["ReviewSide"], time: Version["time"]): Ve
   };
 }
 
-export function paragraphsOf(section: Section): number[] {
+function paragraphsOf(section: Section): number[] {
   return section.blocks.flatMap(
     ({ paragraph, rows = [] }) => paragraph ?? rows.flat().flatMap((cell) => cell.paragraphs),
   );

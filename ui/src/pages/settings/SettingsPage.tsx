@@ -2,11 +2,12 @@ import { Power, Stethoscope } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../../api/client";
-import { useAction, useQuery } from "../../api/query";
+import { type Query, useAction, useQuery } from "../../api/query";
 import { quit } from "../../api/session";
 import { framed } from "../../api/transport";
 import type { Schema } from "../../api/types";
-import { useProject } from "../../app/projects";
+import { useProject, useProjects } from "../../app/projects";
+import { route } from "../../app/router";
 import { theme } from "../../app/theme";
 import { capital, sentence } from "../../app/words";
 import { Button } from "../../components/Button";
@@ -15,14 +16,27 @@ import { RevealButton } from "../../components/FileName";
 import { Badge, Card, Facts, Page } from "../../components/Layout";
 import { ErrorNote, Loaded } from "../../components/Status";
 import { KeysSection } from "../keys/KeysSection";
+import { useOwnerKeys, useProtection } from "../keys/queries";
 import { CloseProject } from "./CloseProject";
 import { ProjectSettings } from "./ProjectSettings";
 
 export function SettingsPage(): JSX.Element {
-  const project = useProject();
-  const settings = useQuery("settings", project ? {} : null);
+  const version = useQuery("version", {}, { project: "" });
+  const settings = useQuery("settings", route.value.project ? {} : null);
+  const also = [useProjects(), useOwnerKeys(), useProtection(), settings];
   return (
     <Page title="Settings">
+      <Loaded query={version} also={also}>
+        {(build) => <Cards version={build.version} settings={settings} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Cards({ version, settings }: { version: string; settings: Query<Schema["ProjectEditable"]> }): JSX.Element {
+  const project = useProject();
+  return (
+    <>
       {project && (
         <Card
           title={`This project: ${project.name}`}
@@ -47,13 +61,12 @@ export function SettingsPage(): JSX.Element {
         />
       </Card>
       {project && <CloseProject name={project.name} />}
-      <About />
-    </Page>
+      <About version={version} />
+    </>
   );
 }
 
-function About(): JSX.Element {
-  const version = useQuery("version", {}, { project: "" }).data?.version ?? "";
+function About({ version }: { version: string }): JSX.Element {
   const [health, setHealth] = useState<Schema["Health"]>();
   const action = useAction();
   const actions = (
