@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"os"
 	"os/exec"
@@ -83,7 +84,9 @@ func sampleWithHistory(t *testing.T, decisions int) keyed {
 	must(err)
 	history, err := approval.Audit(st.Tx, id, ring, approval.Witness{})
 	must(err)
-	request := approval.Request{Verdict: approval.Approve, Acknowledge: true, Ring: ring, Signer: key, Record: history.Entries[0].Statement.Predicate.Record}
+	var signed approval.Statement
+	must(json.Unmarshal(history.Entries[0].Entry.Statement, &signed))
+	request := approval.Request{Verdict: approval.Approve, Acknowledge: true, Ring: ring, Signer: key, Record: signed.Predicate.Record}
 	t.Logf("a proposal has %d bytes, and a decision %d", len(first.Body), len(history.Entries[0].Entry.Statement))
 	must(st.Update(t.Context(), func(tx store.Tx) error {
 		for range decisions - 1 {

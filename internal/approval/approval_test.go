@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -114,5 +115,35 @@ func TestAnAlteredHistoryIsFound(t *testing.T) {
 		if h, err := approval.Audit(f.Tx, "p", nil, approval.Witness{}); err != nil || len(h.Faults) == 0 {
 			t.Errorf("after %s: no fault was found (%v)", alteration, err)
 		}
+	}
+}
+
+func TestAnAuditCoversTheRecordThatItDoesNotDecode(t *testing.T) {
+	f := newFixture(t)
+	decoy := `x","record":{"a":1}}}`
+	p, err := approval.Propose(f.Tx, approval.Content{Project: "p", Kind: "note", Summary: decoy, Body: json.RawMessage("{}")})
+	if err := errors.Join(err, f.decide(p, approval.Request{Record: json.RawMessage(`{"value":41}`), Reviewed: []string{"f"}})); err != nil {
+		t.Fatal(err)
+	}
+	h, err := approval.Audit(f.Tx, "p", nil, approval.Witness{})
+	if err != nil || len(h.Faults) > 0 || !h.Entries[0].HasRecord {
+		t.Fatal(h, err)
+	}
+	var whole approval.Statement
+	err = json.Unmarshal(h.Entries[0].Envelope().Payload, &whole)
+	if whole.Predicate.Record = nil; err != nil || !reflect.DeepEqual(whole, h.Entries[0].Statement) {
+		t.Errorf("the audit read %+v of %+v (%v)", h.Entries[0].Statement, whole, err)
+	}
+	if fields := reflect.VisibleFields(reflect.TypeFor[approval.Decision]()); fields[len(fields)-2].Name != "Record" || fields[len(fields)-1].Name != "Keys" {
+		t.Error("an audit would not read what comes after the record")
+	}
+	db, err := sql.Open("sqlite", filepath.Join(f.home, "state.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = db.Exec(`UPDATE ledger SET statement = CAST(replace(CAST(statement AS TEXT), '"value":41', '"value":42') AS BLOB)`)
+	h, errAudit := approval.Audit(f.Tx, "p", nil, approval.Witness{})
+	if err := errors.Join(err, errAudit, db.Close()); err != nil || len(h.Faults) == 0 {
+		t.Errorf("an altered record is no fault (%v)", err)
 	}
 }

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,8 +16,9 @@ import (
 // Entry is one decision as the ledger holds it.
 type Entry struct {
 	store.Entry
-	// Statement is zero if the row cannot be read.
+	// Statement is zero if the row cannot be read. It leaves out the record and the keys, which [Entry.Envelope] has.
 	Statement Statement
+	HasRecord bool
 	// Doubt says why the entry cannot be believed, or is "".
 	Doubt string
 }
@@ -59,7 +61,13 @@ type History struct {
 	Faults  []Fault
 	// Witness is the end of this history.
 	Witness Witness
+
+	// proposals are those that match their digests, by id.
+	proposals map[string]Proposal
 }
+
+// ProposalOf returns the proposal that an entry without a doubt is about, as it was audited.
+func (h History) ProposalOf(e Entry) Proposal { return h.proposals[e.Proposal] }
 
 // Stored is a project's rows as they were at one moment, before anything is believed of them.
 type Stored struct {
@@ -85,8 +93,8 @@ func Audit(tx store.Tx, project string, ring *keyring.Ring, seen Witness) (Histo
 // before, is about a stored proposal, and was made by someone who may decide;
 // and that no proposal took effect without one.
 func (s Stored) Audit(ring *keyring.Ring, seen Witness) History {
-	h := History{Witness: Witness{Project: s.project, Owner: ring.Fingerprint()}}
 	sound := map[string]Proposal{}
+	h := History{Witness: Witness{Project: s.project, Owner: ring.Fingerprint()}, proposals: sound}
 	for _, row := range s.proposals {
 		if p, err := decode(row); err == nil {
 			sound[p.ID] = p
@@ -154,7 +162,7 @@ func readEntries(rows []store.Entry, project string, ring *keyring.Ring) []Entry
 		e := Entry{Entry: row}
 		hash := blob.Hash(row.Statement)
 		var err error
-		e.Statement, err = decodeOnce(&statements, row.Statement, hash, func(s *Statement) *json.RawMessage { return &s.Predicate.Record })
+		e.Statement, e.HasRecord, err = decodeUpToRecord(row.Statement)
 		switch {
 		case err != nil || len(e.Statement.Subject) == 0 || hash != row.Hash || e.Statement.Subject[0].Name != row.Proposal:
 			e.Doubt = "does not match its hash"
@@ -173,6 +181,18 @@ func readEntries(rows []store.Entry, project string, ring *keyring.Ring) []Entry
 		}
 	}
 	return entries
+}
+
+// decodeUpToRecord spares an audit nearly all of a statement's JSON. It judges nothing
+// by the record or the keys, and the hash and the signature cover those as they do the rest.
+func decodeUpToRecord(encoded []byte) (s Statement, hasRecord bool, err error) {
+	// No text can hold these bytes, since its quotes would be escaped.
+	head, _, hasRecord := bytes.Cut(encoded, []byte(`,"record":`))
+	if hasRecord {
+		head = append(slices.Clip(head), "}}"...)
+	}
+	err = json.Unmarshal(head, &s)
+	return s, hasRecord, err
 }
 
 // authorityDoubt says why whoever made a decision could not, or returns "".

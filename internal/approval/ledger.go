@@ -62,7 +62,8 @@ type Decision struct {
 	// Reviewed are the ids of the faults in the history that the owner accepts.
 	Reviewed []string `json:"reviewed,omitempty"`
 	// Record is the account of a release, and Keys the chain from the owner's
-	// first key, so that the statement can be checked on its own.
+	// first key, so that the statement can be checked on its own. They must
+	// stay the last fields, since an audit decodes only what is before them.
 	Record json.RawMessage `json:"record,omitempty"`
 	Keys   []dsse.Envelope `json:"keys,omitempty"`
 }

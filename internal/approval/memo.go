@@ -9,13 +9,12 @@ import (
 	"github.com/tieout/tieout/internal/keyring"
 )
 
-// Every audit reads and hashes every row. What it does next, decoding JSON and
+// Every audit reads and hashes every row. What it does next, decoding a proposal and
 // checking a signature, takes far longer and depends on those bytes alone, so a
 // process does it once for each hash. None of this is stored: a note on disk
 // that a row was sound could be forged as easily as the row.
 var (
-	contents   memo[outline[Content]]
-	statements memo[outline[Statement]]
+	contents   memo[outline]
 	signatures memo[bool]
 )
 
@@ -43,28 +42,27 @@ func (m *memo[V]) get(key string, compute func() V) V {
 	return value
 }
 
-// outline is a decoded value without its one large field, of which only the place in the JSON is kept.
-type outline[T any] struct {
-	value      T
+// outline is a proposal's content without its body, of which only the place in the JSON is kept.
+type outline struct {
+	content    Content
 	err        error
 	start, end int
 }
 
-// decodeOnce is json.Unmarshal for data whose hash the caller has just worked out.
+// decodeContent is json.Unmarshal for data whose hash the caller has just worked out.
 // The result shares memory with data and with earlier results, so it must only be read.
-func decodeOnce[T any](m *memo[outline[T]], data []byte, hash string, large func(*T) *json.RawMessage) (T, error) {
-	o := m.get(hash, func() (o outline[T]) {
-		o.err = json.Unmarshal(data, &o.value)
-		raw := large(&o.value)
-		if at := bytes.Index(data, *raw); at >= 0 {
-			o.start, o.end, *raw = at, at+len(*raw), nil
+func decodeContent(data []byte, hash string) (Content, error) {
+	o := contents.get(hash, func() (o outline) {
+		o.err = json.Unmarshal(data, &o.content)
+		if at := bytes.Index(data, o.content.Body); at >= 0 {
+			o.start, o.end, o.content.Body = at, at+len(o.content.Body), nil
 		}
 		return o
 	})
 	if o.end > o.start {
-		*large(&o.value) = data[o.start:o.end:o.end]
+		o.content.Body = data[o.start:o.end:o.end]
 	}
-	return o.value, o.err
+	return o.content, o.err
 }
 
 // isSignedBy checks the signature of an entry that is known to match its hash.

@@ -136,7 +136,7 @@ func decode(row store.Proposal) (Proposal, error) {
 	p := Proposal{ID: row.ID, Digest: row.Digest, State: State(row.State), Note: row.Note}
 	hash := blob.Hash(row.Body)
 	var err error
-	p.Content, err = decodeOnce(&contents, row.Body, hash, func(c *Content) *json.RawMessage { return &c.Body })
+	p.Content, err = decodeContent(row.Body, hash)
 	if hash != row.Digest || err != nil || p.Project != row.Project ||
 		len(row.Digest) < idDigits || !strings.HasSuffix(row.ID, row.Digest[:idDigits]) {
 		return Proposal{}, problem.New("state_altered", "the stored proposal %s no longer matches its digest", row.ID).

@@ -136,7 +136,7 @@ func (b *boardSpace) signoffs(ctx context.Context) (signoffs []board.Signoff, al
 	if err != nil {
 		return nil, false, err
 	}
-	imports, err := approvedIn[boardImportBody](h, b.workspace, boardImportKind)
+	imports, err := approvedIn[boardImportBody](h, boardImportKind)
 	if err != nil {
 		return nil, false, err
 	}
@@ -149,7 +149,7 @@ func (b *boardSpace) signoffs(ctx context.Context) (signoffs []board.Signoff, al
 	}
 	slices.SortStableFunc(imported, func(a, b board.Signoff) int { return cmp.Compare(a.Detail.At, b.Detail.At) })
 	// The ledger's own order holds, whatever the clock said. Only the imported ones are placed by their times.
-	made, err := approvedIn[signoffBody](h, b.workspace, signoffKind)
+	made, err := approvedIn[signoffBody](h, signoffKind)
 	for _, m := range made {
 		for len(imported) > 0 && imported[0].Detail.At <= board.Stamp(m.Decision.At) {
 			signoffs, imported = append(signoffs, imported[0]), imported[1:]

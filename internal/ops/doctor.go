@@ -160,11 +160,11 @@ func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.P
 	if err := s.recoverIn(ctx, st, p); err != nil {
 		return "", err
 	}
-	w := &workspace{Project: p, store: st}
+	w := &workspace{Project: p, session: s, store: st}
 	if _, err := w.readBook(); err != nil {
 		return "", err
 	}
-	history, _, err := s.history(ctx, st, p)
+	history, _, err := w.history(ctx)
 	if err == nil {
 		err = unreviewed(history)
 	}

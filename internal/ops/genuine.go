@@ -125,7 +125,7 @@ func (w *workspace) checkTakesBack(ctx context.Context, body releaseBody) error 
 	}
 	for _, p := range proposals {
 		// Any other state needs an approval behind it, or is a fault that the owner has reviewed.
-		if p.Kind != releaseKind || p.State == approval.Rejected && !h.EverApproved(p) {
+		if p.Kind != releaseKind || p.State == approval.Rejected && !h.EverApproved(p) || body.Purpose != Copying && p.ID != body.Restores {
 			continue
 		}
 		published, err := bodyOf[releaseBody](p)

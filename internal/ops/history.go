@@ -53,25 +53,41 @@ func (s *Session) witness(tx store.Tx, p project.Project, ring *keyring.Ring) {
 	}
 }
 
-// history audits a project under the owner's keys. Only the reading holds up other writers.
-func (s *Session) history(ctx context.Context, st *store.Store, p project.Project) (h approval.History, ring *keyring.Ring, err error) {
+// audit is a history, with all that it was worked out from.
+type audit struct {
+	history approval.History
+	// revision is the store's, and keys the hash of the last change to the owner's.
+	revision, keys string
+	seen           approval.Witness
+}
+
+// history audits the project under the owner's keys, unless nothing has changed since this
+// workspace last did. Only the reading holds up other writers. The result must only be read.
+func (w *workspace) history(ctx context.Context) (h approval.History, ring *keyring.Ring, err error) {
 	var stored approval.Stored
-	var seen approval.Witness
-	err = st.Update(ctx, func(tx store.Tx) (err error) {
-		if ring, err = s.ring(tx); err == nil {
-			seen = s.witnessed(p)
-			stored, err = approval.Read(tx, p.ID)
+	var next audit
+	isKnown := false
+	err = w.store.Update(ctx, func(tx store.Tx) (err error) {
+		if ring, err = w.session.ring(tx); err != nil {
+			return err
+		}
+		next.keys, next.seen = ring.Head(), w.session.witnessed(w.Project)
+		if next.revision, err = tx.Revision(); err != nil {
+			return err
+		}
+		if isKnown = next.revision == w.audited.revision && next.keys == w.audited.keys && next.seen == w.audited.seen; !isKnown {
+			stored, err = approval.Read(tx, w.ID)
 		}
 		return err
 	})
 	if err != nil {
 		return h, ring, err
 	}
-	return stored.Audit(ring, seen), ring, nil
-}
-
-func (w *workspace) history(ctx context.Context) (approval.History, *keyring.Ring, error) {
-	return w.session.history(ctx, w.store, w.Project)
+	if !isKnown {
+		next.history = stored.Audit(ring, next.seen)
+		w.audited = next
+	}
+	return w.audited.history, ring, nil
 }
 
 // unreviewed returns the error for a history that has faults, or nil.

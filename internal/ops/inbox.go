@@ -117,7 +117,8 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 		summary := "this folder has gone, with " + say.Count(len(open), "proposal") + " waiting; if it has moved, run any tieout command there"
 		return append(items, Item{Kind: "missing", Project: p, Summary: summary}), nil
 	}
-	h, _, err := s.history(ctx, st, p)
+	w := &workspace{Project: p, session: s, store: st}
+	h, _, err := w.history(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -138,11 +139,11 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 		}
 		items = append(items, item)
 	}
-	reported, err := (&workspace{Project: p, session: s, store: st}).tripwireItems()
+	reported, err := w.tripwireItems()
 	if items = append(items, reported...); err != nil {
 		return nil, err
 	}
-	reported, err = (&workspace{Project: p, session: s, store: st}).roomItems(h)
+	reported, err = w.roomItems(h)
 	if items = append(items, reported...); err != nil {
 		return nil, err
 	}

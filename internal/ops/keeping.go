@@ -38,7 +38,7 @@ type keeping struct {
 }
 
 func (w *workspace) keeping(h approval.History) (k keeping, err error) {
-	if k.letGo, err = w.givenUp(h); err != nil {
+	if k.letGo, err = givenUpIn(h); err != nil {
 		return k, err
 	}
 	if k.rows, err = w.store.Proposals(w.ID); err != nil {

@@ -38,7 +38,7 @@ func (w *workspace) watchedChanges() ([]room.Change, error) {
 
 // releasedChanges returns what the published releases wrote. One that an agent staged is that agent's work.
 func (w *workspace) releasedChanges(h approval.History) ([]room.Change, error) {
-	releases, err := approvedIn[releaseOutline](h, w, releaseKind)
+	releases, err := approvedIn[releaseOutline](h, releaseKind)
 	kinds := map[release.Op]string{release.Create: room.Created, release.Replace: room.Modified, release.Delete: room.Deleted}
 	var changes []room.Change
 	for _, r := range releases {
@@ -63,7 +63,7 @@ func (w *workspace) deliverables(h approval.History) ([]*room.Deliverable, error
 	watched, errWatched := w.watchedChanges()
 	released, errReleased := w.releasedChanges(h)
 	registered, errRegistered := roomEntries[room.Registration](w.store.Tx, w.ID, store.RoomRegistered)
-	reviews, errReviews := decidedIn[room.Review](w, h, madeKind)
+	reviews, errReviews := decidedIn[room.Review](h, madeKind)
 	crew, _, errCrew := w.crew()
 	if err := errors.Join(errWatched, errReleased, errRegistered, errReviews, errCrew); err != nil {
 		return nil, err

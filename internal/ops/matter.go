@@ -139,21 +139,18 @@ func approvedMatters[Body any](ctx context.Context, w *workspace, kind approval.
 	if err != nil {
 		return nil, err
 	}
-	return approvedIn[Body](h, w, kind)
+	return approvedIn[Body](h, kind)
 }
 
 // approvedIn is approvedMatters for a history that has been audited already.
-func approvedIn[Body any](h approval.History, w *workspace, kind approval.Kind) ([]approvedMatter[Body], error) {
+func approvedIn[Body any](h approval.History, kind approval.Kind) ([]approvedMatter[Body], error) {
 	var approved []approvedMatter[Body]
 	for _, entry := range h.Entries {
 		decision := entry.Statement.Predicate
 		if entry.Doubt != "" || decision.Kind != kind || decision.Verdict != approval.Approve {
 			continue
 		}
-		p, err := approval.Get(w.store.Tx, w.ID, entry.Proposal)
-		if err != nil {
-			return nil, err
-		}
+		p := h.ProposalOf(entry)
 		body, err := bodyOf[Body](p)
 		if err != nil {
 			return nil, err

@@ -53,9 +53,9 @@ func pruneMatter() matterKind {
 	})
 }
 
-// givenUp returns the ids of the releases whose backups the owner has given up.
-func (w *workspace) givenUp(h approval.History) (map[string]bool, error) {
-	prunings, err := approvedIn[pruneBody](h, w, pruneKind)
+// givenUpIn returns the ids of the releases whose backups the owner has given up.
+func givenUpIn(h approval.History) (map[string]bool, error) {
+	prunings, err := approvedIn[pruneBody](h, pruneKind)
 	ids := map[string]bool{}
 	for _, pruning := range prunings {
 		for _, r := range pruning.Body.Releases {

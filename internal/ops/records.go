@@ -66,7 +66,7 @@ func (w *workspace) recordOf(ctx context.Context, id string) (out Recorded, expo
 	if !approved {
 		return out, nil, problem.New("state_altered", "the history has no sound approval of %s, so it has no record", id).WithHint("see what is wrong with: tieout log")
 	}
-	if entry.Statement.Predicate.Record == nil {
+	if !entry.HasRecord {
 		return out, nil, problem.New("no_record", "%s was approved by a tieout that kept no records", id).WithHint("see what it changed with: tieout show %s", id)
 	}
 	if exported, err = record.Encode(entry.Envelope()); err != nil {

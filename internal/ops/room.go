@@ -139,8 +139,8 @@ func (c *hookCall) unlocked(ctx context.Context, marked project.Project) (*works
 }
 
 // decidedIn returns the changes of one kind that a history approves, oldest first.
-func decidedIn[Change any](w *workspace, h approval.History, kind approval.Kind) ([]room.Decided[Change], error) {
-	approved, err := approvedIn[Change](h, w, kind)
+func decidedIn[Change any](h approval.History, kind approval.Kind) ([]room.Decided[Change], error) {
+	approved, err := approvedIn[Change](h, kind)
 	decided := make([]room.Decided[Change], len(approved))
 	for i, m := range approved {
 		decided[i] = decidedAs(m, m.Body)

@@ -90,8 +90,8 @@ func tooManyInstructions(file string) error {
 
 // authorisations returns the decisions on instructions, with the releases that wrote tieout.md.
 func (w *workspace) authorisations(h approval.History) ([]room.Decided[room.InstructionChange], error) {
-	decided, errDecided := decidedIn[room.InstructionChange](w, h, instructionsKind)
-	releases, errReleases := approvedIn[releaseOutline](h, w, releaseKind)
+	decided, errDecided := decidedIn[room.InstructionChange](h, instructionsKind)
+	releases, errReleases := approvedIn[releaseOutline](h, releaseKind)
 	var written []room.Decided[room.InstructionChange]
 	for _, r := range releases {
 		if steps := r.Body.Plan.Steps; r.Body.Purpose == Instructing && len(steps) == 1 {

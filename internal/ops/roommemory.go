@@ -48,7 +48,7 @@ func prepareMemory(ctx context.Context, w *workspace, c room.MemoryChange) (effe
 }
 
 func (w *workspace) memories(h approval.History) ([]room.Memory, error) {
-	decided, err := decidedIn[room.MemoryChange](w, h, memoryKind)
+	decided, err := decidedIn[room.MemoryChange](h, memoryKind)
 	return room.Memories(decided), err
 }
 

@@ -43,7 +43,7 @@ func showSource(c room.SourceChange) []Section {
 }
 
 func (w *workspace) roomSources(h approval.History) ([]room.Source, error) {
-	decided, errDecided := decidedIn[room.SourceChange](w, h, sourceKind)
+	decided, errDecided := decidedIn[room.SourceChange](h, sourceKind)
 	agents, errAgents := roomEntries[room.Source](w.store.Tx, w.ID, store.RoomSources)
 	sources := room.Sources(decided, agents)
 	for i := range sources {

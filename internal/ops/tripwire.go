@@ -195,7 +195,7 @@ func (s *sweep) followReleases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	givenUp, err := w.givenUp(h)
+	givenUp, err := givenUpIn(h)
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,8 @@ type workspace struct {
 	deciding []ties.Ruling
 	// staged, if set, has the blobs to read in place of some files; "" removes one.
 	staged map[string]string
+	// audited is the last audit of the history.
+	audited audit
 	// grown says that a release was staged or something decided, and pruning that backups are being given up.
 	grown, pruning bool
 	unlock         func()

@@ -12,3 +12,8 @@ func (t Tx) Stamp() (string, error) {
 		UNION ALL SELECT 'receipt' || coalesce(max(seq), 0) FROM receipts WHERE NOT quiet`)
 	return strings.Join(parts, "\n"), err
 }
+
+// Revision returns a text that changes with each write by any process. It can be compared only with another of the same [Store].
+func (t Tx) Revision() (string, error) {
+	return Value[string](t.q, "SELECT data_version || ' ' || total_changes() FROM pragma_data_version")
+}
