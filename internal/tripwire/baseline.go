@@ -214,7 +214,8 @@ func (b *Baseline) Save() error {
 	if err := os.MkdirAll(b.dir, 0o700); err != nil {
 		return err
 	}
-	outgrown, err := b.compact()
+	opened := b.Pack
+	err := b.compact()
 	if err == nil {
 		err = b.copies.finish()
 	}
@@ -226,10 +227,10 @@ func (b *Baseline) Save() error {
 			err = disk.Remove(note)
 		}
 	}
-	if err != nil || outgrown == "" {
-		return err
+	if err == nil && (b.Pack != opened || b.Fresh) {
+		b.removeOtherPacks()
 	}
-	return disk.Remove(outgrown)
+	return err
 }
 
 // replaceFile does not wait for the disk: an index that a power cut damages is noticed, reported and made again.

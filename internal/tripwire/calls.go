@@ -106,6 +106,10 @@ func (c Calls) Open(key string, now time.Time) (own *Call, others []Call, err er
 		data, err := os.ReadFile(filepath.Join(c.dir, file.Name()))
 		switch {
 		case err != nil || json.Unmarshal(data, &call) != nil:
+			// It is being written, or its hook was killed at that.
+			if info, err := file.Info(); err == nil && now.Sub(info.ModTime()) > remembered {
+				_ = disk.Remove(filepath.Join(c.dir, file.Name()))
+			}
 		case now.Sub(call.Started) > remembered:
 			_ = c.End(call.Key) // if it stays, it is passed over again
 		case call.Key == key:

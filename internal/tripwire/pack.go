@@ -7,7 +7,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
+
+	"github.com/tieout/tieout/internal/disk"
 )
 
 // pack holds the copies of a baseline's files, end to end. One file is far
@@ -22,8 +25,10 @@ type pack struct {
 	precious bool
 }
 
+const packPrefix = "copies-"
+
 func packPath(dir string, number int) string {
-	return filepath.Join(dir, fmt.Sprintf("copies-%d", number))
+	return filepath.Join(dir, fmt.Sprint(packPrefix, number))
 }
 
 func (p *pack) open() (err error) {
@@ -100,12 +105,11 @@ func (b *Baseline) copiedBytes() (total int64) {
 	return total
 }
 
-// compact moves to a new pack once most of the old one is dead, and returns the
-// file to remove after the index has been saved.
-func (b *Baseline) compact() (outgrown string, err error) {
+// compact moves to a new pack once most of the old one is dead. That one must stay until the index has been saved.
+func (b *Baseline) compact() error {
 	const slack = 32 << 20
 	if b.copies.size <= 2*b.copiedBytes()+slack {
-		return "", nil
+		return nil
 	}
 	old, next := b.copies, &pack{path: packPath(b.dir, b.Pack+1)}
 	defer old.close()
@@ -117,8 +121,18 @@ func (b *Baseline) compact() (outgrown string, err error) {
 		if data, err := old.read(e); err != nil {
 			e.gap = noTime
 		} else if e.offset, err = next.add(data, true); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return old.path, nil
+	return nil
+}
+
+// removeOtherPacks also finds those that a kill, or the loss of an index, has left.
+func (b *Baseline) removeOtherPacks() {
+	entries, _ := os.ReadDir(b.dir) // the index has just been written there
+	for _, entry := range entries {
+		if path := filepath.Join(b.dir, entry.Name()); strings.HasPrefix(entry.Name(), packPrefix) && path != b.copies.path {
+			_ = disk.Remove(path) // the next new pack tries again
+		}
+	}
 }

@@ -85,6 +85,19 @@ func TestALookFindsJustWhatChanged(t *testing.T) {
 	})
 }
 
+func TestWhatAKilledHookLeftInTheStateGoes(t *testing.T) {
+	w, calls := watched{t.TempDir(), t.TempDir()}, OpenCalls(t.TempDir())
+	must(t, os.WriteFile(packPath(w.dir, 7), []byte("of an index that was lost"), 0o600), os.WriteFile(calls.path("torn"), nil, 0o600))
+	w.look(t)
+	_, _, err := calls.Open("", time.Now().Add(2*remembered))
+	must(t, err)
+	for _, path := range []string{packPath(w.dir, 7), calls.path("torn")} {
+		if _, err := os.Stat(path); err == nil {
+			t.Errorf("%s is still there", path)
+		}
+	}
+}
+
 func TestDeadCopiesAreDroppedAndLiveOnesKept(t *testing.T) {
 	w := watched{t.TempDir(), t.TempDir()}
 	w.write(t, "small", []byte("kept"))
