@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,11 +14,12 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof"
 )
 
-// Verdicts is what was concluded in one project. Unlike a conversation's
-// evidence it does not expire: it lasts as long as the files that it is about.
+// Verdicts is what was concluded in one project. It outlasts a
+// conversation's evidence: see [Verdicts.Sweep].
 type Verdicts struct {
 	// Texts and Workbooks are by the name of the file, and Replies by the id of the conversation.
 	Texts     Shelf[Text]
@@ -124,4 +126,53 @@ func (s Shelf[T]) All() ([]T, error) {
 		all = append(all, value)
 	}
 	return all, nil
+}
+
+// The bounds on verdicts.
+const (
+	// verdictLife is that of a source's before-images, from which a file that has gone can come back.
+	verdictLife = 400 * 24 * time.Hour
+	maxReplies  = 2000
+	// lookAgain is how often it is noted that a verdict's file is still there.
+	lookAgain = 7 * 24 * time.Hour
+)
+
+// Sweep removes the verdicts on files that have not been seen for 400 days, and on the replies of
+// conversations that are as old or not among the last 2,000. Whatever fails is left for the next time.
+//
+// Those on files are not counted, so that a flood of them cannot wash away who typed a number.
+func (v Verdicts) Sweep(p project.Project, now time.Time) {
+	for _, folder := range []string{v.Texts.folder, v.Workbooks.folder} {
+		for _, info := range newestFirst(folder) {
+			path, age := filepath.Join(folder, info.Name()), now.Sub(info.ModTime())
+			if age < lookAgain {
+				continue
+			}
+			about, err := Shelf[struct{ File string }]{}.read(path)
+			if err != nil {
+				continue // its owner is asked to put it back
+			}
+			if _, err := os.Lstat(p.Path(about.File)); !errors.Is(err, fs.ErrNotExist) {
+				_ = os.Chtimes(path, now, now)
+			} else if age > verdictLife {
+				_ = os.Remove(path)
+			}
+		}
+	}
+	for i, info := range newestFirst(v.Replies.folder) {
+		if i >= maxReplies || now.Sub(info.ModTime()) > verdictLife {
+			_ = os.Remove(filepath.Join(v.Replies.folder, info.Name()))
+		}
+	}
+}
+
+func newestFirst(folder string) (files []fs.FileInfo) {
+	entries, _ := os.ReadDir(folder) // there is none until the first verdict
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".json" {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	return files
 }

@@ -42,6 +42,7 @@ func following(step func(context.Context, *follower) error) hookStep {
 			f.project = project.Project{}
 		} else if p := f.findProject(ctx); p.ID != "" && p != f.project {
 			f.project = p
+			f.verdicts().Sweep(p, time.Now())
 			if err := f.note(evidence.Event{Project: p}); err != nil {
 				return err
 			}

@@ -138,6 +138,9 @@ func (w *workspace) tidyIfDue() {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	_ = w.tidy(ctx, now())
+	if verdicts, err := w.session.verdicts(w.ID); err == nil {
+		verdicts.Sweep(w.Project, time.Now())
+	}
 	_ = os.WriteFile(stamp, []byte(now().Format(time.RFC3339)), 0o600)
 }
 

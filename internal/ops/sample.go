@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
@@ -35,6 +37,25 @@ func (s *Session) samplesFolder() (string, error) {
 	return project.Folder(folder)
 }
 
+const samplePrefix = "board-pack-"
+
+func samplePath(folder string, n int) string {
+	return filepath.Join(folder, samplePrefix+strconv.Itoa(n))
+}
+
+// sampleNumbers returns the numbers of the samples in a folder, oldest first.
+func sampleNumbers(folder string) (numbers []int) {
+	entries, _ := os.ReadDir(folder) // making a sample says so if it cannot be used
+	for _, entry := range entries {
+		digits, isSample := strings.CutPrefix(entry.Name(), samplePrefix)
+		if n, err := strconv.Atoi(digits); isSample && err == nil && entry.IsDir() {
+			numbers = append(numbers, n)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
 // HomeForSamples returns a home of their own for samples, in which no key guards a decision.
 func HomeForSamples() (string, error) {
 	home, err := store.Home()
@@ -43,7 +64,7 @@ func HomeForSamples() (string, error) {
 
 // MakeSample makes a sample project.
 var MakeSample = declare("make_sample", Agent, "Make a sample workbook, report and deck in tieout's own storage.",
-	func(_ context.Context, s *Session, _ None) (out Sample, err error) {
+	func(ctx context.Context, s *Session, _ None) (out Sample, err error) {
 		files, err := sample.Files()
 		if err != nil {
 			return out, err
@@ -52,9 +73,11 @@ var MakeSample = declare("make_sample", Agent, "Make a sample workbook, report a
 		if err != nil {
 			return out, err
 		}
+		earlier := sampleNumbers(folder)
+		s.removeSpentSamples(ctx, folder, earlier)
 		// An earlier sample is never reused, since someone may have worked in it.
-		for n := 1; out.Path == "" || errors.Is(err, fs.ErrExist); n++ {
-			out.Path = filepath.Join(folder, "board-pack-"+strconv.Itoa(n))
+		for n := slices.Max(append(earlier, 0)) + 1; out.Path == "" || errors.Is(err, fs.ErrExist); n++ {
+			out.Path = samplePath(folder, n)
 			err = os.Mkdir(out.Path, 0o700)
 		}
 		for _, file := range files {

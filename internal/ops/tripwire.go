@@ -220,7 +220,7 @@ func (w *workspace) awaitPublishing(ctx context.Context) error {
 	if err != nil || len(begun) == 0 {
 		return err
 	}
-	unlock, err := release.Lock(ctx, filepath.Join(w.store.Folder(w.ID), "lock"))
+	unlock, err := release.Lock(ctx, w.lockFile())
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func (s *Session) openIn(ctx context.Context, st *store.Store, root string) (_ *
 		return nil, err
 	}
 	s.progress("waiting for another tieout to finish")
-	if w.unlock, err = release.Lock(ctx, filepath.Join(w.store.Folder(w.ID), "lock")); err != nil {
+	if w.unlock, err = release.Lock(ctx, w.lockFile()); err != nil {
 		return nil, err
 	}
 	s.progress("opening the project")
@@ -100,6 +100,8 @@ func (s *Session) openStore(ctx context.Context) (*store.Store, error) {
 	}
 	return store.Open(ctx, home)
 }
+
+func (w *workspace) lockFile() string { return filepath.Join(w.store.Folder(w.ID), "lock") }
 
 func (w *workspace) close() {
 	if w.unlock != nil {

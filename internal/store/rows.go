@@ -19,6 +19,16 @@ func (t Tx) PutProject(p Project) error {
 	return t.exec("INSERT INTO projects (id, path) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET path = excluded.path", p.ID, p.Path)
 }
 
+// RemoveProject removes a project with all of its rows, its history too.
+func (t Tx) RemoveProject(id string) error {
+	for table := range strings.FieldsSeq("ledger proposals links watches receipts rules test_runs file_sets room drafts") {
+		if err := t.exec("DELETE FROM "+table+" WHERE project = ?", id); err != nil {
+			return err
+		}
+	}
+	return t.exec("DELETE FROM projects WHERE id = ?", id)
+}
+
 // Links is one named piece of a project's links.
 type Links struct {
 	Name string
