@@ -16,6 +16,7 @@ import (
 
 	"github.com/tieout/tieout/internal/brand"
 	"github.com/tieout/tieout/internal/office/compose"
+	"github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/office/opc"
 	"github.com/tieout/tieout/internal/sample"
 	"github.com/tieout/tieout/internal/testenv"
@@ -279,6 +280,38 @@ func TestRevisionHoldsWhatAPersonEdited(t *testing.T) {
 	p.creates(fmt.Sprintf(report, "Second"))
 	p.rewritesPart("r.docx", "word/document.xml", "Second", "Mine")
 	p.refusesSpec("edited", fmt.Sprintf(report, "Third"))
+}
+
+func TestARefreshSaysWhenAnOrderHasChangedAndWorksOutFormulas(t *testing.T) {
+	t.Parallel()
+	regions := func(north float64) []byte {
+		return officetest.Xlsx(officetest.Sheet{Name: "S", Rows: [][]any{{"$m", "Q2", "Q3"}, {"North", 13.1, north}, {"South", 9.1, 9.9}, {"East", 2.2, 1.4}}})
+	}
+	p := newProject(t, map[string][]byte{"model.xlsx": regions(14.2)})
+	const spec = `revise: true
+facts: {north: {ref: S!C2, concept: north}, south: {ref: S!C3, concept: south}, first: {ranking: [north, south]}}
+files:
+- path: d.pptx
+  slides:
+  - {title: "{first:name} is out in front"}
+  - {title: Runners, blocks: [{type: text, text: "{first:name} is in front with {first}. North fell to {north}."}]}
+  - {title: Table, blocks: [{type: table, from: "S!B2:C4", sort: descending, sort_by: Q3, top: 1}]}
+- {path: w.xlsx, sheets: [{name: W, header: ["$m", Q3], rows: [[North, {fact: north}], [Twice, {formula: =B2*2}], [Size, {formula: '=IF(B2>9,"big","small")'}]]}]}`
+	count := func(r *staged, kind string) int {
+		return len(slices.DeleteFunc(slices.Clone(r.Findings), func(f finding) bool { return f.Kind != kind || f.Severity != "read_first" }))
+	}
+	if r := p.creates(spec); count(r, "claim_already_false") != 1 || count(r, "order_changed") != 0 {
+		t.Errorf("North did not fall: %+v", r.Findings)
+	}
+	p.write("model.xlsx", regions(8.25))
+	r := p.ok("approve", p.ok("prepare").Release.ID, "--yes", "--acknowledge").Release
+	if count(r, "order_changed") != 2 {
+		t.Errorf("%+v", r.Findings)
+	}
+	wantText(t, p.partOf("w.xlsx", "xl/worksheets/sheet1.xml"), "<f>B2*2</f><v>16.5</v>", "<v>small</v>")
+	p.creates(spec)
+	wantText(t, p.text("d.pptx"), "South is out in front", "South is in front with $9.9m")
+	p.ok("check")
 }
 
 func TestASpecStaysInItsProjectAndOverwritesNothing(t *testing.T) {

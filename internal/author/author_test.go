@@ -24,6 +24,7 @@ type failer interface{ Fatal(...any) }
 
 func newProject(t failer) author.Project {
 	percent := func(v float64) ot.Cell { return ot.Cell{Value: v, Format: "0.0%"} }
+	accounting := func(v float64) ot.Cell { return ot.Cell{Value: v, Format: "#,##0_);(#,##0)"} }
 	data := ot.Xlsx(
 		ot.Sheet{Name: "Results", Rows: [][]any{
 			{"Revenue by region"}, {"$ thousands", "Q2 2026", "Q3 2026", "Q3 2026 Budget"},
@@ -35,6 +36,13 @@ func newProject(t failer) author.Project {
 			{"Uptime (%)", 99.1, 99.5}, {"Loans over 90 days", 12, 14}, {"Yield", 0.8, 0.9},
 		}},
 		ot.Sheet{Name: "Costs", Rows: [][]any{{"$ thousands", "Q2 2026", "Q3 2026"}, {"Freight", -400, -450}, {"Rent", -100, -90}}},
+		ot.Sheet{Name: "Accounts", Rows: [][]any{
+			{"£ thousands", "Q2", "Q3"}, {"Sales", accounting(41200), accounting(45300)}, {"Operating profit", accounting(1200), accounting(-2960)},
+			{"Cash flow", accounting(-340), accounting(980)}, {"EPS (pence)", 4.25, 10.5}, {"Headcount", 410, 455},
+		}},
+		ot.Sheet{Name: "Mixed", Rows: [][]any{
+			{"", "2025", "2026"}, {"Sales ($m)", 120.5, 131.2}, {"Capex ($000)", 4300, 5100}, {"Customers", 1_200_000, 1_250_000}, {"Orders", 1_200_000, 340},
+		}},
 	)
 	workbook, err := source.Read("model.xlsx", data, source.Options{})
 	if err != nil {
@@ -72,6 +80,9 @@ const facts = `
   rent: {ref: Costs!C3, concept: rent}
   rent2: {ref: Costs!B3, concept: rent}
   dearer: {growth: [freight, freight2]}
+  sales: {ref: Accounts!C2, concept: sales}
+  profit: {ref: Accounts!C3, concept: operating profit}
+  eps: {ref: Accounts!C5, concept: EPS}
 `
 
 // reportOf is a spec with the usual facts, some more, and one block.
@@ -133,6 +144,13 @@ func TestArithmeticFollowsItsCellsAsTheyAreWritten(t *testing.T) {
 		{"x: {ratio: [eu, margin]}", "It needs sales of {x}", "It needs sales of $6.6m"},
 		{"x: {change: [eu2, plan]}", "The gap is {x}", "The gap is -$52,000"},
 		{"", "Asia fell slightly in Q3, by {down}", "Asia fell slightly in Q3, by 0.8%"},
+		{"", "Asia ▼ {down}, having contracted {down} over the year", "Asia ▼ 0.8%, having contracted 0.8% over the year"},
+		{"x: {change: [eu2, plan]}", "It missed budget by {x}, so was {x} short of it", "It missed budget by $52,000, so was $52,000 short of it"},
+		{"", "A loss of {profit}, or a profit of {profit}", "A loss of £3.0m, or a profit of -£3.0m"},
+		{"", "EPS was {eps} pence", "EPS was 10.5 pence"},
+		{"", "Sales in £m: {sales:0.0}", "Sales in £m: 45.3"},
+		{"x: {ranking: [rent, freight], unsigned: true}", "{x:name} cost {x}", "Freight cost $450,000"},
+		{"a: {ref: Mixed!C3, concept: capex}\n  b: {ref: Mixed!C2, concept: sales}\n  x: {share: [a, b]}", "Capex took {x}", "Capex took 3.9%"},
 	} {
 		if got := tiedOut(t, reportOf(c.fact, saying(c.text)), p).Text.Paragraphs[0].Text; got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want)
@@ -155,6 +173,35 @@ func TestHeadingsSetTheScaleOfATableOrAChart(t *testing.T) {
 	}
 	if want := []string{"3.88", "59.0%", "2,019", "$2186k", "2,204", "2,186", "3883", "2186"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhatStatesAScale(t *testing.T) {
+	p := newProject(t)
+	under := func(heading string) string {
+		return `{type: table, title: "` + heading + `", header: ["", Now], rows: [[Sales, "{sales}"]]}`
+	}
+	for block, want := range map[string]string{
+		under("Sales in millions"): "45.3", under("Sales, £ thousand"): "45,300", under("Sales (millions of £)"): "45.3",
+		under("Millions of customers"): "£45.3m", under("Towards the billion mark"): "£45.3m", under("A billion-pound market"): "£45.3m",
+		under("Up {up_bn}"): "8.8% £45.3m",
+		`{type: kpis, items: [{label: Sales (£m), value: "{sales:0.0}"}]}`:           "45.3",
+		`{type: table, from: "Accounts!C2:C6"}`:                                      "45,300 (2,960) 980 10.5 455",
+		`{type: table, title: Results (£m), from: "Accounts!C2:C3"}`:                 "45.3 (3.0)",
+		`{type: table, from: "Mixed!C2:C5"}`:                                         "131.2 5,100 1,250,000 340",
+		`{type: table, from: "KPIs!C4:C5"}`:                                          "0.5 99.5%",
+		`{type: chart, from: "Accounts!B2:C2", format: "#,##0"}`:                     "41200 45300",
+		`{type: table, from: "Mixed!B4:C5", sort: ascending, sort_by: 2026, top: 1}`: "1,200,000 340",
+	} {
+		var got []string
+		for _, f := range tiedOut(t, reportOf("up_bn: {growth: [eu, eu2]}", block), p).Figures {
+			if f.Tie != nil {
+				got = append(got, f.Text)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s\n got %q\nwant %s", block, got, want)
+		}
 	}
 }
 
@@ -184,6 +231,25 @@ func TestRefusals(t *testing.T) {
 		{reportOf("", saying("Freight fell {dearer}")), "direction_mismatch", text},
 		{reportOf("x: {growth: [rent, rent2]}", saying("Rent rose {x}")), "direction_mismatch", text},
 		{reportOf("x: {growth: [asia, asia2], unsigned: true}", saying("Asia grew {x}")), "direction_mismatch", text},
+		{reportOf("", saying("Europe ▼ {up}")), "direction_mismatch", text},
+		{reportOf("", saying("The margin narrowed {points}")), "direction_mismatch", text},
+		{reportOf("x: {change: [eu, plan]}", saying("Europe was {x} under budget")), "direction_mismatch", text},
+		{reportOf("x: {change: [eu, plan]}", saying("Europe missed its budget by {x}")), "direction_mismatch", text},
+		{reportOf("x: {ref: Accounts!C3, concept: operating profit, unsigned: true}", saying("A profit of {x}")), "direction_mismatch", text},
+		{reportOf("x: {ref: Accounts!B3, concept: operating profit}", saying("A loss of {x}")), "direction_mismatch", text},
+		{reportOf("x: {growth: [a, b]}\n  a: {ref: Accounts!C4, concept: cash flow}\n  b: {ref: Accounts!B4, concept: cash flow}", fine), "direction_mismatch", "facts.x"},
+		{reportOf("x: {change: [a, sales]}\n  a: {ref: Accounts!B2, concept: sales}", fine), "period_mismatch", "facts.x"},
+		{reportOf("x: {ranking: [rent, rent2]}", fine), "direction_mismatch", "facts.x"},
+		{reportOf("x: {ranking: [a, b]}\n  a: {ref: Mixed!B4, concept: customers}\n  b: {ref: Mixed!B5, concept: orders}", fine), "bad_spec", "facts.x"},
+		{reportOf("x: {growth: [margin, margin2]}", saying("{x:0.0pp}")), "unit_mismatch", text},
+		{reportOf("", saying("{eps:£0.00}")), "unit_mismatch", text},
+		{reportOf("x: {ref: Accounts!C6, concept: headcount}", saying("{x:£0}")), "unit_mismatch", text},
+		{reportOf("", `{type: table, from: "Costs!B2:C3", sort: descending, top: 1}`), "direction_mismatch", "blocks[0].sort"},
+		{reportOf("", `{type: table, from: "Costs!B2:C3", sort: descending, sort_by: Q4}`), "bad_spec", "blocks[0].sort_by"},
+		{reportOf("", `{type: table, from: "KPIs!B4:C4", format: 0.0%}`), "unit_scale", "blocks[0].from"},
+		{reportOf("", `{type: table, header: ["", Change], rows: [[Asia, "{up}"]]}`), "label_evidence", "blocks[0].rows[0][1]"},
+		{reportOf("", `{type: chart, chart: pie, from: "Results!C3:C4", top: 1}`), "bad_spec", "blocks[0].top"},
+		{reportOf("", `{type: chart, from: "Mixed!B2:C3"}`), "unit_scale", "blocks[0].from"},
 		{reportOf("x: {growth: [eu2, eu]}", fine), "period_mismatch", "facts.x"},
 		{reportOf("x: {total: [eu, eu]}", fine), "bad_spec", "facts.x"},
 		{reportOf("x: {total: [eu, all]}", fine), "bad_spec", "facts.x"},
@@ -227,6 +293,11 @@ func TestRefusals(t *testing.T) {
 		{strings.Repeat("[", 100), "bad_spec", ""},
 		{sheetOf(`12`), "untied_figure", "sheets[0].rows[0][1]"},
 		{sheetOf(`{"input": 12.3, "format": "$0.0M"}`), "format_loses_value", "sheets[0].rows[0][1].format"},
+		{sheetOf(`{"formula": "=12096", "format": "$0.0M"}`), "format_loses_value", "sheets[0].rows[0][1].format"},
+		{sheetOf(`{"formula": "=B7*2"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
+		{sheetOf(`{"input": 5}], ["Total", {"formula": "=SUM(B1:B2)"}`), "bad_formula", "sheets[0].rows[1][1].formula"},
+		{sheetOf(`{"input": 5}], ["Sales ($000)", {"input": 1209600, "format": "$0.0M"}`), "unit_scale", "sheets[0].rows[1][1].format"},
+		{sheetOf(`{"input": 0.5, "format": "0%"}], ["Gain", {"formula": "=B2", "format": "0.0pp"}`), "unit_scale", "sheets[0].rows[1][1].format"},
 		{sheetOf(`{"formula": "=1/0"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
 		{sheetOf(`{"formula": "=B2+1"}`), "bad_formula", "sheets[0].rows[0][1].formula"},
 		{sheetOf(`{"formula": "=IF(TRUE,1,WEBSERVICE(A1))"}`), "bad_formula", "sheets[0].rows[0][1].formula"},

@@ -28,6 +28,8 @@ type plot struct {
 	// ats are the places of the series in the spec.
 	ats    []string
 	format string
+	// unit is a range's own, where nothing else gives its scale.
+	unit string
 }
 
 func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
@@ -37,7 +39,7 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 		b.faults.AddLike(spec.BadSpec, block.At, chartExample, "a chart has either categories and series, or from")
 		return nil
 	case block.From != "":
-		p = b.plotFrom(block)
+		p = b.plotFrom(block, under(block.Unit, headings))
 	default:
 		p = b.typedPlot(block)
 	}
@@ -45,13 +47,16 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 	if len(p.points) == 0 {
 		return nil
 	}
-	order := b.chosen(block, len(p.categories), func(i int) *fill.Quantity { return p.points[0][i] }, func(int) bool { return false })
+	order := b.chosen(block, p.points[b.sortKey(block, p.series, 0)], func(int) bool { return false })
+	block.Unit = strings.Trim(block.Unit+", "+p.unit, ", ")
 	switch {
 	case len(p.series) > maxSeries || len(order) > maxCategories:
 		b.faults.AddLike(spec.TooLarge, block.At, chartExample, "a chart has at most %d series and %d categories", maxSeries, maxCategories)
 		return nil
 	case kind == compose.Pie && (len(p.series) > 1 || len(order) > maxSlices):
 		b.faults.AddLike(spec.BadSpec, block.At, chartExample, "a pie has one series of at most %d values; use a bar chart", maxSlices)
+	case kind == compose.Pie && len(order) < len(p.categories):
+		b.faults.AddLike(spec.BadSpec, block.At+".top", chartExample, "a pie of some of the parts would show them as the whole; use a bar chart")
 	}
 	c := compose.Chart{Kind: kind}
 	b.fillPlot(&c, p, order, under(block.Unit, headings))
@@ -159,11 +164,14 @@ func (b *builder) typedPlot(block spec.Block) plot {
 }
 
 // plotFrom leaves out a range's totals, which would be drawn beside their parts.
-func (b *builder) plotFrom(block spec.Block) plot {
+func (b *builder) plotFrom(block spec.Block, headings []string) plot {
 	p, at := plot{format: block.Format}, block.At+".from"
-	area := b.Area(at, block.From)
+	area := b.Area(at, block.From, headings)
 	if area == nil {
 		return p
+	}
+	if block.Format != "" && !fill.ScalesItself(block.Format) && b.ScaleUnder(headings...) == 0 {
+		p.unit = area.Unit
 	}
 	overTime := len(area.Cols) > 1 && period.Compare(area.Cols[0].Period, area.Cols[1].Period) == period.Clash
 	series, categories, cell := area.Cols, area.Rows, func(s, c int) *fill.Quantity { return area.Cells[c][s] }

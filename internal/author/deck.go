@@ -81,7 +81,7 @@ func (b *builder) refuseBase(err error) {
 
 func (b *builder) slide(s spec.Slide) draft {
 	firstMark, headings := len(b.marked), []string{s.Title}
-	b.drawnOn = nil
+	b.drawnOn, b.Names = nil, nil
 	slide := compose.Slide{Title: b.text(s.At+".title", strings.TrimSpace(s.Title), fill.Around{})}
 	if s.Title != "" && slide.Title == "" {
 		b.faults.Add(spec.BadSpec, s.At+".title", "the title is empty")
@@ -110,7 +110,7 @@ func (b *builder) slide(s spec.Slide) draft {
 		notes = append(notes, b.text(s.At+".notes", line, fill.Around{Headings: headings}))
 	}
 	slide.Notes = strings.Join(notes, "\n")
-	return draft{slide, s.At, ties.MadeSlide{Spec: hashOf(s, slide, b.marked[firstMark:]), Name: hash(s.Title)}}
+	return draft{slide, s.At, ties.MadeSlide{Spec: hashOf(s, slide, b.marked[firstMark:], b.Names), Name: hash(s.Title)}}
 }
 
 func (b *builder) slideBlocks(blocks []spec.Block, title []string, inColumn bool) (made []compose.Block) {

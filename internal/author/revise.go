@@ -24,14 +24,17 @@ func hash(parts ...string) string {
 }
 
 // hashOf covers a slide's spec and what its figures mean, but not their values, which a refresh changes.
-func hashOf(s spec.Slide, slide compose.Slide, marks []marked) string {
+func hashOf(s spec.Slide, slide compose.Slide, marks []marked, names []string) string {
 	encoded, _ := json.Marshal(s) // a spec's types always encode
-	parts := []string{string(encoded), strconv.FormatBool(slide.Source != "")}
+	parts := append([]string{string(encoded), strconv.FormatBool(slide.Source != "")}, names...)
 	for _, m := range marks {
 		for _, slot := range append(m.points[:len(m.points):len(m.points)], m.slot) {
 			for i := 0; slot.Tie != nil && i < len(slot.Tie.Cells); i++ {
 				key, reading := &slot.Tie.Cells[i].Key, slot.Tie.Reading
 				parts = append(parts, string(slot.Tie.Operation), key.Ref.File, key.Ref.Sheet, key.Label(), strconv.Itoa(reading.Shift), string(reading.Sign))
+			}
+			if slot.Tie != nil && slot.Tie.Order != nil {
+				parts = slices.Concat(parts, slot.Tie.Order.Higher, []string{""}, slot.Tie.Order.Lower)
 			}
 		}
 	}

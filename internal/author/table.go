@@ -1,8 +1,6 @@
 package author
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -34,34 +32,6 @@ func (b *builder) table(block spec.Block, headings []string) []compose.Block {
 	return []compose.Block{t}
 }
 
-// chosen returns the indexes of a block's rows or categories in the order that it asks for, and only its top ones.
-// A total stays last, and is left out with any of its parts.
-func (b *builder) chosen(block spec.Block, count int, first func(i int) *fill.Quantity, isTotal func(i int) bool) []int {
-	var order, totals []int
-	for i := range count {
-		if isTotal(i) && (block.Sort != "" || block.Top > 0) {
-			totals = append(totals, i)
-		} else {
-			order = append(order, i)
-		}
-	}
-	if sign := map[string]float64{"ascending": 1, "descending": -1}[block.Sort]; sign != 0 {
-		key := func(i int) float64 {
-			if q := first(i); q != nil {
-				return sign * q.Amount()
-			}
-			return math.Inf(1)
-		}
-		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(key(i), key(j)) })
-	}
-	if block.Top < 0 {
-		b.faults.AddLike(spec.BadSpec, block.At+".top", `"sort": "descending", "top": 3`, "this cannot be negative")
-	} else if block.Top > 0 && block.Top < len(order) {
-		return order[:block.Top]
-	}
-	return append(order, totals...)
-}
-
 // factName returns the name in "{rev:0.0}", or all of a text that is no slot.
 func factName(text string) (name, format string) {
 	name, format, _ = strings.Cut(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "{"), "}"), ":")
@@ -84,18 +54,21 @@ func (b *builder) typedTable(block spec.Block, headings []string) (t compose.Tab
 	} else {
 		width = len(rows[0].Cells)
 	}
-	first := func(i int) *fill.Quantity {
-		for _, text := range rows[i].Cells {
-			if name, format := factName(text); strings.HasPrefix(text, "{") && strings.Count(text, "{") == 1 && strings.HasSuffix(text, "}") && format != "name" {
-				return b.Fact(rows[i].At, name)
+	// A row is sorted by a cell that is one slot and no more: its first such, unless the block names a column.
+	key, keys, keyColumns := b.sortKey(block, header, -1), make([]*fill.Quantity, len(rows)), make([]int, len(rows))
+	for i := 0; i < len(rows) && block.Sort != ""; i++ {
+		for col, text := range rows[i].Cells {
+			name, format := factName(text)
+			if strings.HasPrefix(text, "{") && strings.Count(text, "{") == 1 && strings.HasSuffix(text, "}") && format != "name" && (key < 0 || key == col) {
+				keys[i], keyColumns[i] = b.Fact(index(rows[i].At, col), name), col
+				break
 			}
 		}
-		return nil
 	}
 	isTotal := func(i int) bool {
 		return rows[i].Total || len(rows[i].Cells) > 0 && strings.EqualFold(strings.TrimSpace(rows[i].Cells[0]), "total")
 	}
-	for _, i := range b.chosen(block, len(rows), first, isTotal) {
+	for _, i := range b.chosen(block, keys, isTotal) {
 		given := rows[i]
 		if len(given.Cells) == 0 || len(given.Cells) != width && len(given.Cells) != 1 {
 			b.faults.AddLike(spec.BadSpec, given.At, tableExample, "this row has %d cells, and the table %d columns", len(given.Cells), width)
@@ -110,7 +83,13 @@ func (b *builder) typedTable(block spec.Block, headings []string) (t compose.Tab
 			if col > 0 && col < len(header) {
 				around.Labels = append(around.Labels, header[col])
 			}
-			row.Cells = append(row.Cells, compose.TableCell{Text: b.text(index(given.At, col), text, around)})
+			var filled fill.Filled
+			if _, format := factName(text); keys[i] != nil && col == keyColumns[i] {
+				filled = b.Figure(index(given.At, col), keys[i], format, around)
+			} else {
+				filled = b.Filler.Text(index(given.At, col), text, around)
+			}
+			row.Cells = append(row.Cells, compose.TableCell{Text: b.whole(filled)})
 		}
 		t.Rows = append(t.Rows, row)
 	}
@@ -119,7 +98,7 @@ func (b *builder) typedTable(block spec.Block, headings []string) (t compose.Tab
 
 func (b *builder) tableFrom(block spec.Block, headings []string) (t compose.Table) {
 	at := block.At + ".from"
-	area := b.Area(at, block.From)
+	area := b.Area(at, block.From, headings)
 	if area == nil {
 		return t
 	}
@@ -128,17 +107,24 @@ func (b *builder) tableFrom(block spec.Block, headings []string) (t compose.Tabl
 		unit = ""
 	}
 	header := compose.RowOf(unit)
+	var names []string
 	for _, col := range area.Cols {
+		names = append(names, col.Label)
 		header.Cells = append(header.Cells, compose.TableCell{Text: b.whole(b.Label(at, col.Label))})
 	}
 	t.Rows, t.HeaderRows = []compose.Row{header}, 1
-	for _, i := range b.chosen(block, len(area.Rows), func(i int) *fill.Quantity { return area.Cells[i][0] }, func(i int) bool { return area.Rows[i].Total }) {
+	key, keys := b.sortKey(block, names, 0), make([]*fill.Quantity, len(area.Rows))
+	for i := range keys {
+		keys[i] = area.Cells[i][key]
+	}
+	for _, i := range b.chosen(block, keys, func(i int) bool { return area.Rows[i].Total }) {
+		area.Cells[i][key] = keys[i]
 		row := compose.RowOf(b.whole(b.Label(at, area.Rows[i].Label)))
 		row.Total = area.Rows[i].Total || area.IsBold(i)
 		for col, q := range area.Cells[i] {
 			text := ""
 			if q != nil {
-				around, format := fill.Around{Labels: []string{area.Rows[i].Label, area.Cols[col].Label}, Headings: headings, InTable: true}, ""
+				around, format := fill.Around{Labels: []string{area.Rows[i].Label, area.Cols[col].Label}, Headings: headings, InTable: true, Copied: true}, ""
 				if area.Scales(q) {
 					around.Headings = under(unit, headings)
 				}

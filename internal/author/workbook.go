@@ -2,8 +2,10 @@ package author
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/author/fill"
@@ -11,6 +13,7 @@ import (
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office/compose"
 	"github.com/tieout/tieout/internal/office/opc"
+	"github.com/tieout/tieout/internal/office/xlsx"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/sheet"
 	"github.com/tieout/tieout/internal/sheet/a1"
@@ -26,11 +29,8 @@ const (
 
 const sheetExample = `{"name": "Market", "header": ["", "2026"], "rows": [["Units sold", {"input": 1200, "source": "Trade survey", "name": "units"}], ["Per month", {"formula": "=B2/12"}]]}`
 
-// targetMarker names the custom property of a workbook that has tied cells. Such files are kept for years, so it never changes.
-const targetMarker = "tieout-target"
-
 // IsTarget reports whether a file is a workbook that was created with tied cells. It is kept in step, and is no source.
-func IsTarget(data []byte) bool { return opc.HasProperty(data, targetMarker) }
+func IsTarget(data []byte) bool { return opc.HasProperty(data, xlsx.TargetMarker) }
 
 // Input is a number that a spec typed into a workbook.
 type Input struct {
@@ -79,7 +79,7 @@ func (b *builder) workbook() {
 		book.Sheets, numbers = append(book.Sheets, made), append(numbers, own...)
 	}
 	if b.drawnOn != nil {
-		book.Marker = targetMarker
+		book.Marker = xlsx.TargetMarker
 	}
 	if b.calculate(&book, numbers) {
 		b.nameNumbers(book, numbers)
@@ -181,13 +181,14 @@ func (b *builder) numberIn(given spec.Cell, at spot, around fill.Around) (c comp
 		b.faults.AddLike(spec.BadSpec, given.At, sheetExample, "a cell is one of text, fact, formula and input; only an input has a source, and only it or a formula a name")
 	}
 	if id, format := factName(given.Fact); id != "" {
-		stored := b.Store(given.At, b.Fact(given.At, id), cmp.Or(given.Format, format), around)
+		stored := b.InCell(given.At, b.Fact(given.At, id), cmp.Or(given.Format, format), around)
 		b.placed = append(b.placed, placed{Slot: fill.Slot{At: given.At, Tie: stored.Tie}, spot: at})
 		b.drawOn(stored.Tie)
 		return compose.Cell{Value: stored.Value, Format: stored.Format}
 	}
 	if code, ok := fill.ExcelCode(given.Format); ok {
 		c.Format = code
+		b.CheckScale(given.At+".format", given.Format, around)
 	} else if given.Format != "" && given.Format != "General" {
 		b.faults.AddLike(spec.BadFormat, given.At+".format", `#,##0, $#,##0.00, 0.0%, 0.0x or (#,##0)`, "%q is not a format", given.Format)
 	}
@@ -246,6 +247,14 @@ func (b *builder) calculate(book *compose.Workbook, numbers []numberCell) bool {
 			continue
 		}
 		grid, c := calculated.Sheets[n.sheet], book.Sheets[n.sheet].Rows[n.row][n.col].(compose.Cell)
+		b.checkReferences(book, n)
+		// Excel multiplies by 100 for a per cent sign, and for no other unit.
+		if usual := formatOfSum(book, n); n.Format == "" {
+			c.Format = usual
+		} else if strings.Contains(usual, "%") && !strings.Contains(c.Format, "%") && strings.Contains(c.Format, `"`) {
+			b.faults.AddLike(spec.UnitScale, n.At+".format", `{"formula": "=(C5-B5)*100", "format": "0.0pp"}`,
+				"its cells are percentages, which are stored as fractions, so %s would show it too small; multiply it, or use 0.0%%", n.Format)
+		}
 		switch result, _ := grid.At(n.row, n.col); {
 		case reachesOut(c.Formula):
 			b.faults.Add(spec.BadFormula, n.At+".formula", "a formula can use only this workbook's cells, and no other file, program or address")
@@ -273,28 +282,6 @@ func (b *builder) calculate(book *compose.Workbook, numbers []numberCell) bool {
 		b.Facts = fact.Read(b.File.Name, calculated)
 	}
 	return calculated != nil
-}
-
-// reachesOut reports whether a formula could fetch or run something when the file is opened, in a branch that is taken or not.
-func reachesOut(formula string) bool {
-	return slices.ContainsFunc(a1.Tokens(formula), func(t a1.Token) bool {
-		name := strings.TrimPrefix(strings.ToUpper(t.Text), "_XLFN.")
-		return t.Kind == a1.Symbol && t.Text == "|" || t.Kind == a1.Structured || strings.ContainsAny(t.Sheet, `[\/`) ||
-			t.Kind == a1.Name && name != "TRUE" && name != "FALSE" ||
-			t.Kind == a1.Function && slices.Contains(strings.Fields("WEBSERVICE HYPERLINK IMAGE RTD DDE CALL REGISTER.ID INDIRECT STOCKHISTORY PY IMPORTXML IMPORTDATA IMPORTHTML IMPORTFEED IMPORTRANGE"), name)
-	})
-}
-
-// withPrefixes spells the functions that came after Excel 2007 as a file must.
-func withPrefixes(formula string) (stored string) {
-	later := strings.Fields("IFS IFNA SWITCH XLOOKUP XMATCH MAXIFS MINIFS CONCAT TEXTJOIN DAYS XOR RRI RANK.EQ STDEV.S STDEV.P VAR.S VAR.P PERCENTILE.INC QUARTILE.INC CEILING.MATH FLOOR.MATH")
-	for _, t := range a1.Tokens(formula) {
-		if t.Kind == a1.Function && slices.Contains(later, strings.ToUpper(t.Text)) {
-			stored += "_xlfn."
-		}
-		stored += t.Text
-	}
-	return stored
 }
 
 // widthsOf fits each column to its longest cell. A title or a note may run on over the empty cells beside it.
@@ -329,12 +316,15 @@ func (b *builder) nameNumbers(book compose.Workbook, numbers []numberCell) {
 	for _, n := range numbers {
 		ref, grid := fact.Ref{File: b.File.Name, Sheet: book.Sheets[n.sheet].Name, Cell: sheet.Address(n.row, n.col)}, b.Facts.Workbook.Sheets[n.sheet]
 		cell, isFact := own.At(ref)
+		stored, _ := grid.At(n.row, n.col)
+		shown := grid.Text(stored)
+		// A formula may round to nothing. If its format ends in a scale or in points, it is likelier to be in the wrong one.
+		mustShow := n.Input != nil && *n.Input != 0 || stored.Kind == sheet.Number && math.Abs(stored.Number) > 1e-9 && strings.TrimRightFunc(n.Format, unicode.IsLetter) != n.Format
+		if mustShow && !strings.ContainsAny(shown, "123456789") {
+			b.faults.AddLike(spec.FormatLosesValue, n.At+".format", `{"input": 12300000, "format": "$0.0M"}`, "%s would be shown as %s", say.Number(stored.Number), shown)
+		}
 		if n.Input != nil {
-			stored, _ := grid.At(n.row, n.col)
-			input := Input{Ref: ref, Text: grid.Text(stored), Source: n.Source, Estimate: n.Estimate}
-			if *n.Input != 0 && !strings.ContainsAny(input.Text, "123456789") {
-				b.faults.AddLike(spec.FormatLosesValue, n.At+".format", `{"input": 12300000, "format": "$0.0M"}`, "%s would be shown as %s", say.Number(*n.Input), input.Text)
-			}
+			input := Input{Ref: ref, Text: shown, Source: n.Source, Estimate: n.Estimate}
 			if isFact {
 				input.Label = cell.Label()
 			} else {

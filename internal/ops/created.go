@@ -61,7 +61,7 @@ func (r *reading) checkCreated(body *releaseBody, files []*author.File, records 
 	}
 	after := ties.Open(book, next)
 	refresh.Remember(after)
-	for _, finding := range slices.Concat(inputs, refresh.Entered(after, body.files()), refresh.Verify(after, refresh.Scope{Files: body.files()}, nil).Findings) {
+	for _, finding := range slices.Concat(inputs, refresh.Entered(after, body.files()), refresh.FalseAsWritten(after, refresh.Scope{Files: body.files()}), refresh.Verify(after, refresh.Scope{Files: body.files()}, nil).Findings) {
 		if !slices.Contains(r.Dismissed, finding.ID) && !slices.ContainsFunc(body.Findings, func(f refresh.Finding) bool { return f.ID == finding.ID }) {
 			body.Findings = append(body.Findings, finding)
 		}

@@ -39,7 +39,7 @@ func claimFindings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 		report.add(v, v.written(), v.rewritten(updates, nil), "")
 	}
 	report.addTurned(p, changes, signed)
-	return report.done()
+	return append(report.done(), newReviewer(p).allOutOfOrder(scope)...)
 }
 
 // Suppose returns the findings that another value of one cell would bring, given
@@ -55,7 +55,7 @@ func Suppose(p *ties.Pack, cell fact.Fact, value float64, changes []Change) []Fi
 			report.add(v, v.written(), after, "")
 		}
 	}
-	findings := append(sourceFindings(p, changes), report.done()...)
+	findings := slices.Concat(sourceFindings(p, changes), report.done(), r.allOutOfOrder(Scope{}))
 	for i := range findings {
 		findings[i].Hint = "" // there is nothing to settle yet
 	}
@@ -73,7 +73,7 @@ func verifyClaims(p *ties.Pack, scope Scope) (findings []Finding, gaps []Gap) {
 			gaps = append(gaps, Gap{Place: v.place(v.Start), Kind: "claim", Text: strings.Join(unread, ", "), Reason: "tieout could not tell which cells these words compare"})
 		}
 	}
-	return findings, gaps
+	return append(findings, newReviewer(p).allOutOfOrder(scope)...), gaps
 }
 
 // claimReport gathers the findings on a pack's sentences.

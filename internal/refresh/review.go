@@ -184,7 +184,7 @@ func RolledClaims(p *ties.Pack, d *ties.Current, after ties.Text, next map[int][
 		}
 		rolled.Figures, rolled.Judgements = append(rolled.Figures, &f), append(rolled.Judgements, j)
 	}
-	var report claimReport
+	report := claimReport{findings: r.outOfOrder(rolled)}
 	for _, v := range r.reviews(rolled) {
 		report.add(v, cmp.Or(before[[2]int{v.Paragraph, v.Index}], v.written()), v.written(), "once this is published, ")
 	}

@@ -15,9 +15,9 @@ import (
 // o.Tracked says so. It is otherwise [office.EditDocument].
 func (o Original) Edit(edits []doc.Edit) ([]byte, []doc.Held, error) {
 	if o.Tracked.IsZero() {
-		return office.EditDocument(o.Data, edits)
+		return withResults(office.EditDocument(o.Data, edits))
 	}
-	return office.TrackEdits(o.Data, edits, o.Tracked)
+	return withResults(office.TrackEdits(o.Data, edits, o.Tracked))
 }
 
 // changedWords narrows an edit by the whole words that stay at either end. They

@@ -138,6 +138,8 @@ type Tie struct {
 	// Claims are what is known of the claims that words make about the figure.
 	// The slice is replaced, never changed.
 	Claims []meaning.Memory `json:"claims,omitempty"`
+	// Order is set for a figure that was created in a ranking or a sorted list. It is never changed.
+	Order *Order `json:"order,omitempty"`
 }
 
 // Cell is a cell by its meaning, with its value when the figure last agreed with it.

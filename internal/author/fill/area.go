@@ -30,7 +30,8 @@ type Line struct {
 }
 
 // Area reads a range such as model.xlsx!Sheet!B5:D9, or returns nil. Headings within it are passed over.
-func (f *Filler) Area(at, name string) *Area {
+// If the headings that it is to stand under state a scale, it counts in that.
+func (f *Filler) Area(at, name string, headings []string) *Area {
 	const example, mostCells = `"from": "model.xlsx!Regions!B5:D9"`, 5000
 	cut := max(strings.LastIndex(name, ":"), 0)
 	start, within, err := f.Sources.Locate(cmp.Or(name[:cut], name))
@@ -43,6 +44,17 @@ func (f *Filler) Area(at, name string) *Area {
 	if !ok {
 		f.faults.AddLike(spec.SourceMissing, at, example, "%q does not end in a range", name)
 		return nil
+	}
+	first, _ := sheet.Search(within.Cells, top, 0)
+	for _, c := range within.Cells[first:] {
+		row, col := int(c.Row), int(c.Col)
+		if row > bottom {
+			break
+		}
+		if (c.Kind == sheet.Error || c.Kind == sheet.Unknown) && left <= col && col <= right && !within.HiddenRows[row] && !within.HiddenColumns[col] {
+			f.faults.AddLike(spec.SourceMissing, at, example, "%s in %s has no value (%s), and would be left out", sheet.Address(row, col), name, within.Strings[c.String])
+			return nil
+		}
 	}
 	var cells []fact.Fact
 	for _, source := range f.Sources.Sources {
@@ -65,12 +77,12 @@ func (f *Filler) Area(at, name string) *Area {
 	case cells[0].Table != cells[len(cells)-1].Table:
 		f.faults.AddLike(spec.BadSpec, at, example, "%s runs over two tables, which have different headings", name)
 	default:
-		return f.areaOf(at, cells)
+		return f.areaOf(at, cells, f.ScaleUnder(headings...))
 	}
 	return nil
 }
 
-func (f *Filler) areaOf(at string, cells []fact.Fact) *Area {
+func (f *Filler) areaOf(at string, cells []fact.Fact, statedScale int) *Area {
 	var rows, cols []int
 	for _, cell := range cells {
 		rows, cols = append(rows, cell.Row), append(cols, cell.Col)
@@ -83,15 +95,15 @@ func (f *Filler) areaOf(at string, cells []fact.Fact) *Area {
 		a.Cells[i] = make([]*Quantity, len(cols))
 	}
 	for _, cell := range cells {
-		q := f.quantityOf(at, cell, spec.Fact{})
+		q := f.asStored(at, cell, spec.Fact{})
 		row, _ := slices.BinarySearch(rows, cell.Row)
 		col, _ := slices.BinarySearch(cols, cell.Col)
 		a.Cells[row][col] = q
-		if q == nil || q.unit.IsProportion() || a.Unit != "" {
+		if q == nil || q.scale == 0 || q.unit.IsProportion() || a.Unit != "" || f.ScaleUnder(a.Rows[row].Label, a.Cols[col].Label) != 0 {
 			continue
 		}
-		if word := map[int]string{3: "thousands", 6: "millions", 9: "billions"}[q.scale]; word != "" {
-			a.scale, a.Unit = q.scale, cmp.Or(strings.TrimSpace(signOf(q.currency)), "In")+" "+word
+		if a.Unit = unitWords(q.currency, cmp.Or(statedScale, q.scale)); a.Unit != "" {
+			a.scale = q.scale
 		}
 	}
 	return a
@@ -124,7 +136,7 @@ func (a *Area) Scales(q *Quantity) bool { return !q.unit.IsProportion() && q.sca
 func (a *Area) Suits(q *Quantity, code string) bool {
 	form, ok := parseFormat(code)
 	suits := func(q *Quantity) bool {
-		return q != nil && form.unit.IsProportion() == q.unit.IsProportion() && (q.unit.IsProportion() || a.Scales(q) && q.unit != figure.Multiple)
+		return q != nil && form.unit.IsProportion() == q.unit.IsProportion() && (q.unit.IsProportion() || (a.Scales(q) || a.Unit == "") && q.unit != figure.Multiple)
 	}
 	return !ok || suits(q) || !slices.ContainsFunc(a.Cells, func(row []*Quantity) bool { return slices.ContainsFunc(row, suits) })
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout/tieout/internal/link"
 	"github.com/tieout/tieout/internal/period"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/ties"
 )
 
 // Quantity is a cell, or arithmetic on cells, with what it counts.
@@ -26,14 +27,17 @@ type Quantity struct {
 	currency  string
 	// scale is the power of ten that value counts in: 3 for thousands, and 2 for a percentage that is stored as a fraction.
 	scale int
-	// isNoMoney says that the spec calls it a count or a ratio.
+	// isNoMoney says that the spec or its own heading calls it a count or the like.
 	isNoMoney, unsigned bool
+	// unsure says that it is a percentage whose 0.5 may be 50%, and so can only be copied, with its heading and no sign.
+	unsure bool
 	// turned says that it is written with the opposite sign to value's, as is the growth of a cost that is stored as a negative.
 	turned bool
 	// eitherWay says that it is a movement between negative cells, so that its sign and its size have gone opposite ways.
 	eitherWay bool
-	// rivals are the others of a ranking.
+	// rivals are the others of a ranking, and order is its place among them.
 	rivals []*Quantity
+	order  *ties.Order
 }
 
 // Amount is the value in whole units, or in per cent.
@@ -56,9 +60,6 @@ func (q *Quantity) signed() float64 {
 func (q *Quantity) plainScale() int {
 	return q.scale - map[figure.Unit]int{figure.Percent: 2, figure.Points: 2, figure.BasisPoints: 4}[q.unit]
 }
-
-// Cells are those that it comes from.
-func (q *Quantity) Cells() []fact.Fact { return q.cells }
 
 func isName(id string) bool {
 	odd := func(r rune) bool {
@@ -188,6 +189,20 @@ func (f *Filler) resolveCell(d spec.Fact) *Quantity {
 func describe(cell fact.Fact) string { return cell.Ref().String() + " (" + cell.Label() + ")" }
 
 func (f *Filler) quantityOf(at string, cell fact.Fact, d spec.Fact) *Quantity {
+	q := f.asStored(at, cell, d)
+	if q != nil && q.unsure {
+		f.refuseToGuess(at, q)
+		return nil
+	}
+	return q
+}
+
+func (f *Filler) refuseToGuess(at string, q *Quantity) {
+	f.faults.Add(spec.UnitScale, at, "%s holds %s, and does not show whether that is %s%% or %s%%; say which with stored_as",
+		describe(q.cells[0]), say.Number(q.value), say.Number(q.value), say.Number(100*q.value))
+}
+
+func (f *Filler) asStored(at string, cell fact.Fact, d spec.Fact) *Quantity {
 	m := cell.Meaning()
 	q := &Quantity{
 		name: cmp.Or(d.ID, cell.Ref().Cell), cells: []fact.Fact{cell}, meanings: []fact.Meaning{m}, value: cell.Value,
@@ -213,29 +228,31 @@ func (f *Filler) quantityOf(at string, cell fact.Fact, d spec.Fact) *Quantity {
 	default:
 		q.unit, q.currency = figure.Percent, ""
 	}
-	if q.unit.IsProportion() && !f.settleFraction(at, q, d) {
-		return nil
+	if q.unit.IsProportion() {
+		q.settleFraction(d.StoredAs)
+	} else if d.Unit == "" && q.unit != figure.Multiple && isNoMoney(cell) {
+		q.unit, q.currency, q.isNoMoney = figure.None, "", true
+		if m.Unit == figure.Money { // the scale was that of the money
+			q.scale = 0
+		}
 	}
 	return q
 }
 
-// settleFraction decides whether 0.5 is 50% or 0.5%, and refuses to guess.
-func (f *Filler) settleFraction(at string, q *Quantity, d spec.Fact) bool {
+// settleFraction decides whether 0.5 is 50% or 0.5%, and does not guess.
+func (q *Quantity) settleFraction(storedAs string) {
 	const largestFraction = 5
 	cell, labelled := q.cells[0], q.meanings[0].Unit.IsProportion()
 	switch {
-	case cell.Fraction() || d.StoredAs == "fraction":
+	case cell.Fraction() || storedAs == "fraction":
 		q.scale = 2
-	case d.StoredAs == "percent" || q.unit == figure.BasisPoints || labelled && !looksLikeFractions(cell):
+	case storedAs == "percent" || q.unit == figure.BasisPoints || labelled && !looksLikeFractions(cell):
 		q.scale = 0
 	case !labelled && math.Abs(q.value) <= largestFraction:
 		q.scale = 2
 	default:
-		f.faults.Add(spec.UnitScale, at, "%s holds %s, and does not show whether that is %s%% or %s%%; say which with stored_as",
-			describe(cell), say.Number(q.value), say.Number(q.value), say.Number(100*q.value))
-		return false
+		q.scale, q.unsure = 0, true
 	}
-	return true
 }
 
 // looksLikeFractions reports whether all the percentages in line with a cell are small enough to be fractions.
@@ -290,7 +307,7 @@ func (f *Filler) calculated(d spec.Fact, operation link.Operation, inputs []*Qua
 		case input.operation != "":
 			f.faults.AddLike(spec.BadSpec, d.At, `{"formula": "=(B4+B5)/B9", "name": "share"} in a workbook`, "%s is itself worked out, and a calculation takes only cells", input.name)
 			return nil
-		case operation != link.Ratio && (!first.comparable(input) || input.scale != first.scale):
+		case operation != link.Ratio && (!first.comparable(input) || input.scale != first.scale && operation != link.Share):
 			f.faults.AddLike(spec.UnitMismatch, d.At, `{"change": ["rev_q3", "rev_q2"]}`, "%s (%s) and %s (%s) are not in the same unit and scale", first.name, first.kind(), input.name, input.kind())
 			return nil
 		}
@@ -302,7 +319,7 @@ func (f *Filler) calculated(d spec.Fact, operation link.Operation, inputs []*Qua
 	}
 	switch operation {
 	case link.PercentChange, link.Share:
-		q.unit, q.currency, q.scale = figure.Percent, "", 2
+		q.unit, q.currency, q.scale = figure.Percent, "", 2+first.scale-inputs[1].scale
 	case link.Ratio:
 		// Revenue over heads or over a margin is money, and money over money is a multiple.
 		divisor := inputs[1]
@@ -342,10 +359,23 @@ func (f *Filler) ranked(d spec.Fact, rivals []*Quantity) *Quantity {
 		f.faults.AddLike(spec.UnitMismatch, d.At, example, "%s is %s, and %s is %s", rivals[0].name, rivals[0].kind(), rivals[i].name, rivals[i].kind())
 		return nil
 	}
+	for i, rival := range rivals {
+		own := *rival
+		own.unsigned, rivals[i] = own.unsigned || d.Unsigned, &own
+	}
+	if AreCosts(rivals) {
+		f.faults.AddLike(spec.DirectionMismatch, d.At, `{"ranking": ["staff", "rent"], "unsigned": true}`,
+			"all its cells are negative, so the highest of them is the smallest in size; to rank their sizes, as of costs, make it unsigned")
+		return nil
+	}
 	slices.SortStableFunc(rivals, func(a, b *Quantity) int { return cmp.Compare(b.Amount(), a.Amount()) })
-	q := *rivals[place]
-	q.name, q.rivals, q.unsigned = d.ID, slices.Delete(rivals, place, place+1), q.unsigned || d.Unsigned
-	return &q
+	q := rivals[place].Between(rivals[:place], rivals[place+1:])
+	q.name, q.rivals = d.ID, slices.Delete(rivals, place, place+1)
+	if i := slices.IndexFunc(q.rivals, func(rival *Quantity) bool { return rival.Amount() == q.Amount() }); i >= 0 {
+		f.faults.AddLike(spec.BadSpec, d.At, example, "%s and %s are level, so neither holds that rank alone; name them both", describe(q.cells[0]), describe(q.rivals[i].cells[0]))
+		return nil
+	}
+	return q
 }
 
 // nameOf returns a fact's heading: the one that tells it from its rivals, if it has any.

@@ -28,6 +28,8 @@ type Filler struct {
 	NotFigures []string
 	// LetTyped lets any typed figure stand, with no slot.
 	LetTyped bool
+	// Names are those that {id:name} slots have been filled with, in order.
+	Names []string
 
 	// inName says that a name is being filled.
 	inName   bool
@@ -65,6 +67,8 @@ type Around struct {
 	Headings []string
 	// InTable says that it is in a table or a chart, whose headings may state its scale.
 	InTable bool
+	// Copied says that it is one of a range that is shown as its sheet shows it.
+	Copied bool
 }
 
 // Filled is a text with its figures written in.
@@ -132,6 +136,7 @@ func (f *Filler) Runs(at string, runs []string, around Around) (out Filled, ends
 		p := &pieces[i]
 		if p.isSlot && p.format == "name" {
 			*p = piece{text: f.nameOf(at, p.id)}
+			f.Names = append(f.Names, p.text)
 		}
 		if marks[i] = skeleton.Len(); p.isSlot {
 			skeleton.WriteString(slotMark)

@@ -111,32 +111,63 @@ func signOf(currency string) string {
 }
 
 // defaultFormat suits a quantity's unit and size. HeadingScale is what a heading states, or 0.
-func (q *Quantity) defaultFormat(headingScale int) format {
-	f, headed := format{grouped: true, unit: q.unit, decimals: 1}, headingScale != 0
+func (q *Quantity) defaultFormat(headingScale int, around Around) format {
 	cell := q.cells[0]
-	shown, ok := figure.Parse(cell.Table.Sheet.Text(cell.Cell()), figure.Options{InTable: true})
-	if ok && q.operation != link.PercentChange && q.operation != link.Share && q.operation != link.Ratio {
-		f.decimals = min(shown.Decimals, 2)
-	}
-	if headingScale >= 6 && headingScale > q.scale { // 340 thousand is not 0 million
-		f.decimals = 1
-	}
+	style := cell.Table.Sheet.Styles[cell.Cell().Style]
+	_, negative, _ := strings.Cut(style.Format, ";")
+	f := format{grouped: true, unit: q.unit, decimals: q.usualDecimals(), brackets: around.InTable && strings.Contains(strings.ReplaceAll(negative, "_(", ""), "(")}
 	switch size := math.Abs(q.Amount()); {
-	case q.unit == figure.Money && headed:
+	case q.unsure:
 		f.unit = figure.None
-	case q.unit == figure.Money || q.unit == figure.None && !headed:
+	case q.unit != figure.Money && q.unit != figure.None:
+		f.suffix = map[figure.Unit]string{figure.Percent: "%", figure.Points: "pp", figure.BasisPoints: "bps", figure.Multiple: "x"}[q.unit]
+	case headingScale != 0:
+		f.unit = figure.None
+		if shown := q.scale + 3*style.Thousands; headingScale >= 6 && headingScale > shown { // 340 thousand is not 0 million
+			f.decimals = 1
+		} else if headingScale < shown {
+			f.decimals = max(f.decimals-(shown-headingScale), 0)
+		}
+	case around.Copied && q.scale == 0:
 		f.sign, f.currency = signOf(q.currency), q.currency
-		if suffixes := map[bool][2]string{true: {"m", "bn"}, false: {" million", " billion"}}[f.sign != ""]; size >= 1e9 {
-			f.scale, f.suffix, f.decimals = 9, suffixes[1], 1
-		} else if size >= 1e6 {
-			f.scale, f.suffix, f.decimals = 6, suffixes[0], 1
+		f.scaleBy(3 * style.Thousands)
+	default:
+		f.sign, f.currency = signOf(q.currency), q.currency
+		if size >= 1e6 {
+			f.scaleBy(map[bool]int{true: 9, false: 6}[size >= 1e9])
+			f.decimals = 1
 		} else if size >= 1e3 {
 			f.decimals = 0
 		}
-	default:
-		f.suffix = map[figure.Unit]string{figure.Percent: "%", figure.Points: "pp", figure.BasisPoints: "bps", figure.Multiple: "x"}[q.unit]
 	}
 	return f
+}
+
+func (f *format) scaleBy(scale int) {
+	suffixes := map[int]string{3: " thousand", 6: " million", 9: " billion"}
+	if f.sign != "" {
+		suffixes = map[int]string{3: "k", 6: "m", 9: "bn"}
+	}
+	if suffixes[scale] != "" {
+		f.scale, f.suffix = scale, suffixes[scale]
+	}
+}
+
+// usualDecimals are those that its cell shows, within reason if the cell has no format to limit them.
+func (q *Quantity) usualDecimals() int {
+	cell := q.cells[0]
+	shown, ok := figure.Parse(cell.Table.Sheet.Text(cell.Cell()), figure.Options{InTable: true})
+	switch size := math.Abs(q.Amount()); {
+	case q.operation == link.Ratio && (q.unit == figure.Money || size < 10 && q.unit == figure.None):
+		return 2
+	case !ok, q.operation == link.PercentChange, q.operation == link.Share, q.operation == link.Ratio:
+		return 1
+	case cell.Table.Sheet.Styles[cell.Cell().Style].Format != "":
+		return min(shown.Decimals, 6)
+	case size < 1:
+		return min(shown.Decimals, 3)
+	}
+	return min(shown.Decimals, 2)
 }
 
 // spelling is the format as a slot would give it.

@@ -14,9 +14,18 @@ func (f *Filler) checkInputs(at string, operation link.Operation, inputs []*Quan
 	first, second := inputs[0], inputs[1]
 	switch operation {
 	case link.Change, link.PercentChange:
-		if isEarlier(first.meanings[0], second.meanings[0]) {
+		if isEarlier(first.meanings[0], second.meanings[0]) || leadsUpTo(first.cells[0], second.cells[0]) {
 			f.faults.AddLike(spec.PeriodMismatch, at, `["`+second.name+`", "`+first.name+`"]`,
 				"%s is of %s, and %s of %s; the later one comes first", first.name, first.meanings[0].Period, second.name, second.meanings[0].Period)
+			return false
+		}
+		const instead = `{"change": ["now", "before"]}`
+		if a, b := first.meanings[0].Span, second.meanings[0].Span; operation == link.PercentChange && a.Clashes(b) {
+			f.faults.AddLike(spec.PeriodMismatch, at, instead, "%s and %s cover different lengths of time, so neither grew into the other", describe(first.cells[0]), describe(second.cells[0]))
+			return false
+		}
+		if operation == link.PercentChange && second.value < 0 && first.value > 0 {
+			f.faults.AddLike(spec.DirectionMismatch, at, instead, "%s is negative and %s is positive, so a rate of growth has no meaning; use change", second.name, first.name)
 			return false
 		}
 	case link.Share:
@@ -50,6 +59,25 @@ func isEarlier(a, b fact.Meaning) bool {
 		return p.Year < q.Year
 	}
 	return slices.Compare([]int{p.Year, p.Month, p.Day, p.Week, p.Quarter, p.Half}, []int{q.Year, q.Month, q.Day, q.Week, q.Quarter, q.Half}) < 0
+}
+
+// leadsUpTo reports whether a table counts quarters or months on, one by one, from a to b. It needs no years.
+func leadsUpTo(a, b fact.Fact) bool {
+	var lines []fact.Line
+	switch {
+	case a.Table != b.Table || a.Meaning().Scenario != b.Meaning().Scenario:
+	case a.Row == b.Row && a.Col < b.Col:
+		lines = a.Table.Cols[a.Col : b.Col+1]
+	case a.Col == b.Col && a.Row < b.Row:
+		lines = a.Table.Rows[a.Row : b.Row+1]
+	}
+	for i := 1; i < len(lines); i++ {
+		p, q := lines[i-1].Period, lines[i].Period
+		if p.Year != q.Year || (p.Quarter == 0 || q.Quarter != p.Quarter+1) && (p.Month == 0 || q.Month != p.Month+1) {
+			return false
+		}
+	}
+	return lines != nil
 }
 
 // partsOf lists the cells above or to the left of a total that add up to it.

@@ -48,36 +48,7 @@ func anyAmong(words []string, list string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
 }
 
-const (
-	rising    = "up rose rise rises risen rising grew grow grows grown increased increase increases gained gain climbed jumped surged"
-	falling   = "down fell fall falls fallen falling declined decline decreased decrease dropped drop shrank shrunk drops declines decreases slipped slid sank reduced reduction"
-	comparing = "from against versus vs compared than since above below"
-)
-
-// direction is 1 if the words say that the figure is how far something rose, -1 if it fell, and otherwise 0.
-func (c clause) direction() float64 {
-	last, next, by := "", "", false
-	for _, word := range slices.Backward(wordsOf(c.before)) {
-		if last = word; by { // "fell sharply in Q3, by"
-			last = strings.TrimSuffix(word, ",")
-		}
-		isWhen := strings.ContainsAny(last, "0123456789") || among(last, "in on over the this last year quarter month")
-		if !among(last, "by of about around some only just another a further") && !strings.HasSuffix(last, "ly") && (!by || !isWhen) {
-			break
-		}
-		by = by || last == "by"
-	}
-	if after := wordsOf(c.after); len(after) > 0 {
-		next = after[0]
-	}
-	switch {
-	case among(last, rising), by && last == "higher", among(next, "higher above ahead more increase rise"):
-		return 1
-	case among(last, falling), by && last == "lower", among(next, "lower below behind less fewer decrease decline fall drop"):
-		return -1
-	}
-	return 0
-}
+const comparing = "from against versus vs compared than since above below"
 
 // periods returns those that a clause gives its figure. Settled says that the headings above have no say.
 func (c clause) periods() (named []period.Period, settled bool) {
@@ -109,21 +80,35 @@ func (c clause) periods() (named []period.Period, settled bool) {
 // wording is what a label or a heading states. The same few are read for every cell of a table.
 type wording struct {
 	fact.Meaning
-	periods                []period.Period
-	bearsOnUnit, comparing bool
+	// text is without its slots, whose names and formats no reader sees.
+	text                            string
+	periods                         []period.Period
+	bearsOnUnit, isProse, comparing bool
 }
 
-func (f *Filler) wordingOf(text string) *wording {
-	if f.said[text] == nil {
-		w := &wording{Meaning: fact.Stated(text), comparing: anyAmong(wordsOf(text), comparing+" prior previous last")}
+func withoutSlots(text string) string {
+	for {
+		before, rest, opened := strings.Cut(text, "{")
+		_, after, closed := strings.Cut(rest, "}")
+		if !opened || !closed {
+			return text
+		}
+		text = before + "…" + after
+	}
+}
+
+func (f *Filler) wordingOf(heading string) *wording {
+	if f.said[heading] == nil {
+		text := withoutSlots(heading)
+		w := &wording{Meaning: fact.Stated(text), text: text, isProse: speaksOfScale(text), comparing: anyAmong(wordsOf(text), comparing+" prior previous last")}
 		for _, found := range period.Find(text) {
 			w.periods = append(w.periods, found.Period)
 		}
 		// A heading such as "per share" states no scale, and cancels one above it.
 		w.bearsOnUnit = w.Unit != "" || w.Scale != 0 || fact.Stated(text, "$ thousands") != withUnit(w.Meaning, fact.Stated("$ thousands"))
-		f.said[text] = w
+		f.said[heading] = w
 	}
-	return f.said[text]
+	return f.said[heading]
 }
 
 func withUnit(m, of fact.Meaning) fact.Meaning {
@@ -143,7 +128,7 @@ func (f *Filler) checkWords(at string, q *Quantity, c clause, around Around) {
 		if !settled {
 			named = append(named, w.periods...)
 		}
-		if q.operation == "" && c.before == "" && c.after == "" {
+		if (q.operation == "" || q.isMovement()) && c.before == "" && c.after == "" {
 			f.checkLabel(at, q, label, w)
 		}
 	}
@@ -165,7 +150,7 @@ func (f *Filler) checkWords(at string, q *Quantity, c clause, around Around) {
 func (f *Filler) checkLabel(at string, q *Quantity, label string, w *wording) {
 	cell, own := q.cells[0], q.meanings[0]
 	const example = `["Europe", "{europe_q3}"]`
-	if w.Scenario != "" && own.Scenario != "" && w.Scenario != own.Scenario && !w.comparing {
+	if q.operation == "" && w.Scenario != "" && own.Scenario != "" && w.Scenario != own.Scenario && !w.comparing {
 		f.faults.AddLike(spec.LabelEvidence, at, example, "%s is %s, and stands under %q", q.name, describe(cell), label)
 		return
 	}
@@ -177,7 +162,21 @@ func (f *Filler) checkLabel(at string, q *Quantity, label string, w *wording) {
 	if slices.ContainsFunc(t.Rows[cell.Row].Path, isLabel) || slices.ContainsFunc(t.Cols[cell.Col].Path, isLabel) || isLabel(t.Title) {
 		return
 	}
-	for _, lines := range [][]fact.Line{t.Rows, t.Cols} {
+	others := [][]fact.Line{t.Rows, t.Cols}
+	if q.isMovement() {
+		// It is of the line that its two cells share, and may stand under any word of the others, such as "Variance".
+		base := q.cells[1]
+		others = nil
+		if base.Table == t && base.Row == cell.Row {
+			others = append(others, t.Rows)
+		} else if base.Table == t && base.Col == cell.Col {
+			others = append(others, t.Cols)
+		}
+		if anyAmong(wordsOf(label), "growth change variance increase decrease movement difference") {
+			return
+		}
+	}
+	for _, lines := range others {
 		for i := range lines {
 			if isLabel(ownHeading(&lines[i])) && !f.covers(f.termsOf(headingsOf(cell)...), label) {
 				f.faults.AddLike(spec.LabelEvidence, at, example, "%s is %s, and stands under %q, which is another line of its table", q.name, describe(cell), label)

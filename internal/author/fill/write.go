@@ -22,11 +22,17 @@ func (f *Filler) write(at string, q *Quantity, code string, c clause, around Aro
 		return standIn, nil
 	}
 	text, shows := form.write(figure.FromFloat(q.under(reading)).Shift(int32(reading.Shift)), f.DecimalMark)
-	if !shows && (!around.InTable || code != "") {
+	if !shows && (!around.InTable || code != "" || q.unit == figure.None && !around.Copied) {
 		f.faults.Add(spec.FormatLosesValue, at, "%s is %s, and would be written as %s", q.name, say.Number(q.Amount()), text)
 		return standIn, nil
 	}
-	return text, ties.BornTie(q.operation, reading, q.cells...)
+	return text, q.tie(reading)
+}
+
+func (q *Quantity) tie(reading match.Reading) *ties.Tie {
+	tie := ties.BornTie(q.operation, reading, q.cells...)
+	tie.Order = q.order
+	return tie
 }
 
 // under returns the value with the sign that a reading gives it.
@@ -61,7 +67,24 @@ func (f *Filler) Store(at string, q *Quantity, code string, around Around) Store
 	if form.unit == figure.Percent {
 		shift -= 2 // the format multiplies by 100
 	}
-	return Stored{figure.WithoutNoise(value).Shift(int32(shift)).InexactFloat64(), form.code(), ties.BornTie(q.operation, reading, q.cells...)}
+	return Stored{figure.WithoutNoise(value).Shift(int32(shift)).InexactFloat64(), form.code(), q.tie(reading)}
+}
+
+// InCell is [Filler.Store] for a workbook's cell, which formulas may add to those beside it.
+func (f *Filler) InCell(at string, q *Quantity, code string, around Around) Stored {
+	if q != nil && !f.CheckScale(at, code, around) {
+		return Stored{}
+	}
+	return f.Store(at, q, code, around)
+}
+
+// CheckScale refuses a cell's format that scales a number which its headings have scaled already.
+func (f *Filler) CheckScale(at, code string, around Around) bool {
+	twice := ScalesItself(code) && f.statedBy(around, false).Scale != 0
+	if twice {
+		f.faults.AddLike(spec.UnitScale, at, `"format": "#,##0.0"`, "its headings state a scale, and so does the format %s; leave out one of the two", code)
+	}
+	return !twice
 }
 
 // StoreAll is [Filler.Store] for the points of one chart, which share a unit and a format. Any may be nil.
@@ -75,40 +98,31 @@ func (f *Filler) StoreAll(ats []string, points []*Quantity, code string, arounds
 	if largest < 0 {
 		return stored
 	}
-	if model := points[largest]; code == "" {
-		code = model.defaultFormat(f.statedBy(arounds[largest]).Scale).spelling()
+	model, scale := points[largest], f.statedBy(arounds[largest], false).Scale
+	if code == "" {
+		form := model.defaultFormat(scale, Around{})
+		if slices.ContainsFunc(points, func(q *Quantity) bool { return q != nil && q.unit == figure.None }) {
+			form.sign = "" // not all of them are known to be money
+		}
+		code = form.spelling()
 	}
 	for i, q := range points {
-		if q != nil && !q.comparable(points[largest]) {
-			f.faults.AddLike(spec.UnitMismatch, ats[i], "a chart for each unit", "%s is %s, and %s is %s; a chart has one axis", q.name, q.kind(), points[largest].name, points[largest].kind())
-		} else {
+		switch {
+		case q == nil:
+		case !q.comparable(model):
+			f.faults.AddLike(spec.UnitMismatch, ats[i], "a chart for each unit", "%s is %s, and %s is %s; a chart has one axis", q.name, q.kind(), model.name, model.kind())
+		case !ScalesItself(code) && f.statedBy(arounds[i], false).Scale != scale:
+			f.faults.AddLike(spec.UnitScale, ats[i], "a chart for each scale, or series whose names state none",
+				"%s and %s stand under names that state different scales; a chart has one axis", q.name, model.name)
+		default:
 			stored[i] = f.Store(ats[i], q, code, arounds[i])
 		}
 	}
 	return stored
 }
 
-// statedBy returns the unit and scale that a table's or chart's headings give its figures.
-func (f *Filler) statedBy(around Around) fact.Meaning {
-	if !around.InTable {
-		return fact.Meaning{}
-	}
-	var units []string
-	for _, text := range slices.Concat(around.Labels, around.Headings) {
-		if f.wordingOf(text).bearsOnUnit {
-			units = append(units, text)
-		}
-	}
-	key := strings.Join(units, slotMark)
-	if _, known := f.stated[key]; !known {
-		f.stated[key] = fact.Stated(units...)
-	}
-	return f.stated[key]
-}
-
 // plan checks a quantity against its format and its words, and says how the one is got from the other.
 func (f *Filler) plan(at string, q *Quantity, code string, c clause, around Around) (form format, r match.Reading, ok bool) {
-	stated := f.statedBy(around)
 	if form, ok = parseFormat(code); code != "" && !ok {
 		f.faults.Add(spec.BadFormat, at, "%q is not a format", code)
 		return form, r, false
@@ -116,35 +130,28 @@ func (f *Filler) plan(at string, q *Quantity, code string, c clause, around Arou
 	if q == nil {
 		return form, r, false
 	}
+	isBareMoney := !around.InTable && q.unit == figure.Money && code != "" && form.sign == "" && form.suffix == ""
+	units := around
+	if lead := c.before[strings.LastIndex(c.before, slotMark)+1:]; isBareMoney && f.wordingOf(lead).Currency != "" { // "Revenue in £m: 45.3"
+		units.Headings = append([]string{lead}, around.Headings...)
+	}
+	stated := f.statedBy(units, isBareMoney)
 	if q.unit.IsProportion() || q.unit == figure.Multiple || q.isNoMoney && stated.Currency != "" {
 		stated.Scale = 0 // "$ thousands" says nothing of a margin or a headcount
 	}
 	if code == "" {
-		form = q.defaultFormat(stated.Scale)
+		form = q.defaultFormat(stated.Scale, around)
+	}
+	if q.unsure && form.suffix != "" {
+		f.refuseToGuess(at, q)
+		return form, r, false
 	}
 	before := f.faults.Count()
 	r.Shift, ok = f.shift(at, q, form, stated)
 	f.checkWords(at, q, c, around)
 
-	direction := c.direction()
-	opposed := direction*q.signed() < 0
-	switch {
-	case direction != 0 && q.eitherWay:
-		f.faults.AddLike(spec.DirectionMismatch, at, `"unsigned": true on both cells, or "moved by {`+q.name+`}"`,
-			"%s is between two negative cells, so a rise could be taken for a fall; to speak of their size, as of a cost or a loss, make them unsigned", q.name)
-	case opposed && q.isMovement():
-		f.faults.Add(spec.DirectionMismatch, at, "%s is a %s, and the words beside it say the opposite", q.name, map[bool]string{true: "rise", false: "fall"}[direction < 0])
-	case q.unsigned:
-		r.Sign, r.Negative = match.Magnitude, q.value < 0
-	case direction == 0 || form.plus:
-		if q.turned {
-			r.Sign = match.Flipped
-		}
-	case opposed && direction > 0:
-		f.faults.Add(spec.DirectionMismatch, at, "%s is %s, and the words beside it say the opposite; if its cell's sign is only a convention, make the fact unsigned", q.name, say.Number(q.Amount()))
-	default:
-		r.Sign, r.Negative = match.Magnitude, q.value < 0 || q.value == 0 && (direction < 0) != q.turned
-	}
+	sign := f.signIn(at, q, c, form.plus)
+	r.Sign, r.Negative = sign.Sign, sign.Negative
 	return form, r, ok && f.faults.Count() == before
 }
 
@@ -162,6 +169,9 @@ func (f *Filler) shift(at string, q *Quantity, form format, stated fact.Meaning)
 	case q.unit.IsProportion() && shown.unit.IsProportion():
 		if q.operation == link.Points && shown.unit == figure.Percent {
 			return refuse("a percentage; write pp, or use growth")
+		}
+		if (q.operation == link.PercentChange || q.operation == link.Share) && shown.unit != figure.Percent {
+			return refuse(shown.kind() + "; for the difference of two percentages, use change")
 		}
 		inBasisPoints := map[figure.Unit]int{figure.BasisPoints: 2}
 		return q.scale + inBasisPoints[shown.unit] - inBasisPoints[q.unit], true

@@ -119,7 +119,8 @@ type Block struct {
 	Title  string `spec:"title,caption" for:"table,chart,picture"`
 	From   string `spec:"from" for:"table,chart" help:"A range of numbers, such as model.xlsx!Sheet!B5:D9, to take with their own headings."`
 	Format string `spec:"format" for:"table,chart" help:"For the numbers of from, and for a chart's values."`
-	Sort   string `spec:"sort" for:"table,chart" enum:"descending,ascending" help:"Order rows or categories by their first figure."`
+	Sort   string `spec:"sort" for:"table,chart" enum:"descending,ascending" help:"Order rows or categories by their first figure, or by sort_by."`
+	SortBy string `spec:"sort_by" for:"table,chart" help:"The heading of the column, or the name of the series, to sort by."`
 	Top    int    `spec:"top" for:"table,chart" help:"Keep only so many of the first rows or categories."`
 
 	Header []string `spec:"header,headers,columns" for:"table"`
