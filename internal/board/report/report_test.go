@@ -62,6 +62,7 @@ var samples = []struct{ name, text, want string }{
 
 	{"TAP", "1..5\r\nok 1 - a \\# b\r\nnot ok 2 b # TODO later\r\nok 3 # SKIP\r\nnot ok 4 - d # skip\r\n# why\r\nok 5 e # time=3ms", "a # b=pass; b=skipped(later); test 3=skipped; d=fail(why); e=pass"},
 	{"TAP with subtests", "TAP version 14\n    not ok 1 - in\n      ---\n      error: |-\n        ok 9\n      ...\n    1..1\nnot ok 1 - out\n1..1\n", "out::in=fail(ok 9) inner; out=fail"},
+	{"TAP in colour", "1..2\n\x1b[32mok 1 - a\x1b[0m\n\x1b[1;31mnot ok\x1b[0m 2 - b\n", "a=pass; b=fail"},
 	{"TAP short of its plan", "1..2\nok 1 - a\n", "a=pass!"},
 	{"TAP that bails out", "ok 1 - a\nBAIL OUT! no disk\n1..1\n", "a=pass!"},
 

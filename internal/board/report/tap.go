@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"regexp"
@@ -20,7 +21,15 @@ var (
 	tapDirective = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:^|\s)#\s*(skip\S*|todo\b|time=\S*)\s*(.*)$`) })
 )
 
-func isTAP(text []byte) bool { return tapSign().Match(text) }
+func isTAP(text []byte) bool { return tapSign().Match(uncoloured(text)) }
+
+// uncoloured is for a runner that takes its output for a terminal's.
+func uncoloured(text []byte) []byte {
+	if bytes.IndexByte(text, '\x1b') < 0 {
+		return text
+	}
+	return colourCodes().ReplaceAll(text, nil)
+}
 
 // subtestIndent is how much deeper than its parent a subtest stands.
 const subtestIndent = 4
@@ -36,7 +45,7 @@ type tapReader struct {
 
 func readTAP(text []byte) (Report, error) {
 	t := tapReader{Report: Report{Format: "tap"}}
-	lines := strings.Split(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n")
+	lines := strings.Split(strings.ReplaceAll(string(uncoloured(text)), "\r\n", "\n"), "\n")
 	for i := 0; i < len(lines) && !t.bailed; i++ {
 		line := strings.TrimSpace(lines[i])
 		indent := len(lines[i]) - len(strings.TrimLeft(lines[i], " "))
