@@ -4,6 +4,7 @@
 
 Each file has five results, in ten reports. There are 200 requirements, each linked to five tests. The board is timed
 with every result current, after one edit, and after one edit where each requirement tracks a folder of its own.
+Last, every result is linked, 500 to a requirement.
 """
 
 from __future__ import annotations
@@ -23,6 +24,12 @@ GIT = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c
 SETTLING_SECONDS = 2.5  # tieout, like git, reads a file again while it is younger than this
 
 
+def link(root: Path, family: str) -> None:
+    """Link each requirement to a family of tests, in which {n} is its number."""
+    links = (f'[[link]]\nrequirement = "R{n}"\ntest = "{family.format(n=n)}"\n' for n in range(FOLDERS))
+    (root / "syw.links.toml").write_text("".join(links))
+
+
 def write_tree(root: Path, files: int) -> None:
     for folder in range(FOLDERS):
         (root / f"src/p{folder}").mkdir(parents=True)
@@ -30,8 +37,7 @@ def write_tree(root: Path, files: int) -> None:
         name = f"test_m{n}.py" if n < FOLDERS else f"m{n}.py"
         (root / f"src/p{n % FOLDERS}" / name).write_text(f"def f{n}(x):\n    return x + {n}\n" * 40)
     (root / "criteria.md").write_text("".join(f"- [R{n}] Part {n} works\n" for n in range(FOLDERS)))
-    links = (f'[[link]]\nrequirement = "R{n}"\ntest = "src.p{n}.test_m{n}::test_case[*]"\n' for n in range(FOLDERS))
-    (root / "syw.links.toml").write_text("".join(links))
+    link(root, "src.p{n}.test_m{n}::test_case[*]")
     (root / ".gitignore").write_text("/reports\n/syw.toml\n")
     (root / "reports").mkdir()
     for part in range(REPORTS):
@@ -89,6 +95,11 @@ def main() -> int:
         project.run("board", "import", "reports")
         edited.write_text("edited = 2\n")
         targets.append(measure(project, "a folder for each requirement", 1, args.rounds))
+
+        settings.write_text('tracked = ["src/**/*.py"]\n')
+        edited.write_text("edited = 1\n")  # as it was at the last import
+        link(project.folder, "src.p{n}.*")
+        targets.append(measure(project, "every result linked", 0, args.rounds))
     print()
     return judge(targets)
 

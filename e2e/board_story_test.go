@@ -23,7 +23,7 @@ func TestTheExampleGoesFromFailingToStaleOnTheCommandLine(t *testing.T) {
 			}
 
 			c.ok("board", "unlink", "R3", c.typo)
-			c.ok("board", "link", "R3", c.meant)
+			c.ok("board", "link", "R3", strings.Replace(c.meant, "tests.test_tip", "tests/test_tip.py", 1)) // as pytest prints it
 			c.write(c.source, []byte(c.fixed()))
 			c.wantBoard("R2 linked|fail|stale|none", "R3 linked|pass|stale|none")
 			c.runTests(0)

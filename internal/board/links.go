@@ -103,3 +103,17 @@ func Without(links, others []Link) []Link {
 		return found
 	})
 }
+
+// Respell gives links that were typed the [Standing.Spelling] of their tests, each once. One that is among some
+// existing links as it was typed stays so, or it could never be removed.
+func (s *Standing) Respell(typed []Link, existing Links) (links []Link) {
+	for _, l := range typed {
+		if !slices.ContainsFunc(existing.Linked, l.Same) {
+			l.Test = s.Spelling(l.Test)
+		}
+		if !slices.ContainsFunc(links, l.Same) {
+			links = append(links, l)
+		}
+	}
+	return links
+}

@@ -1,7 +1,12 @@
 package board
 
 import (
+	"bytes"
+	"encoding/gob"
+	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -67,5 +72,43 @@ func TestPlainSignsOfAWeakLink(t *testing.T) {
 		if got := Doubts(c, "t::x", source); len(got) != want {
 			t.Errorf("%s: got %q", source, got)
 		}
+	}
+}
+
+func TestPytestsOwnIDsAreSpeltAsItsReportsHaveThem(t *testing.T) {
+	s := standingOf(t, "tests.test_a::test_b", "tests.test_a.Edges::test_c[x::y]", "tests.test_a.Edges::test_c[z]", "as/is.py::test_d", "as.is::test_d")
+	for id, want := range map[string]string{
+		"tests/test_a.py::test_b":              "tests.test_a::test_b",
+		`.\tests\test_a.py::test_b`:            "tests.test_a::test_b",
+		"tests/test_a.py::Edges::test_c":       "tests.test_a.Edges::test_c[*]",
+		"tests/test_a.py::Edges::test_c[x::y]": "tests.test_a.Edges::test_c[x::y]",
+		"tests/test_a.py::Edges::*":            "tests.test_a.Edges::*",
+		"tests/other.py::test_b":               "tests/other.py::test_b",
+		"as/is.py::test_d":                     "as/is.py::test_d",
+		".py::":                                ".py::",
+	} {
+		if got := s.Spelling(id); got != want {
+			t.Errorf("%s is spelt %s, want %s", id, got, want)
+		}
+	}
+	if got := s.Nearest("test_c"); got != "tests.test_a.Edges::test_c[*]" {
+		t.Errorf("for a test with cases, the guess is %q", got)
+	}
+	typed := []Link{{Test: "tests/test_a.py::test_b"}, {Test: "tests.test_a::test_b"}}
+	if fresh, filed := s.Respell(typed, Links{}), s.Respell(typed, Links{Linked: typed}); !slices.Equal(fresh, typed[1:]) || !slices.Equal(filed, typed) {
+		t.Errorf("got %v, and for links that are filed so, %v", fresh, filed)
+	}
+}
+
+func TestASelectionSurvivesItsCache(t *testing.T) {
+	s := standingOf(t, "a1", "a22", "a3=fail", "a4", "b", "unlinked=fail")
+	want := s.Select([]string{"R1", "R2"}, Links{Linked: []Link{{Requirement: "R1", Test: "a*"}, {Requirement: "R1", Test: "b"}, {Requirement: "R2", Test: "bb"}}}, true)
+	var cache bytes.Buffer
+	var packed PackedSelection
+	if err := errors.Join(gob.NewEncoder(&cache).Encode(want.Pack()), gob.NewDecoder(&cache).Decode(&packed)); err != nil {
+		t.Fatal(err)
+	}
+	if got := packed.Unpack(); !reflect.DeepEqual(got, want) || len(packed.Tests["R1"].Stretches) != 4 {
+		t.Errorf("got %+v from %+v, want %+v", got, packed, want)
 	}
 }

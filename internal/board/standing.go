@@ -148,8 +148,32 @@ func inFamily(pattern, id string) bool {
 	}
 }
 
+// Spelling returns an id as the reports have it. That is the id itself, unless it is one of pytest's own, such as
+// tests/test_a.py::Class::test_b, for a test or a family of cases that some run holds.
+func (s *Standing) Spelling(id string) string {
+	file, rest, isPytest := strings.Cut(id, ".py::")
+	if !isPytest || len(s.Match(id)) > 0 {
+		return id
+	}
+	path, parameters, hasParameters := strings.Cut(rest, "[")
+	names := slices.Concat(strings.FieldsFunc(file, func(r rune) bool { return r == '/' || r == '\\' }), strings.Split(path, "::"))
+	spelt := strings.TrimLeft(strings.Join(names[:len(names)-1], "."), ".") + "::" + names[len(names)-1]
+	if hasParameters {
+		spelt += "[" + parameters
+	}
+	for _, candidate := range []string{spelt, spelt + "[*]"} {
+		if len(s.Match(candidate)) > 0 {
+			return candidate
+		}
+	}
+	return id
+}
+
 // Nearest returns what an id that no run holds was probably meant to be, or "".
 func (s *Standing) Nearest(id string) string {
+	if spelt := s.Spelling(id); spelt != id {
+		return spelt
+	}
 	for _, family := range []string{id + "[*]", id + "(*", id + "/*"} {
 		if len(s.Match(family)) > 0 {
 			return family
@@ -165,6 +189,8 @@ func (s *Standing) Nearest(id string) string {
 		}
 		if n < fewest {
 			best, fewest = t.ID, n
+		} else if at := strings.Index(t.ID, name+"["); at >= 0 && fewest > slips {
+			best, fewest = t.ID[:at]+name+"[*]", slips
 		}
 	}
 	return best

@@ -88,6 +88,7 @@ func (a *app) showBoard(b board.Board) {
 	}
 	failing := first(func(r board.Requirement) bool { return r.Outcome.Failing() })
 	unreviewed := first(func(r board.Requirement) bool { return r.Outcome == report.Pass && r.Review != board.Accepted })
+	notRun := first(func(r board.Requirement) bool { return r.Coverage != board.Untested && r.Outcome == report.NotRun })
 	untested := first(func(r board.Requirement) bool { return r.Coverage == board.Untested })
 	switch {
 	case b.LatestRun == nil:
@@ -102,10 +103,12 @@ func (a *app) showBoard(b board.Board) {
 		a.next("Run the tests again", "board run -- "+cmp.Or(commandLine(b.LatestRun.Command), "COMMAND"))
 	case failing != "":
 		a.next("See why it fails", "board show "+failing)
+	case notRun != "":
+		a.next("See which of its tests no run holds", "board show "+notRun)
 	case unreviewed != "":
 		a.next("Review it", "board show "+unreviewed)
 	case untested != "":
-		a.next("Link a test to it", "board link "+untested+" TEST")
+		a.next("Link a test to it (tieout board runs leads to the tests' ids)", "board link "+untested+" TEST")
 	default:
 		a.next("Hold it to the policy", "board check")
 	}
@@ -169,6 +172,10 @@ func (a *app) showRequirement(r board.Requirement) {
 			a.next("Read the test that fails", "board show "+say.Quote(t.ID))
 			return
 		}
+	}
+	if at := slices.IndexFunc(r.Tests, func(t board.Test) bool { return t.Outcome == report.NotRun }); at >= 0 {
+		a.next("Run that test; or, if its id is wrong, link the right one (see tieout board runs) and remove this", "board unlink "+r.ID+" "+say.Quote(r.Tests[at].ID))
+		return
 	}
 	a.next("Read a test, and then accept or reject "+r.ID, "board show "+say.Quote(r.Tests[0].ID))
 }
@@ -319,7 +326,7 @@ func (a *app) showGate(out ops.Gate) {
 	a.out.heading(red("The gate does not hold."))
 	var rows [][]span
 	for _, breach := range out.Breaches {
-		rows = append(rows, []span{bold(breach.Requirement), dim(breach.Rule), plain(say.Clip(breach.Message, 300))})
+		rows = append(rows, []span{bold(breach.Requirement), dim("rule: " + breach.Rule), plain(say.Clip(breach.Message, 300))})
 	}
 	a.out.table(rows)
 	if slices.ContainsFunc(out.Board.Requirements, board.Requirement.HasClaims) {

@@ -94,7 +94,7 @@ var BoardEvidence = declare("board_evidence", Reader, "Show a test's source, and
 			return out, err
 		}
 		out = TestEvidence{TestID: test.ID, DiffScope: "file", Base: b.folder.Base(ctx, b.settings.Base)}
-		if known := standing.Match(test.ID); len(known) > 0 {
+		if known := standing.Match(standing.Spelling(test.ID)); len(known) > 0 {
 			test = locate.Test{ID: known[0].ID, File: known[0].File}
 		}
 		out.Class, _ = test.Parts()
@@ -186,9 +186,14 @@ var BoardChange = declare("board_change", Reader, "List the files that differ fr
 		if err != nil {
 			return out, problem.New("git_failed", "the change cannot be listed: %w", err)
 		}
+		runs, err := b.runs()
+		if err != nil {
+			return out, err
+		}
 		const mostCompared = 300
 		for _, d := range differences {
-			if b.isOwnFile(d.File) {
+			isReport := d.Untracked && slices.ContainsFunc(runs, func(r board.Run) bool { return r.ReportPath == d.File })
+			if isReport || b.isOwnFile(d.File) {
 				continue
 			}
 			file := CodeFile{Difference: d, Test: locate.IsTestFile(d.File)}

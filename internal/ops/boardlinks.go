@@ -202,28 +202,25 @@ func clipNote(note string) string {
 
 func (b *boardSpace) linksOf(in TestLinks) (links []board.Link, err error) {
 	const most, longest = 50, 500
-	if n := len(in.TestIDs) + len(in.Files); n == 0 || n > most {
-		return nil, problem.New("bad_input", "name from 1 to %d tests", most).WithHint("for many cases of one test, name their family, as in class::test_split[*]")
+	if n := len(in.TestIDs) + len(in.Files); n == 0 {
+		return nil, problem.New("bad_input", "name a test, as in class::test_split").WithHint("to find the ids, run: tieout board runs")
+	} else if n > most {
+		return nil, problem.New("bad_input", "name at most %d tests", most).WithHint("for many cases of one test, name their family, as in class::test_split[*]")
 	}
 	link := board.Link{Requirement: in.Requirement, Note: clipNote(in.Note), Partial: in.Partial, By: b.session.Role.String()}
-	add := func(l board.Link) {
-		if !slices.ContainsFunc(links, l.Same) {
-			links = append(links, l)
-		}
-	}
 	for _, id := range in.TestIDs {
 		l := link
 		if l.Test = strings.TrimSpace(id); l.Test == "" || utf8.RuneCountInString(l.Test) > longest || !utf8.ValidString(l.Test) {
 			return nil, problem.New("bad_input", "a test's id is text of 1 to %d characters", longest)
 		}
-		add(l)
+		links = append(links, l)
 	}
 	for _, file := range in.Files {
 		l := link
 		if l.File, err = b.session.inProject(b.Project, file); err != nil {
 			return nil, err
 		}
-		add(l)
+		links = append(links, l)
 	}
 	return links, nil
 }
@@ -251,7 +248,12 @@ var BoardLink = declare("board_link", Agent, "Link tests to a requirement. The b
 		if err != nil {
 			return out, err
 		}
-		if out, err = b.examineLinks(ctx, criterion, links); err != nil {
+		standing, err := b.standingNow()
+		if err != nil {
+			return out, err
+		}
+		links = standing.Respell(links, board.Links{})
+		if out, err = b.examineLinks(ctx, standing, criterion, links); err != nil {
 			return out, err
 		}
 		links = slices.DeleteFunc(links, func(l board.Link) bool {
@@ -266,12 +268,8 @@ var BoardLink = declare("board_link", Agent, "Link tests to a requirement. The b
 		return out, err
 	}))
 
-func (b *boardSpace) examineLinks(ctx context.Context, criterion board.Criterion, links []board.Link) (LinkedTests, error) {
+func (b *boardSpace) examineLinks(ctx context.Context, standing *board.Standing, criterion board.Criterion, links []board.Link) (LinkedTests, error) {
 	out := LinkedTests{Requirement: criterion.ID}
-	standing, err := b.standingNow()
-	if err != nil {
-		return out, err
-	}
 	if len(standing.Runs) == 0 && links[0].Test != "" {
 		out.Warnings = append(out.Warnings, "no run has been imported yet, so the ids could not be checked")
 	}
@@ -355,7 +353,7 @@ var BoardUnlink = declare("board_unlink", Agent, "Withdraw claimed links, and pr
 		if err := cmp.Or(errLinks, err); err != nil {
 			return out, err
 		}
-		withdrawn, change, err := standing.Unlink(b.requirementIDs(), all, b.settings.LinkByName, links)
+		withdrawn, change, err := standing.Unlink(b.requirementIDs(), all, b.settings.LinkByName, standing.Respell(links, all))
 		if err != nil {
 			return out, err
 		}

@@ -106,29 +106,30 @@ func (b *boardSpace) standing(runs []board.Run) (*board.Standing, error) {
 	return s, nil
 }
 
-func (b *boardSpace) selection(runs []board.Run, links board.Links) (selection board.Selection, err error) {
+func (b *boardSpace) selection(runs []board.Run, links board.Links) (board.Selection, error) {
 	runIDs := make([]string, len(runs))
 	for i, run := range runs {
 		runIDs[i] = run.ID
 	}
 	inputs, err := json.Marshal([]any{runIDs, b.requirementIDs(), links, b.settings.LinkByName})
 	key := blob.Hash(inputs)
-	if err != nil || b.recall(selectionCache, key, &selection) {
-		return selection, err
+	var cached board.PackedSelection
+	if err != nil || b.recall(selectionCache, key, &cached) {
+		return cached.Unpack(), err
 	}
 	standing, err := b.standing(runs)
 	if err != nil {
-		return selection, err
+		return board.Selection{}, err
 	}
-	selection = standing.Select(b.requirementIDs(), links, b.settings.LinkByName)
-	b.remember(selectionCache, key, selection)
+	selection := standing.Select(b.requirementIDs(), links, b.settings.LinkByName)
+	b.remember(selectionCache, key, selection.Pack())
 	return selection, nil
 }
 
 // The caches. Raise a name's number when what is cached under it changes its meaning.
 const (
 	standingCache  = "standing-2"
-	selectionCache = "selection-2"
+	selectionCache = "selection-3"
 )
 
 func (b *boardSpace) recall(name, key string, into any) bool {
