@@ -16,6 +16,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/internal/problem"
 )
@@ -129,8 +130,40 @@ func (o Op[In, Out]) CallJSON(ctx context.Context, s *Session, input []byte) (an
 
 // fillLists makes the nil slices of an output empty, so that they are written
 // as [] and never as null.
-func fillLists(v reflect.Value) {
-	if v.Type().Implements(reflect.TypeFor[json.Marshaler]()) {
+func fillLists(v reflect.Value) { shapeOf(v.Type()).fill(v) }
+
+// listShape is what fillLists needs to know of a type. Asking that of each value would slow an output of many rows.
+type listShape struct {
+	writesItself bool
+	// fields are those of a struct that may hold a list.
+	fields []listField
+}
+
+type listField struct {
+	index int
+	// optional says that it stays nil if it is.
+	optional bool
+}
+
+var listShapes sync.Map // of reflect.Type to listShape
+
+func shapeOf(t reflect.Type) listShape {
+	if known, ok := listShapes.Load(t); ok {
+		return known.(listShape)
+	}
+	shape := listShape{writesItself: t.Implements(reflect.TypeFor[json.Marshaler]())}
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		field := t.Field(i)
+		if kind := field.Type.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Struct {
+			shape.fields = append(shape.fields, listField{i, kind == reflect.Pointer || kind == reflect.Slice && strings.Contains(string(field.Tag), ",omit")})
+		}
+	}
+	listShapes.Store(t, shape)
+	return shape
+}
+
+func (shape listShape) fill(v reflect.Value) {
+	if shape.writesItself {
 		return
 	}
 	switch v.Kind() {
@@ -142,14 +175,13 @@ func fillLists(v reflect.Value) {
 		if v.IsNil() {
 			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		}
+		item := shapeOf(v.Type().Elem())
 		for i := range v.Len() {
-			fillLists(v.Index(i))
+			item.fill(v.Index(i))
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			field := v.Field(i)
-			optional := field.Kind() == reflect.Slice && field.IsNil() && strings.Contains(string(v.Type().Field(i).Tag), ",omit")
-			if field.CanSet() && !optional {
+		for _, f := range shape.fields {
+			if field := v.Field(f.index); field.CanSet() && (!f.optional || !field.IsNil()) {
 				fillLists(field)
 			}
 		}
