@@ -143,14 +143,22 @@ func approvalEndsWithALaterChange(b *deskBoard) {
 	worker.tool("artifact_save", save)
 	save["content"] = "final"
 	artifact := worker.tool("artifact_save", save).has("version", "2").text("artifact_id")
-	b.wantText(worker.tries("kanban_complete", wireBody{"summary": strings.Repeat("Long. ", 50), "result": "Written"}), "submitted as c-")
 	b.write("default", "late.txt", "late")
+	b.wantText(worker.tries("kanban_complete", wireBody{"summary": strings.Repeat("Long. ", 50), "result": "Written", "artifacts": []string{b.path("default", "late.txt")}}), "submitted as c-")
 	shows := func(state string) {
 		b.t.Helper()
 		b.card(id).has("task.status", "done", "task.review.state", state)
 		b.k("GET /board", nil).has("columns.name=done.tasks.0.review.state", state)
 	}
+	// Work may go on in a file that was only listed.
+	b.approve(id, b.card(id).text("task.review.submission.id"), "r").is(200).has("task.warnings", "null")
+	b.write("default", "late.txt", "later")
+	shows("approved")
+	b.card(id).has("task.diagnostics.0.title", "late.txt has changed since approval")
+	b.move(id, "ready").is(200)
+
 	for _, change := range []func(){
+		func() { b.write("default", "deskrpg/artifacts/blobs/"+artifact+"/2/a.md", "FINAL") },
 		func() {
 			b.call("POST /deskrpg/artifacts/"+artifact+"/versions", wireBody{"content": "edited", "filename": "a.md"}).is(201)
 		},
@@ -159,6 +167,7 @@ func approvalEndsWithALaterChange(b *deskBoard) {
 			b.chatAgent("bob", "chat").tool("artifact_save", save).has("artifact_id", artifact)
 		},
 		func() { b.native("attach " + id + " " + filepath.ToSlash(b.path("default", "late.txt"))) },
+		func() { b.write("default", "kanban/boards/"+b.slug+"/attachments/"+id+"/late.txt", "LATER") },
 		func() { b.native("attach-rm " + b.card(id).text("attachments.0.id")) },
 		func() { b.native("edit " + id + " --result Written --summary Other") },
 	} {

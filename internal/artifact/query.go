@@ -95,16 +95,16 @@ func (s *Store) OfCard(board, card string) ([]Summary, error) {
 	return summaries(s.db, "deleted_at IS NULL AND board = ? AND task_id = ? ORDER BY id", board, card)
 }
 
-// Revised gives, by id, the present hash of each artifact that has had a second version: a card's, or for "" the whole board's.
+// Revised gives, by id, where the latest version is kept of each artifact that has had a second: a card's, or for "" the whole board's.
 func (s *Store) Revised(board, card string) (map[string]string, error) {
 	rows, err := store.Rows(s.db, func(r *[2]string) []any { return []any{&r[0], &r[1]} },
-		`SELECT id, sha256 FROM artifacts JOIN artifact_versions ON artifact_id = id AND version = current_version
+		`SELECT id, stored_path FROM artifacts JOIN artifact_versions ON artifact_id = id AND version = current_version
 		WHERE board = ? AND ? IN ('', task_id) AND current_version > 1`, board, card)
-	hashes := make(map[string]string, len(rows))
+	paths := make(map[string]string, len(rows))
 	for _, r := range rows {
-		hashes[r[0]] = r[1]
+		paths[r[0]] = r[1]
 	}
-	return hashes, err
+	return paths, err
 }
 
 // Versions returns an artifact's versions, oldest first.

@@ -11,6 +11,7 @@ import (
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/kanban"
 	"github.com/tieout/tieout/internal/ops"
+	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
 )
 
@@ -59,6 +60,10 @@ type Approval struct {
 	Hash       string `json:"hash"`
 	At         int64  `json:"approved_at"`
 	Request    string `json:"request_id"`
+
+	// changedSince names the files that the worker only listed, and that are no longer as they were approved.
+	// Later work may rightly go on in those, so the approval stands.
+	changedSince []string
 }
 
 const completedOutside = "external_done"
@@ -69,13 +74,13 @@ func seal(c kanban.Card) string {
 		*cmp.Or(c.Completed, new(int64)), c.Title, kanban.Text(c.Body), kanban.Text(c.Result), kanban.Text(c.Summary), c.Attached))
 }
 
-// revisions are the present hashes of the artifacts that have had a second version.
+// revisions say where the latest version is kept of each artifact that has had a second.
 type revisions map[string]string
 
 // covers reports whether a card still shows what was submitted.
 func covers(s kanban.Submission, c kanban.Card, revised revisions) bool {
 	return s.Title == c.Title && s.Body == kanban.Text(c.Body) && s.Result == kanban.Text(c.Result) &&
-		!slices.ContainsFunc(s.Files, func(f kanban.File) bool { return cmp.Or(revised[f.Artifact], f.SHA256) != f.SHA256 })
+		!slices.ContainsFunc(s.Files, func(f kanban.File) bool { return cmp.Or(revised[f.Artifact], f.Path) != f.Path })
 }
 
 // ReadLedger brings what is known of the decisions up to date. Once the desk is in use, it is called only under the
@@ -108,8 +113,12 @@ func (d *Desk) approvalOf(r *record, c kanban.Card, revised revisions) *Approval
 	if e.Decision.Verdict != approval.Approve || !covers(e.Submission, c, revised) {
 		return r.Imported
 	}
+	kept, listed := d.overwritten(e.Submission)
+	if kept != nil {
+		return nil
+	}
 	by := e.Decision.By
-	a := &Approval{ByHuman, by.Channel + ":" + by.Name, by.Name, e.ID, e.Submission.Revision, e.Digest, e.Decision.At.Unix(), e.ID}
+	a := &Approval{ByHuman, by.Channel + ":" + by.Name, by.Name, e.ID, e.Submission.Revision, e.Digest, e.Decision.At.Unix(), e.ID, listed}
 	switch by.Channel {
 	case Channel:
 		a.Name, a.Request = r.Submitted.Name, r.Submitted.Request
@@ -193,7 +202,11 @@ func (d *Desk) Warnings() func(*kanban.Card, *State) []kanban.Diagnostic {
 			return nil
 		case kanban.Text(s.Reason) == completedOutside:
 			return warn("not_approved", "error", "Not approved",
-				"No approval in tieout's history covers this card as it is: it was completed from outside, or it or an artifact was changed afterwards. Move it to Review to decide on it.")
+				"No approval in tieout's history covers this card as it is: it was completed from outside, or it, an attachment or an artifact was changed afterwards. Move it to Review to decide on it.")
+		case s.Approval != nil && s.Approval.changedSince != nil:
+			changed := s.Approval.changedSince
+			return warn("changed_since_approval", "warning", say.List(changed)+say.Agree(len(changed), " has", " have")+" changed since approval",
+				"The approval is of what was submitted, and not of what is there now.")
 		case s.Submission != nil || c.Status == kanban.Archived:
 			return nil
 		}

@@ -41,6 +41,7 @@ type Desk struct {
 	state  string
 	db     *sql.DB
 	ledger atomic.Pointer[ops.CardLedger]
+	hashes hashes
 	// turn is taken before the lock on disk, so that only one goroutine waits for that. It guards checked.
 	turn sync.Mutex
 	// checked has, for each submission, the board's last event when the card was found to be as submitted.
