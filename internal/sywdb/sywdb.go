@@ -5,10 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"net/url"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,21 +14,15 @@ import (
 	"github.com/tieout/tieout/internal/board"
 	"github.com/tieout/tieout/internal/board/report"
 	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/hermes"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/say"
 )
 
 // UsualPath returns where the plugin keeps its database in the Hermes home that is in use.
 func UsualPath() string {
-	home := os.Getenv("HERMES_HOME")
-	if data := os.Getenv("LOCALAPPDATA"); home == "" && data != "" && runtime.GOOS == "windows" {
-		home = filepath.Join(data, "hermes")
-	}
-	if home == "" {
-		user, _ := os.UserHomeDir() // without one the file is not found, which is then said
-		home = filepath.Join(user, ".hermes")
-	}
-	return filepath.Join(home, "plugin-data", "show-your-work", "data.db")
+	homes, _ := hermes.FindHomes("") // without them the file is not found, which is then said
+	return homes.Path(homes.Own, "plugin-data", "show-your-work", "data.db")
 }
 
 // Project is what the database holds of one folder, oldest first.
@@ -50,16 +41,12 @@ type Run struct {
 // Read returns the rows of the project that had a path.
 func Read(ctx context.Context, database, path string) (p Project, err error) {
 	absolute, err := filepath.Abs(database)
-	if err == nil {
-		_, err = os.Stat(absolute)
-	}
-	if err != nil {
-		return p, problem.From(disk.Explain(err)).WithHint("name the database, which is plugin-data/show-your-work/data.db in your Hermes profile")
-	}
-	source := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(5000)"}
-	db, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return p, err
+	}
+	db, err := hermes.OpenReadOnly(absolute)
+	if err != nil {
+		return p, problem.From(disk.Explain(err)).WithHint("name the database, which is plugin-data/show-your-work/data.db in your Hermes profile")
 	}
 	defer db.Close()
 	r := &reader{ctx: ctx, db: db}
