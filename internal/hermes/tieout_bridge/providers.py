@@ -1,6 +1,7 @@
 """Model providers and their credentials."""
 
 import contextlib
+import os
 import threading
 import time
 from typing import Any
@@ -39,15 +40,20 @@ def _signed_in(provider: dict[str, Any]) -> bool:
 @concurrent
 def usable(seconds: float) -> dict[str, list[str]]:
     """The models of each provider that is signed in. One that is slow to list them gets Hermes' built-in list."""
-    found: dict[str, list[str]] = {}
+    built_in = getattr(models, "_PROVIDER_MODELS", {})
+    # Until Hermes says otherwise a key counts, so that running out of time does not show its provider as signed out.
+    keyed = [each for each in known() if each["auth"] == "api_key" and any(map(os.environ.get, each["keys"]))]
+    found = {provider["id"]: list(built_in.get(provider["id"], [])) for provider in keyed}
 
     def look(provider: dict[str, Any]) -> None:
+        name = provider["id"]
         with contextlib.suppress(Exception):  # one provider's trouble must not hide the others
-            if _signed_in(provider):
-                name = provider["id"]
-                found[name] = list(getattr(models, "_PROVIDER_MODELS", {}).get(name, []))
-                if provider["auth"] != AWS:
-                    found[name] = models.cached_provider_model_ids(name) or found[name]
+            if not _signed_in(provider):
+                found.pop(name, None)
+                return
+            found[name] = list(built_in.get(name, []))
+            if provider["auth"] != AWS:
+                found[name] = models.cached_provider_model_ids(name) or found[name]
 
     looks = [threading.Thread(target=look, args=(provider,), daemon=True) for provider in known()]
     deadline = time.monotonic() + seconds
