@@ -3,6 +3,9 @@ package hermes
 import (
 	"os"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Env reads a profile's .env. One that is missing or unreadable is empty.
@@ -22,10 +25,16 @@ var (
 
 const byteOrderMark = "\ufeff"
 
+// plainText drops a byte order mark, and reads the UTF-16 that PowerShell writes, as Hermes does. All other bytes stay.
+func plainText(text string) string {
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // it replaces what it cannot read, and does not fail
+	return text
+}
+
 // ParseEnv reads the text of a .env.
 func ParseEnv(text string) map[string]string {
 	values := map[string]string{}
-	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
+	for line := range strings.Lines(plainText(text)) {
 		found := envLine().FindStringSubmatch(strings.TrimRight(line, "\r\n"))
 		if found == nil {
 			continue
@@ -44,6 +53,7 @@ func ParseEnv(text string) map[string]string {
 // SetInEnv returns the text of a .env with one variable set, or removed if the value is "". Other lines stay as they
 // are. The value must be of one line.
 func SetInEnv(text, name, value string) string {
+	text = plainText(text)
 	end, assignment := "\n", ""
 	if strings.Contains(text, "\r\n") {
 		end = "\r\n"
@@ -55,7 +65,7 @@ func SetInEnv(text, name, value string) string {
 		assignment = name + "=" + value + end
 	}
 	var result strings.Builder
-	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
+	for line := range strings.Lines(text) {
 		if found := envLine().FindStringSubmatch(strings.TrimRight(line, "\r\n")); found != nil && found[1] == name {
 			line, assignment = assignment, ""
 		} else if !strings.HasSuffix(line, "\n") {

@@ -25,6 +25,8 @@ func TestSetInEnvKeepsTheOtherLines(t *testing.T) {
 		{"# mine\r\nexport K=old\r\nL=1\r\nK=older", "new", "# mine\r\nK=new\r\nL=1\r\n"},
 		{"L=1", "two words", "L=1\nK=\"two words\"\n"},
 		{"K=1\nKK=2\n", "", "KK=2\n"},
+		{"\xff\xfeL\x00=\x001\x00\r\x00\n\x00", "new", "L=1\r\nK=new\r\n"},
+		{"L=caf\xe9\n", "new", "L=caf\xe9\nK=new\n"},
 	} {
 		if got := SetInEnv(c[0], "K", c[1]); got != c[2] {
 			t.Errorf("setting %q in %q gave %q, want %q", c[1], c[0], got, c[2])
@@ -35,7 +37,7 @@ func TestSetInEnvKeepsTheOtherLines(t *testing.T) {
 func FuzzEnv(f *testing.F) {
 	f.Add("A=1\nexport K='x' # y\r\nB=\"", `a "b" \ #c`)
 	f.Fuzz(func(t *testing.T, text, value string) {
-		if strings.ContainsAny(value, "\r\n") || !utf8.ValidString(value) || value != strings.TrimSpace(value) || strings.Contains(text, byteOrderMark) {
+		if strings.ContainsAny(value, "\r\n") || !utf8.ValidString(value) || value != strings.TrimSpace(value) || strings.Contains(plainText(text), byteOrderMark) {
 			t.Skip()
 		}
 		want := ParseEnv(text)
