@@ -129,6 +129,7 @@ func TestDeskSaysWhatIsWrongAtItsStart(t *testing.T) {
 	d := newDesk(t, startModel(t).url)
 	d.write("cy", ".env", d.read("ada", ".env"))
 	d.write("di", ".env", d.read("default", ".env"))
+	d.write("default", "config.yaml", "gateway:\n\tmultiplex_profiles: true\n")
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	c := exec.CommandContext(ctx, binary, "desk", "serve", "--listen", strings.TrimPrefix(d.upstream, "http://"))
@@ -137,7 +138,7 @@ func TestDeskSaysWhatIsWrongAtItsStart(t *testing.T) {
 	if err == nil || ctx.Err() != nil {
 		t.Errorf("it served at the address that it forwards to: %v", err)
 	}
-	d.holds("what it said", string(said), "is the address of Hermes' own API server", "two profiles have one key", "ada, cy", "a copy of the owner's key",
+	d.holds("what it said", string(said), "is the address of Hermes' own API server", "two profiles have one key", "ada, cy", "a copy of the owner's key", "config.yaml cannot be read",
 		"!bob", "!"+deskKeys["ada"], "!"+deskKeys["default"])
 }
 

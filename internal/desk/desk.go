@@ -40,6 +40,10 @@ func New(ctx context.Context, host *wire.Host, upstream *url.URL) (*Server, erro
 			WithHint("add API_SERVER_KEY=<a long random text> to it, and restart Hermes' gateway")
 	}
 	warnOfSharedKeys(host)
+	if _, err := host.Hermes.Config(host.Hermes.Own); err != nil {
+		host.Log.Warn("the gateway's settings count as unset until their file is mended, so other profiles may not be served",
+			"file", host.Hermes.Path(host.Hermes.Own, "config.yaml"), "error", err)
+	}
 	s := &Server{host: host, gateway: newGateway(host, upstream), Absent: []string{}}
 	all := append([]wire.Group{{Routes: []wire.Route{wire.On("GET /deskrpg/info", s.info)}}}, groups(host)...)
 	var needs []string
