@@ -92,3 +92,15 @@ func TestLabelledReplies(t *testing.T) {
 		}
 	}
 }
+
+func TestAVisualPageIsADocumentAndNoProgram(t *testing.T) {
+	for reply, want := range map[string]string{
+		"I made a one-pager, which waits for your approval.": "",
+		"I made a one-pager.":                                "The document is not written yet.",
+		"I created Review.scene.json.":                       "Review.scene.json is not written yet.",
+	} {
+		if got := newLabelled("", "Review.scene.json: staged", reply).line(); !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q got %q, want %q", reply, got, want)
+		}
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 	"sync"
+
+	"github.com/tieout/tieout/internal/office/scene"
 )
 
 // vocabulary tells talk of software from talk of the world. Words are in the singular.
@@ -85,7 +87,9 @@ var vocabularies = sync.OnceValue(func() vocabulary {
 })
 
 // IsCode reports whether a file's name is that of a program or its settings.
-func IsCode(name string) bool { return vocabularies().code[strings.ToLower(path.Ext(name))] }
+func IsCode(name string) bool {
+	return vocabularies().code[strings.ToLower(path.Ext(name))] && !scene.IsPage(name)
+}
 
 // lookUp finds a word, or its singular.
 func lookUp(words map[string]bool, word string) bool {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tieout/tieout/internal/office/scene"
 )
 
 // Kind is a family of files, named as people name it.
@@ -18,13 +20,16 @@ const (
 	Word     Kind = "Word file"
 	PDF      Kind = "PDF"
 	CSV      Kind = "CSV file"
-	// Document is any file of prose.
+	// Document is any file of prose, or a visual page.
 	Document Kind = "document"
 	Other    Kind = "file"
 )
 
 // KindOf tells a file's kind by its name.
 func KindOf(name string) Kind {
+	if scene.IsPage(name) {
+		return Document
+	}
 	switch strings.ToLower(path.Ext(name)) {
 	case ".pptx", ".pptm", ".ppt", ".potx", ".ppsx", ".odp":
 		return Deck
