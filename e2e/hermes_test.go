@@ -54,6 +54,33 @@ func TestHermesLinksAndStagesThroughTheTools(t *testing.T) {
 	}
 }
 
+func TestHermesEditsAVisualPageThroughTheTools(t *testing.T) {
+	t.Parallel()
+	p := pagePack(t)
+	unchanged := p.watch(highlights)
+	const reply = "I added APAC's last quarter to the one-pager, and it waits for your approval."
+	const added = `[{"op": "add", "node": {"id": "was", "type": "text", "x": 64, "y": 520, "w": 900, "h": 40, "text": "APAC revenue was {was:$0.00M} in Q2 2026"}}]`
+	seen := newHermes(p).chat("tieout,tieout_ro", "Add last quarter to the page.",
+		calling("tieout_pages", "file", highlights),
+		calling("tieout_edit_page", "file", highlights, "rev", "any", "edits", json.RawMessage(`[{"op": "update", "id": "emea", "size": 60}]`)),
+		func(results []string) move {
+			// Some models send an object as text, which Hermes reads for them.
+			return calling("tieout_edit_page", "file", highlights, "rev", toolResult[pageRead](t, results[0]).Rev, "edits", json.RawMessage(added), "facts", apacBefore)(results)
+		},
+		calling("tieout_save_page", "file", highlights, "exports", []string{"svg"}),
+		replying(reply),
+	)
+	wantText(t, seen.results[1], `unknown field \"size\"`, "set (object)")
+	if unchanged(); seen.reply != reply {
+		t.Errorf("the user saw:\n%s", seen.reply)
+	}
+	p.ok("approve", toolResult[struct{ Release staged }](t, seen.results[3]).Release.ID, "--yes", "--acknowledge")
+	wantText(t, string(p.read("Q3 2026 highlights.svg")), "APAC revenue was $1.88M")
+	if f := p.figure("$1.88M"); f.Status != "linked" || f.Source.Cell != "B6" {
+		t.Errorf("the new figure is %+v", f)
+	}
+}
+
 // With auto-approve on, a prompt stops nothing.
 func TestHermesCannotGetRoundTheGuard(t *testing.T) {
 	t.Parallel()

@@ -9,7 +9,7 @@ import (
 // toolFor gives the tool that does what a command does, for the commands that hints name.
 func toolFor(command string) string {
 	switch command {
-	case "link", "figures", "questions", "why", "changes", "check", "prepare", "roll", "edit", "create", "releases", "verify", "text":
+	case "link", "figures", "questions", "why", "changes", "check", "prepare", "roll", "edit", "create", "releases", "verify", "text", "pages", "room", "made":
 		return "tieout_" + command
 	case "show":
 		return "tieout_releases"
@@ -19,8 +19,8 @@ func toolFor(command string) string {
 		return "tieout_status"
 	case "board import":
 		return "syw_import"
-	case "room", "made":
-		return "tieout_" + command
+	case "board runs":
+		return "syw_run_detail"
 	case "recipe add":
 		return "tieout_propose_recipe"
 	}
@@ -29,7 +29,7 @@ func toolFor(command string) string {
 
 var (
 	suggestedCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|room authorise|board import|[a-z-]+)([^;\n]*)")
+		return regexp.MustCompile("(^|: |run |then |`)tieout (recipe list|recipe add|room authorise|board import|board runs|[a-z-]+)([^;\n]*)")
 	})
 	suggestedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`--[a-z][a-z-]*`) })
 )

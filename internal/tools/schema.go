@@ -71,7 +71,9 @@ func (s Schema) summary() string {
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		kind := s.Properties[name].Type
-		if items := s.Properties[name].Items; items != nil {
+		if items := s.Properties[name].Items; items != nil && len(items.Properties) > 0 {
+			kind += " of {" + items.summary() + "}"
+		} else if items != nil {
 			kind += " of " + items.Type
 		}
 		if slices.Contains(s.Required, name) {

@@ -169,7 +169,7 @@ func decode(name string, schema Schema, arguments []byte, into any) error {
 		return refuse("%q cannot be a JSON %s", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	}
 	if err != nil {
-		return refuse("the arguments are not valid: %v", err)
+		return refuse("the arguments are not valid: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
 }

@@ -83,6 +83,7 @@ func TestHintsNameToolsOrTheOwner(t *testing.T) {
 	for hint, want := range map[string]string{
 		"list them with: tieout recipe list":                         "list them with: tieout_status",
 		"to leave all of these: tieout roll --keep-missing":          "to leave all of these: tieout_roll with argument keep_missing",
+		"list them with: tieout pages":                               "list them with: tieout_pages",
 		"if the zeros are real, add --zeros":                         "if the zeros are real, add argument zeros",
 		"then: tieout approve r-1 --acknowledge":                     "then: tieout approve r-1 --acknowledge (for the owner to run, not you)",
 		"choose a name that tieout.toml does not exclude; try again": "choose a name that tieout.toml does not exclude; try again",
