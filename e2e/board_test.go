@@ -387,6 +387,13 @@ func TestAClaimThatTestsPassGetsALineOnlyWhenTheBoardDisagrees(t *testing.T) {
 	}
 	p.write("src/add.py", []byte("3"))
 	wantText(t, under("All tests pass."), "stale: R1 and R2")
+
+	// What the check of the reply and the board have to say makes one line.
+	const both = "I've created a 6-slide board deck. All tests pass."
+	want := both + "\n\ntieout: the reply says that the tests pass, but the requirements board shows stale: R1 and R2. There is no deck in the folder."
+	if got := toolResult[struct{ Replace string }](t, under(both)).Replace; got != want {
+		t.Errorf("the user saw:\n%s", got)
+	}
 	stop, _ := json.Marshal(map[string]any{"hook_event_name": "Stop", "session_id": "s", "cwd": p.path("src"), "last_assistant_message": "All tests pass."})
 	wantText(t, p.piped(string(stop), "hook", "claude"), "systemMessage", "stale: R1 and R2")
 }
