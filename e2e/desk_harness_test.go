@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -53,11 +54,7 @@ func sharedDesk(t *testing.T) *desk {
 	deskShare.Lock()
 	defer deskShare.Unlock()
 	if deskShare.site == nil {
-		home, err := os.MkdirTemp(filepath.Dir(binary), "desk")
-		if err != nil {
-			t.Fatal(err)
-		}
-		d := layOutDesk(t, program, home, startModelFor(func(func()) {}).url)
+		d := layOutDesk(t, program, startModelFor(func(func()) {}).url)
 		d.start()
 		deskShare.site = d.deskSite
 	}
@@ -73,23 +70,38 @@ func stopSharedDesk() {
 // newDesk is a site for one test, whose profiles talk to the model at an address. It is not yet started.
 func newDesk(t *testing.T, modelURL string) *desk {
 	t.Helper()
-	d := layOutDesk(t, testenv.Hermes(t), t.TempDir(), modelURL)
+	d := layOutDesk(t, testenv.Hermes(t), modelURL)
 	t.Cleanup(d.stop)
 	return d
 }
 
+var deskPortsTried atomic.Int32
+
+// freeDeskAddress returns an address that stays free until a gateway is started at it. Its port is below those that
+// systems hand out, since another test could be given one of those meanwhile. Each run of the tests has a stretch of its own.
 func freeDeskAddress(t *testing.T) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	const first, stretches, stretch = 12_000, 400, 50
+	for range stretch {
+		address := fmt.Sprint("127.0.0.1:", first+os.Getpid()%stretches*stretch+int(deskPortsTried.Add(1))%stretch)
+		if listener, err := net.Listen("tcp", address); err == nil && listener.Close() == nil {
+			return address
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
+}
+
+// deskClient sends no body that is announced with Expect until it is asked to, however long the server takes to refuse it.
+var deskClient = &http.Client{Transport: &http.Transport{ExpectContinueTimeout: patience, IdleConnTimeout: time.Minute}}
+
+func layOutDesk(t *testing.T, program, modelURL string) *desk {
+	t.Helper()
+	// It goes when all tests have ended. A worker outlives its server, and may still be writing its log when this one has.
+	home, err := os.MkdirTemp(filepath.Dir(binary), "desk")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
-func layOutDesk(t *testing.T, program, home, modelURL string) *desk {
-	t.Helper()
 	upstream := freeDeskAddress(t)
 	d := &desk{&deskSite{home: home, program: program, upstream: "http://" + upstream}, t}
 	// Whatever Hermes asks of the internet goes to the model's address, which refuses it.
@@ -265,7 +277,7 @@ func (d *desk) open(request string, body any, headers ...string) *http.Response 
 	for i := 0; i < len(headers); i += 2 {
 		r.Header.Set(headers[i], headers[i+1])
 	}
-	response, err := http.DefaultClient.Do(r)
+	response, err := deskClient.Do(r)
 	if err != nil {
 		d.t.Fatalf("%s: %v", request, err)
 	}

@@ -28,7 +28,11 @@ func TestDeskManagesSkills(t *testing.T) {
 	t.Parallel()
 	d := sharedDesk(t)
 	// The Hub's stand-ins are a folder in place of Hermes' own optional skills, and a site on loopback.
-	p := d.newProfile("skilled", "", "HERMES_OPTIONAL_SKILLS="+d.path("skilled", "optional")+"\nHERMES_ALLOW_PRIVATE_URLS=true\nMY_SERVICE_TOKEN=masked-ledger\n")
+	// Hermes first asks GitHub about any address. Unless that answers, it waits and tries again for most of a minute.
+	proxy, certificate := standInFor(t, "api.github.com", http.NotFoundHandler())
+	d.write("skilled", "stand-in.pem", certificate)
+	p := d.newProfile("skilled", "", "HERMES_OPTIONAL_SKILLS="+d.path("skilled", "optional")+"\nHERMES_ALLOW_PRIVATE_URLS=true\nMY_SERVICE_TOKEN=masked-ledger\n"+
+		"HTTPS_PROXY="+proxy+"\nSSL_CERT_FILE="+d.path("skilled", "stand-in.pem")+"\n")
 	d.write("skilled", "config.yaml", "# mine\n"+strings.Replace(d.read("skilled", "config.yaml"), "curator: {enabled: false}", "curator: {enabled: true}", 1))
 	t.Run("files and life", func(t *testing.T) { skillFilesAndLife(&desk{d.deskSite, t}, p) })
 	t.Run("hub and curator", func(t *testing.T) { skillHubAndCurator(&desk{d.deskSite, t}, p) })

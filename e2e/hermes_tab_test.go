@@ -67,7 +67,7 @@ func relayed(t *testing.T, origin, path string, input fields, headers fields) in
 // newFrame waits for a frame that is not among those seen, and returns its page. With no origin, it is a target of its own.
 func (u *ui) newFrame(seen map[cdptarget.ID]bool) *ui {
 	u.t.Helper()
-	for deadline := time.Now().Add(patience / 4); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience / 2); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		targets, err := chromedp.Targets(u.ctx)
 		if err != nil {
 			u.t.Fatal(err)

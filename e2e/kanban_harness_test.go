@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"mime/multipart"
 	"net/url"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -33,6 +34,14 @@ func newDeskBoard(t *testing.T, d *desk, console func(any) string, slug string) 
 	t.Helper()
 	b := &deskBoard{&desk{d.deskSite, t}, slug, console}
 	b.call("POST /deskrpg/kanban/boards", wireBody{"slug": slug, "name": slug}).is(201)
+	// Hermes 0.19.0 reports "torn-extend" if a board's file is growing while another process uses it. With free pages
+	// to spare it never grows, whatever the timing.
+	const spare = 1_000_000
+	file := "kanban/boards/" + slug + "/kanban.db"
+	b.sql(file, fmt.Sprintf("CREATE TABLE spare AS SELECT zeroblob(%d); DROP TABLE spare; PRAGMA wal_checkpoint(TRUNCATE); SELECT 1", spare))
+	if info, err := os.Stat(b.path("default", file)); err != nil || info.Size() < spare {
+		t.Fatalf("the board's file was not lengthened (%v)", err)
+	}
 	return b
 }
 

@@ -55,7 +55,11 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	b.wantText(seen.requests[0], "save it with artifact_save", "propose_kanban_card once", "this card needs approval")
 	stale := b.card(id).has("task.review.state", "human_required", "task.result", "The note is written.", "task.assignee", "cleo").text("task.review.submission.id")
 	b.wantText(b.comments(id), "q3.md: 2 figures, 1 not verified.\n- 3.1%")
-	b.wantText(b.k("GET /tasks/"+id+"/log", nil).text("content"), "work kanban task "+id)
+	b.until("the worker's log is written", func() bool {
+		return strings.Contains(b.k("GET /tasks/"+id+"/log", nil).text("content"), "work kanban task "+id)
+	})
+	// Times are whole seconds, so only reading each round's events apart fixes their order.
+	events := b.events(&cursor, "&include=artifacts&limit=3")
 	b.owner("inbox").has("items.0.id", stale)
 
 	artifact := b.call("GET /deskrpg/artifacts?task_id="+id, nil).has("artifacts.0.profile", "cleo", "artifacts.0.source_kind", "kanban").text("artifacts.0.id")
@@ -69,8 +73,8 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	b.approve(id, b.card(id).has("task.status", "review").text("task.review.submission.id"), "second").is(200).has("task.status", "done", "task.review.state", "approved")
 	b.asReply("hermes", b.hermes("kanban", "--board", b.slug, "show", id, "--json")).has("task.status", "done", "task.result", "Churn is left out.", "task.assignee", "cleo")
 
-	// Times are whole seconds, so an artifact's place among the board's events is not fixed; its place after its run's start is.
-	events := b.events(&cursor, "&include=artifacts&limit=3")
+	// An artifact's place among the board's events is not fixed; its place after its run's start is.
+	events = append(events, b.events(&cursor, "&include=artifacts&limit=3")...)
 	isArtifact := func(e deskReply) bool { return e.get("artifact_id") != nil }
 	b.wantEvents(slices.DeleteFunc(slices.Clone(events), isArtifact),
 		"task.created task.run.started task.comment to:review task.comment to:ready task.run.started task.comment to:review task.run.finished to:done")
@@ -83,7 +87,8 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 
 	// Another profile reviews a card, and the gateway's own agent proposes one.
 	model.play(calling("kanban_complete", "summary", "It does what was asked."), replying("Reviewed."))
-	delegated, _ := b.inReview("Check the note", byBob)
+	delegated := b.add("Check the note", "assignee", "ada", "review_policy", byBob, "initial_status", "blocked") // or the gateway might start ada on it
+	b.move(delegated, "review").is(200)
 	b.wantText(works(delegated, "done").requests[0], "You are this card's reviewer")
 	b.card(delegated).has("task.review.approval.actor_kind", "agent", "task.review.approval.actor_id", "bob")
 

@@ -231,6 +231,7 @@ func kanbanActions(b *deskBoard) {
 
 // A reader holds back the part of a checkpoint that would lengthen the file, which Hermes 0.19 takes for damage.
 func kanbanBesideAReader(b *deskBoard) {
+	b.sql("kanban/boards/"+b.slug+"/kanban.db", "VACUUM; PRAGMA wal_checkpoint(TRUNCATE); SELECT 1") // takes back the spare pages
 	id := b.add("Long", "body", strings.Repeat("a", 40_000))
 	db, err := sql.Open("sqlite", b.path("default", "kanban", "boards", b.slug, "kanban.db"))
 	if err != nil {

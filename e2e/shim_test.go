@@ -178,8 +178,11 @@ func TestWithoutItsBinaryClaudesHooksBlockOnlyWritingInAProject(t *testing.T) {
 		t.Errorf("with tieout in order, ls got %d: %s", status, said)
 	}
 
-	script := ".claude/tieout/before-tool.sh"
-	a.files().write(script, bytes.Replace(a.files().read(script), []byte("KILL 25"), []byte("KILL 0.1"), 1))
+	// Another process writes it. A file that this one has open passes to any child that it is starting, and cannot be run meanwhile.
+	const script = ".claude/tieout/before-tool.sh"
+	rewrite := a.command(a.home, "/bin/sh", "-c", "cat > "+script)
+	rewrite.Stdin = bytes.NewReader(bytes.Replace(a.files().read(script), []byte("KILL 25"), []byte("KILL 0.1"), 1))
+	a.output(rewrite)
 	if runtime.GOOS != "linux" {
 		delete(programs, "hangs") // there may be no timeout command
 	}
