@@ -132,16 +132,55 @@ func (u *ui) pressElement(what, element string) {
 		}
 		return
 	}
-	// The click must land on it: nothing covers it, and the page has stopped moving.
-	u.until("a clear way to "+what, fmt.Sprintf(`((e) => {
-		if (!e) return false;
-		e.scrollIntoView({block: "center", inline: "center"});
-		const r = e.getBoundingClientRect(), before = String(window.aim);
-		window.aim = [r.x + r.width / 2, r.y + r.height / 2];
-		return before === String(aim) && !document.querySelector(".skeleton") && e.contains(document.elementFromPoint(...aim));
-	})(%s)`, element))
-	at := evaluate[[2]float64](u.tab, "window.aim")
-	u.do(chromedp.MouseClickXY(at[0], at[1]))
+	u.hit(what, element, "center", func(at point) { u.do(chromedp.MouseClickXY(at[0], at[1])) })
+}
+
+// point is a place in the window.
+type point [2]float64
+
+// hit clicks or taps an element, after scrolling it to the given alignment. A live page can move between
+// the aim and the click. Such a click is kept from whatever it met instead, and the aim is taken again.
+func (u *ui) hit(what, element, alignment string, click func(at point)) {
+	u.t.Helper()
+	for range 20 {
+		u.until("a clear way to "+what, fmt.Sprintf(`((e) => {
+			if (!e) return false;
+			e.scrollIntoView({block: %q, inline: %[1]q});
+			const r = e.getBoundingClientRect(), before = String(window.aim);
+			window.aim = [r.x + r.width / 2, r.y + r.height / 2];
+			if (before !== String(aim) || document.querySelector(".skeleton") || !e.contains(document.elementFromPoint(...aim))) return false;
+			const watching = new AbortController();
+			const on = (type, handle) => addEventListener(type, handle, {capture: true, signal: watching.signal});
+			let astray = false;
+			window.outcome = "";
+			window.stopWatching = () => watching.abort();
+			// If what was pressed is gone by the release, there is no click at all.
+			let pressed;
+			on("pointerdown", (event) => { pressed = event.target });
+			on("pointerup", () => setTimeout(() => { if (!watching.signal.aborted && !pressed?.isConnected) outcome = "missed" }));
+			for (const type of ["pointerdown", "mousedown", "click"]) {
+				on(type, (event) => {
+					if (astray ||= !e.contains(event.target) || e.ariaDisabled === "true") {
+						event.preventDefault();
+						event.stopImmediatePropagation();
+					}
+					if (type === "click") {
+						outcome = astray ? "missed" : "hit";
+						stopWatching();
+					}
+				});
+			}
+			return true;
+		})(%s)`, alignment, element))
+		click(evaluate[point](u.tab, "window.aim"))
+		// A page that the click has loaded knows of no outcome.
+		u.until("the click on "+what, `window.outcome !== ""`)
+		if !evaluate[bool](u.tab, `window.stopWatching?.(), window.outcome === "missed"`) {
+			return
+		}
+		u.t.Logf("%s moved from under the click", what)
+	}
+	u.t.Fatalf("%s never holds still", what)
 }
 
 // tabTo presses Tab or Shift+Tab until an element has the focus.

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -16,8 +15,6 @@ type pageEditor struct {
 	file    string
 	byTouch bool
 }
-
-type point [2]float64
 
 // open goes to a page from the list.
 func (e *pageEditor) open(file string) {
@@ -75,16 +72,7 @@ func (e *pageEditor) push(name string) {
 		e.press(name)
 		return
 	}
-	e.until("a clear way to "+name, fmt.Sprintf(`((e) => {
-		e?.scrollIntoView({block: "nearest"});
-		const r = e?.getBoundingClientRect(), before = String(window.aim);
-		window.aim = r && [r.x + r.width / 2, r.y + r.height / 2];
-		window.clicked = false;
-		document.addEventListener("click", () => { window.clicked = true }, {capture: true, once: true});
-		return e && before === String(aim) && e.contains(document.elementFromPoint(...aim));
-	})(%s)`, control(name)))
-	e.trace(nil, evaluate[point](e.tab, "window.aim"))
-	e.until("the tap on "+name, "window.clicked")
+	e.hit(name, control(name), "nearest", func(at point) { e.trace(nil, at) })
 }
 
 // drag traces points that are in the page's own pixels. One point is a click or a tap.
