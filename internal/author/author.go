@@ -107,7 +107,7 @@ type builder struct {
 	marked []marked
 	placed []placed
 	// drawnOn are the cells that have been used since it was last emptied.
-	drawnOn []ties.Cell
+	drawnOn []fact.Ref
 }
 
 // Build makes a spec's files, workbooks first, or returns a refusal that lists all its errors.

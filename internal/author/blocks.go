@@ -162,8 +162,7 @@ func (b *builder) picture(block spec.Block, around fill.Around) []compose.Block 
 func (b *builder) sourceNote(at string) string {
 	var files []string
 	sheets := map[string][]string{}
-	for _, cell := range b.drawnOn {
-		ref := cell.Key.Ref
+	for _, ref := range b.drawnOn {
 		if sheets[ref.File] == nil {
 			files = append(files, ref.File)
 		}

@@ -26,6 +26,7 @@ func (b *builder) deck() {
 		return
 	}
 	deck := compose.Deck{Footer: b.text(b.spec.At+".footer", b.spec.Footer, fill.Around{}), Numbered: true, Brand: b.brand, Base: b.template(), Ruler: ruler{}}
+	go fill.LookAhead(b.Project.Sources, rangesOf(b.spec.Slides))
 	drafts := make([]draft, len(b.spec.Slides))
 	for i, s := range b.spec.Slides {
 		drafts[i] = b.slide(s)
@@ -68,6 +69,18 @@ func (b *builder) deck() {
 	if b.faults.Count() == 0 {
 		b.remember(file.Slides, drafts)
 	}
+}
+
+// rangesOf lists the ranges that slides take their tables and charts from.
+func rangesOf(slides []spec.Slide) (ranges []string) {
+	for _, s := range slides {
+		for _, block := range s.Blocks {
+			if block.From != "" {
+				ranges = append(ranges, block.From)
+			}
+		}
+	}
+	return ranges
 }
 
 // refuseBase notes why the file that was to be started from cannot be used.

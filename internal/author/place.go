@@ -57,8 +57,8 @@ func (b *builder) mark(f fill.Filled, from, to int) (text string) {
 }
 
 func (b *builder) drawOn(tie *ties.Tie) {
-	if tie != nil {
-		b.drawnOn = append(b.drawnOn, tie.Cells...)
+	for i := 0; tie != nil && i < len(tie.Cells); i++ {
+		b.drawnOn = append(b.drawnOn, tie.Cells[i].Key.Ref)
 	}
 }
 

@@ -31,9 +31,11 @@ func (s *Set) Locate(name string) (Ref, *sheet.Sheet, error) {
 	var sheets []*sheet.Sheet
 	var refs []Ref
 	for _, source := range s.Sources {
+		file, base := plain(source.File), plain(path.Base(source.File))
 		for _, candidate := range source.Workbook.Sheets {
-			spellings := []string{"", candidate.Name, source.File, source.File + "!" + candidate.Name, path.Base(source.File) + "!" + candidate.Name}
-			if slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(plain(spelling), within) }) {
+			own := plain(candidate.Name)
+			spellings := []string{"", own, file, file + "!" + own, base + "!" + own}
+			if slices.ContainsFunc(spellings, func(spelling string) bool { return strings.EqualFold(spelling, within) }) {
 				sheets, refs = append(sheets, candidate), append(refs, Ref{File: source.File, Sheet: candidate.Name, Cell: sheet.Address(row, col)})
 			}
 		}

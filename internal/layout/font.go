@@ -22,9 +22,10 @@ func (f Font) LineHeight() float64 { return f.Size * lineSpacing }
 
 // Width returns the width of text on one line, without kerning.
 func (f Font) Width(text string) float64 {
-	total := 0.0
-	for _, g := range f.glyphs(text) {
-		total += g.width
+	face, total := f.face(), 0.0
+	for _, r := range text {
+		em, _ := face.advance(r)
+		total += em * f.Size
 	}
 	return total
 }

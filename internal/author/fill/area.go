@@ -82,6 +82,16 @@ func (f *Filler) Area(at, name string, headings []string) *Area {
 	return nil
 }
 
+// LookAhead has the tables of some ranges work out what a link remembers of them, which takes a
+// comparison with every other table. It changes no result, and may run beside the filling.
+func LookAhead(sources *fact.Set, ranges []string) {
+	for _, name := range ranges {
+		if corner, err := sources.Named(name[:max(strings.LastIndex(name, ":"), 0)]); err == nil {
+			corner.Key()
+		}
+	}
+}
+
 func (f *Filler) areaOf(at string, cells []fact.Fact, statedScale int) *Area {
 	var rows, cols []int
 	for _, cell := range cells {

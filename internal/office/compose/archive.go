@@ -6,14 +6,10 @@ import (
 	"embed"
 	"encoding/xml"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/klauspost/compress/flate"
 
 	"github.com/tieout/tieout/internal/brand"
 )
@@ -53,6 +49,7 @@ type archive struct {
 
 type part struct {
 	name, contentType, body string
+	packed func() packed
 }
 
 type relation struct {
@@ -78,10 +75,11 @@ func newArchive(main string) *archive {
 
 // add stores an XML part. Its kind is the content type without the common prefix and +xml.
 func (a *archive) add(name, kind, body string) {
-	a.put(part{name, officeType + kind + "+xml", declaration + a.takeMarks(name, body)})
+	a.put(name, officeType+kind+"+xml", declaration+a.takeMarks(name, body))
 }
 
-func (a *archive) put(p part) {
+func (a *archive) put(name, contentType, body string) {
+	p := part{name, contentType, body, a.pack(body)}
 	if i, there := a.index[strings.ToLower(p.name)]; there {
 		a.parts[i] = p
 		return
@@ -205,27 +203,17 @@ func (a *archive) bytes() ([]byte, error) {
 	names := a.reachable()
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	// One compressor serves every part: a deck has hundreds, and most are smaller than its tables.
-	var compressor *flate.Writer
-	w.RegisterCompressor(zip.Deflate, func(to io.Writer) (_ io.WriteCloser, err error) {
-		if compressor == nil {
-			compressor, err = flate.NewWriter(to, 3)
-		} else {
-			compressor.Reset(to)
-		}
-		return compressor, err
-	})
-	a.write(w, "[Content_Types].xml", a.contentTypes(names[1:]))
+	a.write(w, "[Content_Types].xml", a.packNow(a.contentTypes(names[1:])))
 	for _, name := range names {
 		if i, added := a.index[strings.ToLower(name)]; added {
-			a.write(w, name, a.parts[i].body)
+			a.write(w, name, a.parts[i].packed())
 		} else if name != "" {
 			a.fail(a.base.copy(w, name))
 		}
 		switch list := relationsPart(name); {
 		case len(a.relations[name]) == 0:
 		case a.rewired[name]:
-			a.write(w, list, relationsXML(a.relations[name]))
+			a.write(w, list, a.packNow(relationsXML(a.relations[name])))
 		default:
 			a.fail(a.base.copy(w, list))
 		}
@@ -234,21 +222,6 @@ func (a *archive) bytes() ([]byte, error) {
 		return nil, a.err
 	}
 	return out.Bytes(), nil
-}
-
-func (a *archive) write(w *zip.Writer, name, body string) {
-	// The earliest date that a zip can hold, as Office itself writes.
-	header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)}
-	if a.stored {
-		header.Method = zip.Store
-	}
-	f, err := w.CreateHeader(header)
-	if err == nil {
-		_, err = io.WriteString(f, body)
-	}
-	if err != nil {
-		a.fail(fmt.Errorf("writing %s: %w", name, err))
-	}
 }
 
 func relationsPart(name string) string {

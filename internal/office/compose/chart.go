@@ -71,7 +71,7 @@ func (h host) addChart(c Chart, colours palette, size float64) string {
 	}
 	if c.Link == "" {
 		embedded := h.newPart("embeddings/Microsoft_Excel_Sheet%d.xlsx")
-		a.put(part{embedded, officeType + "spreadsheetml.sheet", string(book)})
+		a.put(embedded, officeType+"spreadsheetml.sheet", string(book))
 		a.relate(name, "package", embedded)
 	} else {
 		a.addRelation(name, relation{kind: relationNS + "/oleObject", target: c.Link})

@@ -55,7 +55,7 @@ func (h host) addPicture(p Picture, room box) (fill string, at box) {
 	size, format, err := p.measure()
 	h.archive.fail(err)
 	name := h.newPart("media/image%d." + format)
-	h.archive.put(part{name, "image/" + format, string(p.Image)})
+	h.archive.put(name, "image/"+format, string(p.Image))
 	scale := min(room.width/size.width, room.height/size.height)
 	at = box{room.left, room.top, size.width * scale, size.height * scale}
 	return `<a:blip xmlns:r="` + relationNS + `" r:embed="` + h.archive.relate(h.part, "image", name) + `"/><a:stretch><a:fillRect/></a:stretch>`, at
