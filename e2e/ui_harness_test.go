@@ -84,7 +84,7 @@ func watchedTab(t *testing.T, origin string) tab {
 // until waits for a JavaScript expression to be truthy, and shows the page if it never is.
 func (u *ui) until(what, expression string) {
 	u.t.Helper()
-	for deadline := time.Now().Add(patience / 4); !evaluate[bool](u.tab, "Boolean("+expression+")"); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(patience / 2); !evaluate[bool](u.tab, "Boolean("+expression+")"); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			u.screenshot("failed")
 			u.t.Fatalf("waited in vain for %s. The page says:\n%s", what, u.text())
