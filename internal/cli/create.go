@@ -46,6 +46,7 @@ says add or revise stages a revision of it, and leaves people's edits alone.`,
 			if err != nil {
 				return err
 			}
+			expectHeap(128 << 20)
 			putOffCollecting()
 			out, err := call(c.Context(), a, ops.Create, ops.CreateInput{Spec: text})
 			if err != nil && problem.From(err).Errors != nil && args[0] != "-" {

@@ -161,7 +161,7 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		switch judged++; {
 		case !known:
 			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
-		case pair.ratio < 1.5, pair.ratio < pair.least(large) && !it.isFooter(): // footers are pale on purpose
+		case pair.ratio < 1.5, pair.ratio < leastContrast && pair.ratio < pair.least(large) && !it.isFooter(): // footers are pale on purpose
 			poor = append(poor, pair)
 		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !large) && !it.isFooter():
 			fair = append(fair, pair)

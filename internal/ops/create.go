@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/author"
@@ -20,6 +21,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/store"
 	"github.com/tieout/tieout/internal/ties"
@@ -220,15 +222,24 @@ func (r *reading) stageCreated(ctx context.Context, files []*author.File) (out S
 	if err := r.publisher().Check(body.Plan); err != nil && problem.Code(err) != "file_open" {
 		return out, err
 	}
-	after, err := r.checkCreated(&body, files, records)
+	after, inputs, err := r.packAfter(&body, files, records)
 	if err != nil {
 		return out, err
 	}
-	for i, f := range files {
-		if err := r.addRecord(&body, f, records[i]); err != nil {
-			return out, err
-		}
+	// The links are final now, and storing them takes as long as the tie-out.
+	var findings []refresh.Finding
+	var tyingOut sync.WaitGroup
+	scope := refresh.Scope{Files: body.files()}
+	tyingOut.Go(func() {
+		findings = slices.Concat(inputs, refresh.Entered(after, scope.Files), refresh.FalseAsWritten(after, scope), refresh.Verify(after, scope, nil).Findings)
+	})
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = r.addRecord(&body, files[i], records[i])
 	}
+	if tyingOut.Wait(); err != nil {
+		return out, err
+	}
+	r.addFindings(&body, findings)
 	err = r.save(ctx, func(tx store.Tx) error {
 		if out.Release, err = r.proposeRelease(tx, body.createdSummary(), body); err != nil {
 			return err

@@ -35,8 +35,8 @@ func heldFindings(f *author.File) (findings []refresh.Finding) {
 	return findings
 }
 
-// checkCreated ties the new files out as they will be, and binds the release to their sources.
-func (r *reading) checkCreated(body *releaseBody, files []*author.File, records []*ties.Document) (*ties.Pack, error) {
+// packAfter returns the new files as they will be, with the findings on their inputs, and binds the release to their sources.
+func (r *reading) packAfter(body *releaseBody, files []*author.File, records []*ties.Document) (*ties.Pack, []refresh.Finding, error) {
 	book := &ties.Book{Dismissed: r.Dismissed, Sources: maps.Clone(r.Sources)}
 	next := ties.Files{Unread: r.Files.Unread, Sources: slices.DeleteFunc(slices.Clone(r.Files.Sources), func(s ties.SourceFile) bool { return body.touches(s.Name) })}
 	var inputs []refresh.Finding
@@ -49,7 +49,7 @@ func (r *reading) checkCreated(body *releaseBody, files []*author.File, records 
 		}
 		own, err := r.inputFindings(f)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		inputs = append(inputs, own...)
 		for _, fault := range f.Warnings {
@@ -57,22 +57,26 @@ func (r *reading) checkCreated(body *releaseBody, files []*author.File, records 
 		}
 	}
 	if err := r.traceEntries(next.Sources); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	after := ties.Open(book, next)
 	refresh.Remember(after)
-	for _, finding := range slices.Concat(inputs, refresh.Entered(after, body.files()), refresh.FalseAsWritten(after, refresh.Scope{Files: body.files()}), refresh.Verify(after, refresh.Scope{Files: body.files()}, nil).Findings) {
-		if !slices.Contains(r.Dismissed, finding.ID) && !slices.ContainsFunc(body.Findings, func(f refresh.Finding) bool { return f.ID == finding.ID }) {
-			body.Findings = append(body.Findings, finding)
-		}
-	}
-	body.Findings = refresh.BySeverity(body.Findings)
 	for _, name := range slices.Sorted(maps.Keys(book.TiesTo())) {
 		if at := slices.IndexFunc(r.Files.Sources, func(s ties.SourceFile) bool { return s.Name == name }); at >= 0 && !body.touches(name) {
 			body.Plan.Requires = append(body.Plan.Requires, release.Precondition{Path: name, Hash: r.Files.Sources[at].Hash})
 		}
 	}
-	return after, nil
+	return after, inputs, nil
+}
+
+// addFindings adds those that are new, and that the owner has not dismissed.
+func (r *reading) addFindings(body *releaseBody, findings []refresh.Finding) {
+	for _, finding := range findings {
+		if !slices.Contains(r.Dismissed, finding.ID) && !slices.ContainsFunc(body.Findings, func(f refresh.Finding) bool { return f.ID == finding.ID }) {
+			body.Findings = append(body.Findings, finding)
+		}
+	}
+	body.Findings = refresh.BySeverity(body.Findings)
 }
 
 // inputFindings say of each number that was typed into a workbook what evidence there is for it.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -41,16 +42,21 @@ func (p *Package) Stream(part string) (io.ReadCloser, error) {
 	if e.size > int64(len(stored))*deflateRatio {
 		return nil, wrongSize(e)
 	}
-	var source io.Reader = bytes.NewReader(stored)
+	r := &checkedReader{source: bytes.NewReader(stored), entry: e, left: e.size}
 	switch {
 	case e.method == methodStore, len(stored) == 0:
 	case e.method == methodDeflate:
-		source = flate.NewReader(source)
+		r.inflater = inflaters.Get().(io.Reader)
+		_ = r.inflater.(flate.Resetter).Reset(r.source, nil) // it cannot fail
+		r.source = r.inflater
 	default:
 		return nil, unknownMethod(e)
 	}
-	return io.NopCloser(&checkedReader{source: source, entry: e, left: e.size}), nil
+	return io.NopCloser(r), nil
 }
+
+// inflaters are reused, since most parts are smaller than an inflater's window.
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(bytes.NewReader(nil)) }}
 
 // checkedReader holds a part to the size and checksum that the archive states.
 type checkedReader struct {
@@ -58,10 +64,16 @@ type checkedReader struct {
 	entry  *entry
 	left   int64
 	crc    uint32
+	// inflater is the source, if that came from the pool. It goes back once it has been read to its end.
+	inflater io.Reader
 }
 
 func (r *checkedReader) Read(buffer []byte) (int, error) {
 	n, err := r.source.Read(buffer)
+	if errors.Is(err, io.EOF) && r.inflater != nil {
+		inflaters.Put(r.inflater)
+		r.source, r.inflater = bytes.NewReader(nil), nil
+	}
 	if r.left -= int64(n); r.left < 0 {
 		return 0, wrongSize(r.entry)
 	}

@@ -12,6 +12,8 @@ import (
 const (
 	// window is how much of a streamed part is held, unless one token needs more.
 	window = 64 << 10
+	// firstWindow is enough for a small part, of which a deck with charts has hundreds.
+	firstWindow = 4 << 10
 	// maxToken is the longest tag, text or comment of a streamed part.
 	maxToken = 16 << 20
 )
@@ -24,7 +26,7 @@ func NewStream(r io.Reader) *Scanner {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return &Scanner{err: err}
 	}
-	s := &Scanner{buf: make([]byte, 0, window), source: buffered}
+	s := &Scanner{buf: make([]byte, 0, firstWindow), source: buffered}
 	switch sniff(head) {
 	case UTF16LittleEndian:
 		s.source = transform.NewReader(buffered, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder())
@@ -43,7 +45,9 @@ func NewStream(r io.Reader) *Scanner {
 // again from its start takes linear time in all.
 func (s *Scanner) fill() error {
 	rest := s.buf[s.pos:]
-	if len(rest) == cap(s.buf) {
+	if len(s.buf) > 0 && cap(s.buf) < window {
+		s.buf = make([]byte, 0, window)
+	} else if len(rest) == cap(s.buf) {
 		if len(rest) >= maxToken {
 			return s.fault("a tag or text is longer than %d MB", maxToken>>20)
 		}

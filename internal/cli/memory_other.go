@@ -1,0 +1,6 @@
+//go:build !linux
+
+package cli
+
+// expectHeap has nothing to ask of other systems.
+func expectHeap(int) {}
