@@ -137,11 +137,22 @@ func followsLabel(n *number, before string) (several, ok bool) {
 	case isLabel(strings.TrimSuffix(word, "s")):
 		return true, n.whole <= 3
 	case isRank(word), isRank(strings.TrimSuffix(word, "s")) && isCapitalised(written):
-		// In "last year 45 people left", the noun has its own determiner.
-		determiner, _ := previousWord(rest)
-		return !isRank(word), n.integer(2) && !isDeterminer(determiner)
+		return !isRank(word), n.integer(2) && !standsApart(written, rest)
 	}
 	return false, isIndex(word) && n.integer(4)
+}
+
+// standsApart reports whether a noun such as "week" ends a phrase of its own, so
+// that a number after it counts: "last year 45 people left", "during the week 14
+// stores opened". In "the week 14 revenue" and "in the Tier 1 ratio" the article
+// belongs to a later noun.
+func standsApart(noun, before string) bool {
+	determiner, rest := previousWord(before)
+	if determiner != "the" && determiner != "a" && determiner != "an" {
+		return isDeterminer(determiner)
+	}
+	preposition, _ := previousWord(rest)
+	return !isCapitalised(noun) && isSetting(preposition)
 }
 
 // isListNumber knows "1.", "2)", "3.1 Scope" and "(4)".

@@ -97,6 +97,7 @@ func TestFindPassesOverWhatIsNotAFigure(t *testing.T) {
 		"the 3rd and 21st; the 10|th",
 		"v1.2, version 3.1, 1.2.3, Windows 11",
 		"Q3, 3Q26, FY26, FY 26, H1, week 14, Year 2",
+		"The week 14 revenue was above the week 13 figure; in the Tier 1 ratio, the scope 3 emissions, a phase 2 trial",
 		"page 3 of 12, pp. 3-5, Note 14, notes 3, 4 and 7, Table 2.3, Fig. 4, section 4(b), § 12, slide 9, Level 3, No. 5, #4",
 		"1. Scope", "2) Costs", "3.1 Outlook", "4\tRisks", "(12) Leases", "1 Includes leases",
 		"either (1) sell, (2) hold or (3) buy", "for three (3) years", "Other income (2)", "Other income(12)",
@@ -116,6 +117,7 @@ func TestFindPassesOverWhatIsNotAFigure(t *testing.T) {
 func TestFindKeepsFiguresAmongWhatIsNot(t *testing.T) {
 	checkMarks(t, prose,
 		"Last year ‹45› people left, and ‹5› may follow.",
+		"During the week ‹14› stores opened, at the end of the year ‹45› were open, and in the group ‹12› left.",
 		"Table 3 and ‹45› others; Table 3 ‹250› firms; in Q3 ‹250› firms",
 		"The figure ‹12%›, note ‹$4m›, level ‹1,200›",
 		"In 2019 ‹EUR 5 million› and in 2020 ‹$4›",

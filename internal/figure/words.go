@@ -59,9 +59,19 @@ func isStandard(word string) bool {
 	return false
 }
 
+// isSetting knows the prepositions that say when or where something was counted.
+func isSetting(word string) bool {
+	switch word {
+	case "in", "during", "over", "within", "throughout", "through", "across", "of", "for", "into", "once", "twice":
+		return true
+	}
+	return false
+}
+
+// isDeterminer leaves out the articles.
 func isDeterminer(word string) bool {
 	switch word {
-	case "a", "an", "the", "this", "that", "each", "every", "per", "last", "next", "prior", "previous", "same", "one",
+	case "this", "that", "each", "every", "per", "last", "next", "prior", "previous", "same", "one",
 		"first", "second", "third", "fourth", "full", "financial", "average", "median", "mean":
 		return true
 	}
