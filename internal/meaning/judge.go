@@ -29,7 +29,8 @@ type Verdict struct {
 	// Why gives the numbers in words, and Cells are the cells that decide it.
 	Why   string
 	Cells []fact.Fact
-	// Alike says that two figures are in the order claimed, but round to the same text.
+	// Alike says that the claim holds and that rounding hides it: two figures
+	// will have the same text, or a change will read as zero.
 	Alike bool
 	// Fix is the wording that would hold instead, if there is one.
 	Fix *Fix
@@ -100,8 +101,11 @@ func (k comparison) orderTest(c *cue, want int, fixed bool) test {
 		is := order(k.a, k.b, values)
 		v := k.verdict(values, [...]string{"below", "level with", "above"}[is+1])
 		v.Holds, v.Likely, v.Sure = is == want || is == 0 && c.allowsLevel(), fixed, fixed && k.sure && (is != 0 || k.a.slack+k.b.slack == 0)
-		v.Alike = v.Holds && c.class != contrast && !c.allowsLevel() && k.readAlike(values)
-		if is == -want {
+		alike := k.readAlike(values)
+		v.Alike = v.Holds && c.class != contrast && !c.allowsLevel() && alike
+		if is == -want && alike { // "fell to 39.8% from 39.8%" is no remedy
+			v.Why += ", though the two will read the same"
+		} else if is == -want {
 			v.Fix = c.fix(c.opposite, k.orderName(is))
 		}
 		return v
@@ -158,7 +162,7 @@ func (k comparison) multipleTests(c *cue, fixed bool) []test {
 			}
 			v := k.verdict(values, stands)
 			v.Holds, v.Likely = c.allows(ratio), fixed
-			if is := order(k.a, k.b, values); k.oriented && ratio > 0 {
+			if is := order(k.a, k.b, values); k.oriented && ratio > 0 && !k.readAlike(values) {
 				v.Fix = c.fixTowards(is*signOf(k.b.amount(values)), k.orderName(is))
 			}
 			return v

@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tieout/tieout/internal/link/claim"
@@ -90,6 +91,15 @@ func signTests(v *value, c *cue) []test {
 			stated.sign = 1
 			verdict := Verdict{Holds: !(raw*want < 0), Sure: sure, Likely: sure, Cells: v.source.Facts}
 			verdict.Why = stated.describe(values) + map[bool]string{true: " is negative", false: " is positive"}[raw < 0]
+			if r := v.source.Reading; math.Abs(raw)*math.Pow10(r.Shift) < math.Pow10(r.Place(v.Figure))/2 {
+				// Neither "rose 0%" nor "fell 0%" says anything.
+				verdict.Alike = verdict.Holds && c.phrase != "" && c.class != result && v.Float() != 0
+				verdict.Why = stated.describe(values) + " rounds to zero"
+				if !verdict.Holds {
+					verdict.Why = stated.describe(values) + " has the other sign, and rounds to zero"
+				}
+				return verdict
+			}
 			if verdict.Fix = c.fix(c.opposite, map[bool]string{true: "-", false: "+"}[want > 0]); verdict.Fix != nil {
 				verdict.Fix.Turns = sure
 			}

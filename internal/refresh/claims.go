@@ -102,7 +102,11 @@ func (r *claimReport) add(v review, before, after, when string) {
 		case s.Mended:
 			note(v.finding("claim_now_holds", Info, "“"+s.Claim.Words.Text+"” was not true, and now is: "+s.Now.Why, s))
 		case s.Now.Alike && changed:
-			f := v.finding("reads_the_same", Check, "“"+s.Claim.Words.Text+"” still holds, but the two figures will read the same: "+s.Now.Why, s)
+			hidden := "” still holds, but the two figures will read the same: "
+			if s.Claim.Kind == meaning.Sign {
+				hidden = "” will stand beside a change of nothing: "
+			}
+			f := v.finding("reads_the_same", Check, "“"+s.Claim.Words.Text+hidden+s.Now.Why, s)
 			note(f.withHint("show one more decimal, or reword it"))
 		}
 	}
