@@ -141,7 +141,8 @@ func Amount(f figure.Figure, cell float64, r Reading) (decimal.Decimal, error) {
 		rounded, holds = r.storedAmount(f, cell), true
 	}
 	switch {
-	case !holds:
+	// A hedge speaks of size, so "over 3%" would become "over -3%" for -3.2.
+	case !holds, r.Reverses(f, cell) && r.hedge(f) != figure.Exact && r.hedge(f) != figure.About:
 		return decimal.Zero, fmt.Errorf("the value is now %s, so the words that hedge the figure no longer hold", amount)
 	case r.Zeros > 0 && amount.Sub(rounded).Abs().Mul(decimal.NewFromInt(4)).GreaterThan(amount.Abs()):
 		return decimal.Zero, fmt.Errorf("the value is now %s, which is too small for the figure's rounding", amount)
