@@ -37,6 +37,28 @@ func (s signs) lend(f *figure.Figure) {
 	}
 }
 
+// InBrackets reports whether the bracket that makes m negative stands in a cell of its own.
+func (d *Document) InBrackets(m Mention) bool {
+	cell := d.Paragraphs[m.Paragraph].Cell
+	return m.Grid != nil && strings.Contains(d.tables[cell.Table].signs[cell.Cell].before, "(")
+}
+
+// CellsBeside returns the texts of the cells to the left and right of a figure
+// in a table's body. The first of a row is its heading, and is left out.
+func (d *Document) CellsBeside(m Mention) (texts []string) {
+	p := &d.Paragraphs[m.Paragraph]
+	if m.Grid == nil || p.Form != doc.Prose {
+		return nil
+	}
+	cells := d.Tables[p.Cell.Table].Cells
+	for _, i := range [...]int{p.Cell.Cell - 1, p.Cell.Cell + 1} {
+		if i >= 0 && i < len(cells) && cells[i].Row == cells[p.Cell.Cell].Row && cells[i].Col > 0 {
+			texts = append(texts, strings.TrimSpace(d.cellText(&cells[i])))
+		}
+	}
+	return texts
+}
+
 func (d *Document) readTables() {
 	d.Grids = make([]*fact.Table, len(d.Tables))
 	d.tables = make([]table, len(d.Tables))

@@ -181,8 +181,10 @@ func (d *Current) expected(i int, value float64) (string, error) {
 // Worded returns the text that tied figure i would have for a value that is read in some way.
 func (d *Current) Worded(i int, value float64, reading match.Reading) (string, error) {
 	written := d.Text.Mentions[i].Figure
-	if mark := d.signMark(i); mark != "" && d.Figures[i].Tie.Reading.Reverses(written, value) {
-		return "", fmt.Errorf("the value has changed sign, so the %q beside it no longer holds", mark)
+	if d.Figures[i].Tie.Reading.Reverses(written, value) {
+		if err := d.checkTurn(i); err != nil {
+			return "", err
+		}
 	}
 	if model, found := d.modelForDash(i, reading.Shift); found {
 		written = written.Like(d.Text.Mentions[model].Figure)

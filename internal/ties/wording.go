@@ -3,8 +3,6 @@ package ties
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/period"
@@ -125,25 +123,3 @@ func qualifiers(text string) []string {
 	}
 	return named
 }
-
-// signMark returns the word or arrow beside figure i that says which way it goes, or "".
-func (d *Current) signMark(i int) string {
-	m := d.Text.Mentions[i]
-	text := d.Text.Paragraphs[m.Paragraph].Text
-	const arrows = "▲▼△▽↑↓⬆⬇"
-	before, after := strings.TrimSpace(text[:m.Start]), strings.TrimLeft(text[m.End:], " \u00a0(")
-	last, _ := utf8.DecodeLastRuneInString(before)
-	first, _ := utf8.DecodeRuneInString(after)
-	for _, c := range []rune{last, first} {
-		if strings.ContainsRune(arrows, c) {
-			return string(c)
-		}
-	}
-	word := after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsLetter))]
-	if slices.Contains(signWords, strings.ToLower(word)) || m.Grid != nil && slices.Contains([]string{"F", "A", "U"}, word) {
-		return word
-	}
-	return ""
-}
-
-var signWords = strings.Fields("favourable favorable unfavourable unfavorable adverse fav adv unfav dr cr")

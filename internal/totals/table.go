@@ -72,8 +72,7 @@ func readTable(d *mention.Document, grid *fact.Table, mentions []int) *table {
 		if !m.Nil {
 			c.step = math.Pow10(m.Scale - m.Decimals)
 		}
-		// The grid also sees brackets that stand in cells of their own.
-		if f, ok := grid.Fact(m.Grid.Row, m.Grid.Col); ok && f.Value < 0 {
+		if d.InBrackets(*m) {
 			c.value = -math.Abs(c.value)
 		}
 		t.cells[m.Grid.Row][m.Grid.Col] = c
