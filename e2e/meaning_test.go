@@ -442,3 +442,56 @@ func TestAnArrowThatPointsTheWrongWayIsReadFirst(t *testing.T) {
 		t.Fatalf("got %+v", f)
 	}
 }
+
+func TestATableThatWillNotAddUpIsReported(t *testing.T) {
+	t.Parallel()
+	model := func(rows ...[]any) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Revenue", Rows: append([][]any{{"$k", "Q3 2026", "Q2 2026"}, {"South", 431, 402}, {"West", 277, 251}}, rows...)})
+	}
+	p := newProject(t, map[string][]byte{
+		"model.xlsx": model([]any{"North", -812, 790}, []any{"Total", -104, 1443}),
+		"report.docx": ot.Docx(ot.Table([]string{"$k", "Q3 2026", "Q2 2026"}, []string{"South", "431", "402"}, []string{"West", "277", "251"},
+			[]string{"North", "(812)", "790"}, []string{"Total", "(104)", "1,443"})),
+	})
+	p.ok("link")
+	p.write("model.xlsx", model([]any{"North", 815, 790}, []any{"Total", 1523, 1443}))
+	wantKinds(t, p.ok("changes").Findings)
+	p.write("model.xlsx", model([]any{"North", 815, 790}, []any{"East", 120, 0}, []any{"Total", 1643, 1443}))
+	if f := only(t, p.ok("prepare").Release.Findings, "total"); f.Message != "the total will be 1,643, but its parts will come to 1,523" {
+		t.Fatalf("got %+v", f)
+	}
+}
+
+func TestASignInAnotherCellHoldsItsFigure(t *testing.T) {
+	t.Parallel()
+	model := func(other, change int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Results", Rows: [][]any{
+			{"$k", "Q3 2026", "Change"}, {"Revenue", 812, change}, {"Costs", -431, 29}, {"Other items", other, 526}, {"Tax", -133, 12},
+		}})
+	}
+	report := func(open, other, shut string) []byte {
+		return ot.Docx(ot.Table([]string{"$k", "", "Q3 2026", "", "Change", ""}, []string{"Revenue", "", "812", "", "122", "▲"},
+			[]string{"Costs", "(", "431", ")", "29", "▲"}, []string{"Other items", open, other, shut, "526", "▲"}, []string{"Tax", "(", "133", ")", "12", "▲"}))
+	}
+	p := newProject(t, map[string][]byte{"model.xlsx": model(-277, 122), "report.docx": report("(", "277", ")")})
+	p.ok("link")
+	p.write("model.xlsx", model(55, -77))
+	changes := p.ok("changes").Changes
+	wantChanges(t, changes, "held 122 → ", "held 277 → ")
+
+	p.write("model.xlsx", model(55, 122))
+	p.write("report.docx", report("", "55", ""))
+	p.ok("tie", changes[1].Figure, "B4", "--yes")
+	wantKinds(t, p.ok("check").Findings)
+}
+
+func TestAnArticleThatNoLongerFitsIsReported(t *testing.T) {
+	t.Parallel()
+	p := claimPack(t, "Growth in EMEA was good, with a 10.4% increase in the quarter.")
+	p.revise(map[string]any{"EMEA Growth": 12.1})
+	wantKinds(t, graver(p.ok("changes").Findings))
+	p.revise(map[string]any{"EMEA Growth": 11.1})
+	if f := only(t, p.ok("changes").Findings, "article"); f.Message != "“a 11.1%” should read “an 11.1%”" {
+		t.Fatalf("got %+v", f)
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/ties"
-	"github.com/tieout/tieout/internal/totals"
 )
 
 // Gap is something that a check could not look at, and so does not pass.
@@ -93,15 +92,6 @@ func WhyUnchecked(s ties.Spot) string {
 		return "the owner said that it has no source"
 	}
 	return "no cell fits it"
-}
-
-func badTotals(d *ties.Current) []Finding {
-	var findings []Finding
-	for _, fault := range totals.Check(d.Text.Document) {
-		s := ties.Spot{Document: d, Index: fault.Mention}
-		findings = append(findings, found("total", Check, "the total is %s, but its parts come to %s", s.Figure().Text, fault.Sum).on(s))
-	}
-	return findings
 }
 
 func objects(d *ties.Current) []Gap {

@@ -34,6 +34,7 @@ func claimFindings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 			f.Before, f.After, f.Offer = v.written(), f.Offer.Sentence, nil
 			report.findings = append(report.findings, f.resting(f.Kind))
 			report.addLeftBehind(v, f.Before, f.After)
+			report.addArticles(v, f.Before, f.After)
 			continue
 		}
 		report.add(v, v.written(), v.rewritten(updates, nil), "")
@@ -114,6 +115,7 @@ func (r *claimReport) add(v review, before, after, when string) {
 		return
 	}
 	r.addLeftBehind(v, before, after)
+	r.addArticles(v, before, after)
 	if fails {
 		return // it will be read anyway
 	}

@@ -81,6 +81,7 @@ func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 		findings = append(findings, mismatches(p, scope)...)
 	}
 	var written []string
+	updates := updatesOf(changes)
 	for _, d := range p.Current {
 		updated := slices.ContainsFunc(changes, func(c Change) bool { return c.File == d.File && c.Action == Update })
 		if why := p.SeemsIssued(d.Document); updated && why != "" {
@@ -88,7 +89,7 @@ func Findings(p *ties.Pack, scope Scope, changes []Change) []Finding {
 				withHint("if it has gone out: tieout mark issued %s", say.Quote(d.File)))
 		}
 		if updated {
-			written = append(written, d.File)
+			written, findings = append(written, d.File), append(findings, brokenTotals(d, updates)...)
 		}
 	}
 	return settle(p, append(findings, Entered(p, written)...))

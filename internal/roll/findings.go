@@ -376,15 +376,9 @@ func (e *Edition) reportObjects() {
 
 // reportTotals names the totals that added up and no longer do, as when the workbook has gained a row that the table lacks.
 func (e *Edition) reportTotals(after ties.Text) {
-	faulty := map[int]bool{}
-	for _, fault := range totals.Check(e.doc.Text.Document) {
-		faulty[fault.Mention] = true
-	}
-	counterparts := ties.Counterparts(e.doc.Text, after)
-	for _, fault := range totals.Check(after.Document) {
-		if was := counterparts[fault.Mention]; was != anchor.None && !faulty[was] {
-			e.noteOn(was, "total", refresh.ReadFirst, "the workbook may have a row or column that this table lacks",
-				"the total becomes %s, but its parts will come to %s", after.Mentions[fault.Mention].Text, fault.Sum)
-		}
+	was := ties.Counterparts(e.doc.Text, after)
+	for _, fault := range totals.Broken(e.doc.Text.Document, after.Document, func(i int) int { return was[i] }) {
+		e.noteOn(was[fault.Mention], "total", refresh.ReadFirst, "the workbook may have a row or column that this table lacks",
+			"the total becomes %s, but its parts will come to %s", after.Mentions[fault.Mention].Text, fault.Sum)
 	}
 }

@@ -39,6 +39,20 @@ func Check(d *mention.Document) []Fault {
 	return slices.CompactFunc(faults, func(a, b Fault) bool { return a.Mention == b.Mention })
 }
 
+// Broken returns the faults of a document's next version that it did not have
+// before. Was says which of the earlier figures each later one is, or -1.
+func Broken(before, after *mention.Document, was func(figure int) int) []Fault {
+	faults := Check(after)
+	if len(faults) == 0 {
+		return nil
+	}
+	known := map[int]bool{-1: true}
+	for _, fault := range Check(before) {
+		known[fault.Mention] = true
+	}
+	return slices.DeleteFunc(faults, func(f Fault) bool { return known[was(f.Mention)] })
+}
+
 // miss is a total and the parts that fail to make it.
 type miss struct {
 	total cell
