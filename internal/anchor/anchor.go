@@ -43,6 +43,18 @@ func At(d *mention.Document, paragraph, start int) Place {
 	return Place{d.File, surface, d.Where(paragraph), &Position{p.Part, p.Index, utf8.RuneCountInString(p.Text[:start])}, detail}
 }
 
+// OfObject returns the place of a picture or the like in d.
+func OfObject(d *mention.Document, o doc.Object) Place {
+	place := Place{File: d.File, Surface: PageSurface, Where: o.Part}
+	switch {
+	case o.Slide > 0:
+		place.Where = "slide " + strconv.Itoa(o.Slide)
+	case o.Near >= 0:
+		place.Where = d.Where(o.Near)
+	}
+	return place
+}
+
 // Setting is what gives a figure its meaning. If it changes, someone has
 // edited the figure or the words that say what it is.
 type Setting struct {

@@ -14,18 +14,6 @@ const (
 	Clash
 )
 
-func (r Relation) String() string {
-	switch r {
-	case Same:
-		return "same"
-	case Compatible:
-		return "compatible"
-	case Clash:
-		return "clash"
-	}
-	return "unrelated"
-}
-
 // Compare tells whether a and b can be one period. Their order does not matter.
 // A relative period is Unrelated to any year until it is resolved.
 func Compare(a, b Period) Relation {

@@ -187,3 +187,15 @@ func ExampleFind() {
 	// third quarter of FY26: Q3 FY2026
 	// last year: prior year
 }
+
+func (r Relation) String() string {
+	switch r {
+	case Same:
+		return "same"
+	case Compatible:
+		return "compatible"
+	case Clash:
+		return "clash"
+	}
+	return "unrelated"
+}

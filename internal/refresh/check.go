@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/anchor"
-	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -97,14 +96,7 @@ func WhyUnchecked(s ties.Spot) string {
 func objects(d *ties.Current) []Gap {
 	var gaps []Gap
 	for _, o := range d.Text.Objects {
-		place := anchor.Place{File: d.File, Surface: "page", Where: o.Part}
-		switch {
-		case o.Slide > 0:
-			place.Where = "slide " + say.Number(float64(o.Slide))
-		case o.Near >= 0:
-			place.Where = d.Text.Where(o.Near)
-		}
-		gaps = append(gaps, Gap{Place: place, Kind: string(o.Kind), Text: o.Name, Reason: cmp.Or(o.Why, "tieout does not read the figures in it")})
+		gaps = append(gaps, Gap{Place: anchor.OfObject(d.Text.Document, o), Kind: string(o.Kind), Text: o.Name, Reason: cmp.Or(o.Why, "tieout does not read the figures in it")})
 	}
 	return gaps
 }

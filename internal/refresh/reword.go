@@ -53,7 +53,7 @@ func Reword(o Original, w Wording, facts *fact.Set) (Reworded, error) {
 		return Reworded{}, problem.New("cannot_edit", "%s: %s", o.Text.Where(paragraph), held[0].Reason).
 			WithHint("make this change in Word or PowerPoint")
 	}
-	after, err := o.readBack(data)
+	after, err := o.ReadBack(o.File, data)
 	if err != nil {
 		return Reworded{}, err
 	}
@@ -116,7 +116,7 @@ func (o Original) keepsLinkedFigures(after ties.Text, paragraph int, e doc.Edit)
 	for head+tail < min(len(e.Old), len(e.New)) && e.Old[len(e.Old)-1-tail] == e.New[len(e.New)-1-tail] {
 		tail++
 	}
-	become := successors(o.Text, after)
+	become := ties.Successors(o.Text, after)
 	for i, f := range o.Figures {
 		was := o.Text.Mentions[i]
 		now, survives := become[i]

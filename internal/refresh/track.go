@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/doc"
 	"github.com/tieout/tieout/internal/say"
@@ -49,7 +50,7 @@ func TrackingFindings(p *ties.Pack, changes []Change, tracked bool) []Finding {
 				continue
 			}
 			var paragraph *doc.Paragraph
-			if c.Surface == "text" && c.Position != nil {
+			if c.Surface == anchor.TextSurface && c.Position != nil {
 				paragraph = paragraphs[positionOf(c)]
 			}
 			if paragraph == nil {

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/match"
 	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -88,7 +88,7 @@ func (o Original) attempt(updates map[int]*Change) (data []byte, refused map[int
 	if len(refused) > 0 {
 		return nil, refused, nil
 	}
-	after, err := o.readBack(data)
+	after, err := o.ReadBack(o.File, data)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -109,7 +109,7 @@ func (o Original) attempt(updates map[int]*Change) (data []byte, refused map[int
 // refuseMisread adds to refused the updates that do not read back as their
 // source's value, or that alter the meaning of a tied figure beside them.
 func (o Original) refuseMisread(after ties.Text, updates map[int]*Change, refused map[int]string) {
-	successors := successors(o.Text, after)
+	successors := ties.Successors(o.Text, after)
 	disturbed := map[int]bool{}
 	for i, f := range o.Figures {
 		now, survives := successors[i]
@@ -131,8 +131,15 @@ func (o Original) refuseMisread(after ties.Text, updates map[int]*Change, refuse
 	}
 }
 
-func (o Original) readBack(data []byte) (ties.Text, error) {
-	return ReadText(o.File, data, o.DecimalMark)
+// ReadBack reads the edited bytes of the document under a name. All that
+// compares the two versions counts on their having the same paragraphs.
+func (o Original) ReadBack(name string, data []byte) (ties.Text, error) {
+	after, err := ReadText(name, data, o.DecimalMark)
+	if err == nil && len(after.Paragraphs) != len(o.Text.Paragraphs) {
+		err = problem.New("cannot_edit", "it would have %d paragraphs in place of %d", len(after.Paragraphs), len(o.Text.Paragraphs)).
+			WithHint("make this change in Word or PowerPoint")
+	}
+	return after, err
 }
 
 // ReadText reads a document's bytes and finds its figures.
@@ -142,17 +149,6 @@ func ReadText(file string, data []byte, decimalMark rune) (ties.Text, error) {
 		return ties.Text{}, err
 	}
 	return ties.Anchored(mention.Scan(file, d, decimalMark)), nil
-}
-
-// successors gives, for each figure of before that is still there, what it has become.
-func successors(before, after ties.Text) map[int]mention.Mention {
-	become := map[int]mention.Mention{}
-	for now, was := range ties.Counterparts(before, after) {
-		if was != anchor.None {
-			become[was] = after.Mentions[now]
-		}
-	}
-	return become
 }
 
 // echoes lists the paragraphs that differ from what the edits alone would make

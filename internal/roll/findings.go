@@ -354,14 +354,7 @@ func (e *Edition) reportSpans() {
 // reportObjects names what cannot be read, and so may still show the old period.
 func (e *Edition) reportObjects() {
 	for _, o := range e.doc.Text.Objects {
-		place := anchor.Place{File: e.doc.File, Surface: "page", Where: o.Part}
-		severity := refresh.ReadFirst
-		switch {
-		case o.Slide > 0:
-			place.Where = "slide " + strconv.Itoa(o.Slide)
-		case o.Near >= 0:
-			place.Where = e.doc.Text.Where(o.Near)
-		}
+		place, severity := anchor.OfObject(e.doc.Text.Document, o), refresh.ReadFirst
 		// A letterhead is the same every time.
 		if o.Kind == doc.Picture && (strings.HasPrefix(o.Part, "word/header") || strings.HasPrefix(o.Part, "word/footer")) {
 			severity = refresh.Info

@@ -67,12 +67,9 @@ func (e *Edition) attempt(o refresh.Original, name string) (*Written, error) {
 			return nil, nil
 		}
 	}
-	after, err := refresh.ReadText(name, data, o.DecimalMark)
+	after, err := o.ReadBack(name, data)
 	if err != nil {
 		return nil, err
-	}
-	if len(after.Paragraphs) != len(e.doc.Text.Paragraphs) {
-		return nil, fmt.Errorf("the new edition would have %d paragraphs, not %d", len(after.Paragraphs), len(e.doc.Text.Paragraphs))
 	}
 	if e.readBack(after); len(e.Obstacles) > 0 {
 		return nil, nil
@@ -143,12 +140,7 @@ func (e *Edition) giveUp(failed edit, why string) {
 // readBack makes sure that each figure reads as it was meant to, and that the
 // headings of a table now give each one the period of its cell.
 func (e *Edition) readBack(after ties.Text) {
-	become := map[int]mention.Mention{}
-	for now, was := range ties.Counterparts(e.doc.Text, after) {
-		if was != anchor.None {
-			become[was] = after.Mentions[now]
-		}
-	}
+	become := ties.Successors(e.doc.Text, after)
 	dated, underTwoYears := e.tablesDatedLikeTheirCells(), e.underTwoYears()
 	for i, f := range e.figures {
 		was := e.doc.Text.Mentions[i]

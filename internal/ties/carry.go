@@ -2,6 +2,7 @@ package ties
 
 import (
 	"github.com/tieout/tieout/internal/anchor"
+	"github.com/tieout/tieout/internal/mention"
 )
 
 // Carry moves a document's record across a change that tieout itself made,
@@ -90,6 +91,17 @@ func Counterparts(before, after Text) []int {
 		}
 	}
 	return counterparts
+}
+
+// Successors gives, for each figure of before that after still has, what it has become.
+func Successors(before, after Text) map[int]mention.Mention {
+	become := map[int]mention.Mention{}
+	for now, was := range Counterparts(before, after) {
+		if was != anchor.None {
+			become[was] = after.Mentions[now]
+		}
+	}
+	return become
 }
 
 func byParagraph(t Text) map[int][]int {
