@@ -355,6 +355,13 @@ func (e *Edition) reportSpans() {
 func (e *Edition) reportObjects() {
 	for _, o := range e.doc.Text.Objects {
 		place, severity := anchor.OfObject(e.doc.Text.Document, o), refresh.ReadFirst
+		if o.Kind == doc.MasterText {
+			if slices.ContainsFunc(period.Find(o.Name), func(m period.Mention) bool { return e.isRecent(m.Period) && e.Calendar.Next(m.Period) != m.Period }) {
+				e.note("words_left", severity, place, "in the new edition, choose View > Slide Master and change it there",
+					"%q stays, because it is on a slide master or layout", say.Clip(o.Name, 160))
+			}
+			continue
+		}
 		// A letterhead is the same every time.
 		if o.Kind == doc.Picture && (strings.HasPrefix(o.Part, "word/header") || strings.HasPrefix(o.Part, "word/footer")) {
 			severity = refresh.Info

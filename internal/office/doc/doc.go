@@ -184,6 +184,8 @@ const (
 	Embedded ObjectKind = "embedded object"
 	// Unreadable is a part with text that could not be parsed.
 	Unreadable ObjectKind = "unreadable part"
+	// MasterText is words on a slide's master or layout that name a period. They are its Name.
+	MasterText ObjectKind = "text on a slide master"
 )
 
 // Object is a picture, chart or the like.

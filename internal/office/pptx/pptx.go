@@ -64,6 +64,7 @@ func (r reader) slide(at flow.Place, name string) error {
 	}
 	at.Part, at.Story, at.Hidden = slide, doc.Body, flow.False(slide.Root().Attr("", "show"))
 	r.shapes(at, slide.Root().Child(p, "cSld"))
+	r.behind(at, slide, "slideLayout", "slideMaster")
 
 	for _, name := range slide.Related("notesSlide") {
 		notes := at

@@ -139,3 +139,20 @@ func FuzzSlide(f *testing.F) {
 		`<a:tr><a:tc vMerge="1"/><a:tc hMerge="1" vMerge="1"/><a:tc/></a:tr></a:tbl>`))
 	f.Fuzz(func(t *testing.T, shapes string) { Deck(shapes).Exercise(t) })
 }
+
+func TestDatedWordsOnAMasterAreListed(t *testing.T) {
+	const layout, master = "ppt/slideLayouts/own.xml", "ppt/slideMasters/own.xml"
+	shapes := func(root string, shapes ...string) string {
+		return Root(root, "<p:cSld><p:spTree>"+strings.Join(shapes, "")+"</p:spTree></p:cSld>")
+	}
+	file := Deck(Shape("", Lines("one")), Shape("", Lines("two"))).
+		Add(Slide, "own", "slideLayout", layout, shapes("p:sldLayout", placeholder("title", Lines("Q1 2020 title")), Shape("", Lines("Annual report 2026")))).
+		Add(layout, "own", "slideMaster", master, shapes("p:sldMaster", Shape("", Lines("Board pack, Q3 2026", "© 2026", "Confidential"))))
+	var names []string
+	for _, o := range file.Read(t).Objects {
+		Equal(t, o.Kind, doc.MasterText)
+		names = append(names, o.Name)
+	}
+	Equal(t, names, []string{"Annual report 2026", "Board pack, Q3 2026"})
+	Equal(t, len(file.Replace(Slide, "<p:sld ", `<p:sld showMasterSp="0" `).Read(t).Objects), 0)
+}
