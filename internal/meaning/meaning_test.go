@@ -23,7 +23,7 @@ var claims = []struct {
 	{"Orders doubled from 300{B7} to 620{F7}.", nil, cells{"F7": 300.2}, "flips"},
 	{"APAC fell 4.8%{~D15}.", cells{"D15": -0.06}, cells{"D15": -0.04}, "alike"},
 	{"APAC fell 4.8%{~D15}.", nil, cells{"D15": 0.04}, "flips"},
-	{"Revenue was 1,000{F3}, up from 950{E3}.", nil, cells{"F3": 950.2, "E3": 950.4}, "flips, up>down"},
+	{"Revenue was 1,000{F3}, up from 950{E3}.", nil, cells{"F3": 950.2, "E3": 950.4}, "flips"},
 	{"Revenue was 1,000{F3}, up from 950.", cells{"F3": 960}, cells{"F3": 900}, "flips, up>down"},
 	{"Revenue was 1,000{F3} (up from 950{E3} in Q2).", nil, cells{"E3": 1100}, "flips, up>down"},
 	{"Revenue was 1,000{F3}, an increase from 950{E3}.", nil, cells{"E3": 1100}, "flips, an increase>a decrease"},

@@ -29,8 +29,8 @@ func wrongArticles(sentence string) (wrong []Replacement) {
 // addArticles flags the articles that a sentence's new figures leave wrong.
 func (r *claimReport) addArticles(v review, before, after string) {
 	wrong := wrongArticles(after)
-	if len(wrong) <= len(wrongArticles(before)) {
-		return // the author says it that way, or does not write in English
+	if v.text().Habit.DecimalMark == ',' || len(wrong) <= len(wrongArticles(before)) {
+		return // the author does not write in English, or says it that way
 	}
 	for _, words := range wrong {
 		f := found("article", Check, "“%s” should read “%s”", words.Old, words.New).
