@@ -152,7 +152,7 @@ func standsApart(noun, before string) bool {
 		return isDeterminer(determiner)
 	}
 	preposition, _ := previousWord(rest)
-	return !isCapitalised(noun) && isSetting(preposition)
+	return !isCapitalised(noun) && IsSetting(preposition)
 }
 
 // isListNumber knows "1.", "2)", "3.1 Scope" and "(4)".

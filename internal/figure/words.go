@@ -59,8 +59,8 @@ func isStandard(word string) bool {
 	return false
 }
 
-// isSetting knows the prepositions that say when or where something was counted.
-func isSetting(word string) bool {
+// IsSetting knows the prepositions that say when or where something was counted.
+func IsSetting(word string) bool {
 	switch word {
 	case "in", "during", "over", "within", "throughout", "through", "across", "of", "for", "into", "once", "twice":
 		return true

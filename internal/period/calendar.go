@@ -53,9 +53,6 @@ func (p Period) Grain() Step {
 	return ""
 }
 
-// HasPart reports whether p names a part of a year, or a day.
-func (p Period) HasPart() bool { return p.hasPart() }
-
 // Financial reports whether p's year is named as one that need not start in January.
 func (p Period) Financial() bool { return p.Fiscal || p.split() }
 
@@ -121,7 +118,7 @@ func NewCalendar(step Step, now Period, firstMonth int) Calendar {
 	switch {
 	case now.Week != 0:
 		c.Elapsed = min((now.Week*12+51)/52, 12)
-	case now.hasPart():
+	case now.HasPart():
 		c.Elapsed = max(3*now.Quarter, 6*now.Half)
 	default:
 		c.Elapsed = 12
@@ -243,7 +240,7 @@ func (p Period) addWeeks(step Step) Period {
 // report, the weeks. A period without a year is taken to be in the twelve months
 // that end with the next edition. It reports false if p cannot be placed.
 func (c Calendar) Offset(p Period) (int, bool) {
-	if p.IsZero() || p.Relative != "" && !p.hasPart() || (p.Week != 0) != (c.Now.Week != 0) {
+	if p.IsZero() || p.Relative != "" && !p.HasPart() || (p.Week != 0) != (c.Now.Week != 0) {
 		return 0, false
 	}
 	inYear, years, cycle := 0, p.Year-c.Year, 12
@@ -260,14 +257,14 @@ func (c Calendar) Offset(p Period) (int, bool) {
 	case p.Month != 0:
 		month := p.closes()
 		inYear, years = month.Month-c.End.Month, month.Year-c.End.Year
-	case p.hasPart():
+	case p.HasPart():
 		inYear = max(3*p.Quarter, 6*p.Half) - c.Elapsed
 	default:
 		inYear = 12 - c.Elapsed
 	}
 	if p.Year == 0 || c.Year == 0 {
 		ahead := max(c.Step.Months()%12, 1)
-		return ahead - modulo(ahead-inYear, cycle), p.hasPart()
+		return ahead - modulo(ahead-inYear, cycle), p.HasPart()
 	}
 	return years*cycle + inYear, true
 }

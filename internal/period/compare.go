@@ -24,7 +24,7 @@ func Compare(a, b Period) Relation {
 		return Same
 	}
 	years, parts := Unrelated, Unrelated
-	bothYears, bothParts := a.hasYear() && b.hasYear(), a.hasPart() && b.hasPart()
+	bothYears, bothParts := a.hasYear() && b.hasYear(), a.HasPart() && b.HasPart()
 	if bothYears {
 		years = compareYears(a, b)
 	}
@@ -64,7 +64,7 @@ func compareYears(a, b Period) Relation {
 		return Compatible
 	case a.FromYear != 0 && a.FromYear <= b.Year && b.Year < a.Year:
 		return Unrelated
-	case a.Fiscal && !b.Fiscal && b.Year == a.Year-1 && b.Month != 0 && (a.hasPart() || b.Day == 0):
+	case a.Fiscal && !b.Fiscal && b.Year == a.Year-1 && b.Month != 0 && (a.HasPart() || b.Day == 0):
 		// September 2025 may lie in FY26. A full date beside a whole year is taken as a year's end.
 		return Unrelated
 	}

@@ -1,6 +1,10 @@
 package period
 
-import "time"
+import (
+	"time"
+
+	"github.com/tieout/tieout/internal/figure"
+)
 
 // part reads a part of a year, without the year.
 func (ts tokens) part(i int) (Period, int) {
@@ -36,14 +40,14 @@ func (ts tokens) codedPart(i int) (Period, int) {
 			return Period{}, 0
 		}
 		return p.endingAt(end)
-	case name.text == "w" && (n.digits != 2 || !name.upper), len(name.text) > 3 && isDeterminer(ts.text(i-1)):
+	case name.text == "w" && (n.digits != 2 || !name.upper), len(name.text) > 3 && ts.standsApart(i):
 		return Period{}, 0 // W2 is a form, and in "last quarter 3 people left" the 3 is a count
 	}
 	return partOf(name.text, n.value).endingAt(end)
 }
 
 func (p Period) endingAt(end int) (Period, int) {
-	if !p.hasPart() {
+	if !p.HasPart() {
 		return Period{}, 0
 	}
 	return p, end
@@ -68,9 +72,14 @@ func partOf(name string, n int) Period {
 	return Period{}
 }
 
-func isDeterminer(word string) bool {
-	switch word {
-	case "a", "the", "this", "that", "last", "next", "each", "per", "prior", "previous", "first", "second", "third", "fourth":
+// standsApart reports whether the noun at i ends a phrase of its own, so that a
+// number after it counts, as in "during the week 14 stores opened". It must agree
+// with package figure, or the 14 of "the week 14 revenue" is neither period nor figure.
+func (ts tokens) standsApart(i int) bool {
+	switch ts.text(i - 1) {
+	case "a", "the":
+		return !ts[i].capital && figure.IsSetting(ts.text(i-2))
+	case "this", "that", "last", "next", "each", "per", "prior", "previous", "first", "second", "third", "fourth":
 		return true
 	}
 	return false

@@ -52,8 +52,8 @@ func (p Period) IsZero() bool { return p == Period{} }
 
 func (p Period) hasYear() bool { return p.Year != 0 || p.Relative != "" }
 
-// hasPart reports whether p names a part of a year.
-func (p Period) hasPart() bool {
+// HasPart reports whether p names a part of a year, or a day.
+func (p Period) HasPart() bool {
 	return p.Half != 0 || p.Quarter != 0 || p.Month != 0 || p.Week != 0
 }
 
@@ -95,7 +95,7 @@ func Merge(outer, inner Period) Period {
 		}
 	case !inner.hasYear() && !outer.Range:
 		return inner.withYearOf(outer)
-	case !inner.hasPart() && !inner.Range && !outer.hasYear():
+	case !inner.HasPart() && !inner.Range && !outer.hasYear():
 		return outer.withYearOf(inner)
 	}
 	return inner
@@ -124,7 +124,7 @@ func (p Period) Resolve(base Period) Period {
 	case unit == "period" && step == 0:
 		return base
 	case unit == "year" && base.Year != 0:
-		if p.hasPart() {
+		if p.HasPart() {
 			year = p.withYearOf(base)
 		} else if step < 0 {
 			year = base // a comparative is like for like
@@ -139,7 +139,7 @@ func (p Period) Resolve(base Period) Period {
 			return Period{Month: year.Month}
 		}
 		return year.addYears(step)
-	case unit == "period" && !base.hasPart():
+	case unit == "period" && !base.HasPart():
 		return base.addYears(step)
 	}
 	return Period{} // the period before Q3 may be Q2 or last year's Q3

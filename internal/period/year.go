@@ -140,14 +140,14 @@ func (ts tokens) isAmount(start, end int) bool {
 // yearRange reads the rest of "2008 to 2017" or "between 2008 and 2017", given its first year.
 func (ts tokens) yearRange(from Period, start, i int) (Period, int) {
 	switch joint := ts.text(i); {
-	case from.Range || from.hasPart():
+	case from.Range || from.HasPart():
 		return Period{}, 0
 	case joint == "to", joint == "through", joint == "until", joint == "-", joint == "and" && ts.text(start-1) == "between":
 	default:
 		return Period{}, 0
 	}
 	to, end := ts.year(i + 1)
-	if end == 0 || to.Range || to.hasPart() || to.Year <= from.Year || !ts.endsYear(end) {
+	if end == 0 || to.Range || to.HasPart() || to.Year <= from.Year || !ts.endsYear(end) {
 		return Period{}, 0
 	}
 	if _, stop := ts.partAfterYear(end); stop > 0 {

@@ -124,6 +124,14 @@ func TestMonthsWeeksHalvesAndSplitYears(t *testing.T) {
 	}
 }
 
+func TestAWeekAfterAnArticleMoves(t *testing.T) {
+	model := sheet("P&L", "$ thousands|Week 13|Week 14|Week 15", "Revenue|4127|4583|4961", "Payroll|1712|1849|1907")
+	edition := func(week, revenue string) []byte {
+		return report("# Trading: week "+week, "The week "+week+" revenue was $"+revenue+"k.")
+	}
+	linked(t, "r.docx", edition("14", "4,583"), model).rollsTo(edition("15", "4,961")).are(t)
+}
+
 func TestHistoryStays(t *testing.T) {
 	model := sheet("P&L", "$ thousands|2015|2016|2024|2025|2026", "Revenue|1204|1377|4127|4583|4961", "Payroll|611|655|1712|1849|1907")
 	edition := func(year, prior, revenue, before, payroll string) []byte {

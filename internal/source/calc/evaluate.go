@@ -3,7 +3,6 @@ package calc
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tieout/tieout/internal/sheet/a1"
@@ -205,11 +204,4 @@ func (e *evaluation) in(c context, n *node) operand {
 		defer func() { e.context = outer }()
 	}
 	return e.evaluate(n)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/tieout/tieout/internal/say"
 )
 
 // function is one that formulas may call.
@@ -59,7 +61,7 @@ func (e *evaluation) call(name string, args []*node) operand {
 	case !supported:
 		return single(e.giveUp("it uses the function %s, which tieout does not calculate; open the workbook in Excel and save it", name))
 	case !fits:
-		return single(e.giveUp("it calls %s with %s, which tieout does not calculate", name, plural(len(args), "argument")))
+		return single(e.giveUp("it calls %s with %s, which tieout does not calculate", name, say.Count(len(args), "argument")))
 	case f.choose != nil:
 		return f.choose(e, args)
 	}
