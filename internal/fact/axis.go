@@ -59,6 +59,9 @@ type axis struct {
 	aboveOnce sync.Once
 	byAbove   entries
 
+	spellingOnce sync.Once
+	bySpelling   entries
+
 	undatedOnce sync.Once
 	byUndated   map[string][]int
 

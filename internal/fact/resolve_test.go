@@ -19,6 +19,7 @@ const (
 	growth    = "|Q1|Q2\nSales|111|122\nGrowth|0.113|0.124\nCosts|133|144\nGrowth|0.135|0.146\nProfit|155|166"
 	others    = "|Q1|Q2\nRent|111|122\nOther|133|144\nOther|155|166\nTax|177|188"
 	bare      = "111|122\n133|144\n155|166"
+	daily     = "Day|Tea|Coffee\n2026-09-29|111|122\n2026-09-30|133|144"
 	yearTotal = "|2025|2026|Change\nTea|111|122|11\nCoffee|133|177|44"
 )
 
@@ -49,6 +50,10 @@ func TestResolve(t *testing.T) {
 		{"retitled in other words, some values kept", sales, "C4", edit(sales, "Revenue by region", "Billings", "1318", "1400"), found, "C4", ""},
 		{"capitals and an asterisk", sales, "C4", edit(sales, "EMEA", "Emea*"), found, "C4", ""},
 		{"an emptied line reads as a section", sales, "C6", revalue(edit(sales, "APAC|843|921", "APAC")), found, "C6", ""},
+		{"accents apart from their letters", edit(sales, "EMEA", "Zürich"), "C4", edit(sales, "EMEA", "Zu\u0308rich"), found, "C4", ""},
+		{"dates in another style", daily, "C3", revalue(edit(daily, "2026-09-29", "29/09/2026", "2026-09-30", "30/09/2026")), found, "C3", ""},
+		{"dates in another style, and a day later", daily, "C2", edit(daily, "2026-09-29", "30/09/2026", "2026-09-30", "1 Oct 2026"), missing, "C2", `"2026-09-29" is no longer`},
+		{"a date's other spelling was there before", edit(daily, "2026-09-29", "30 Sep 2026"), "C3", "Day|Tea|Coffee\n30 Sep 2026|111|122", missing, "C2", `"2026-09-30" is no longer`},
 		{"now text", sales, "C4", edit(sales, "1318", "'1,400"), found, "C4", ""},
 		{"now a dash", edit(variance, "|111", "|0.5{0%}"), "B3", edit(variance, "|111", "|-"), found, "B3", ""},
 		{"the title moves on, the column has its own period", edit(sales, "region", "region, Q3 2026"), "C4", edit(sales, "region", "region, Q4 2026"), found, "C4", ""},

@@ -91,7 +91,10 @@ func (a *axis) neighbours(k *LineKey) (before, after int, hasBefore, hasAfter bo
 func (a *axis) byPlace(k *LineKey, name mark) int {
 	twins := a.sorted.with(name)
 	if k.Twin == nil && len(twins) == 0 {
-		return a.under(k.Above)
+		if line := a.under(k.Above); line >= 0 {
+			return line
+		}
+		return a.respelt(k)
 	}
 	if k.Twin == nil {
 		return twins.sole(name)
