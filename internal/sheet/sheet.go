@@ -26,7 +26,7 @@ type Workbook struct {
 	Sheets []*Sheet
 	// Names are the defined names that formulas may use.
 	Names []Name
-	// Caveats say, for people, why the saved values of formulas may be out of date.
+	// Caveats say, for people, why some values may not be what their author meant.
 	Caveats []string
 }
 

@@ -5,6 +5,8 @@
 package delimited
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -32,6 +34,10 @@ type reader struct {
 
 	marks map[uint16]markSet // the decimal marks that each column shows
 	order dateOrder
+	// widest is the most fields of any row since the last empty one, and splitLine
+	// the first line on which a comma may have cut a number in two, or 0.
+	widest, splitLine int
+
 	// These are kept as text until the whole file has been seen.
 	unclearNumbers []unclearNumber
 	unclearDates   []int // indexes of cells
@@ -52,6 +58,7 @@ func Read(data []byte, o Options) (*sheet.Workbook, error) {
 		separator: records.separator, styles: map[string]int32{"": 0}, marks: map[uint16]markSet{},
 	}
 	for row := 0; records.next(); row++ {
+		r.noteWidth(records)
 		for col, field := range records.fields {
 			if err := r.add(row, col, records.line, field); err != nil {
 				return nil, err
@@ -67,7 +74,34 @@ func Read(data []byte, o Options) (*sheet.Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.splitLine > 0 {
+		caveats = append(caveats, fmt.Sprintf("line %d has more values than the lines above it, so a comma may have cut a number in two; "+
+			"if so, put that number in quotation marks", r.splitLine))
+	}
 	return &sheet.Workbook{Sheets: []*sheet.Sheet{r.sheet}, Caveats: caveats}, nil
+}
+
+// noteWidth watches for a row that an unquoted 1,234 or 12,5 has made too long.
+// Excel would read it as two numbers too, and a file may mean it so.
+func (r *reader) noteWidth(row *records) {
+	fields := row.fields
+	switch {
+	case strings.TrimSpace(row.raw) == "":
+		r.widest = 0
+	case len(fields) > r.widest:
+		if r.separator == ',' && r.splitLine == 0 && r.widest > 1 && looksNumeric(fields[len(fields)-1]) && !isHeading(fields) {
+			r.splitLine = row.line
+		}
+		r.widest = len(fields)
+	}
+}
+
+// isHeading reports whether the numbers of a row are all years.
+func isHeading(fields []string) bool {
+	return !slices.ContainsFunc(fields, func(field string) bool {
+		isYear := len(field) == len("2026") && (strings.HasPrefix(field, "19") || strings.HasPrefix(field, "20"))
+		return looksNumeric(field) && !isYear
+	})
 }
 
 func (r *reader) add(row, col, line int, field string) error {

@@ -192,3 +192,22 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestARowThatIsTooLongIsNoted(t *testing.T) {
+	for text, want := range map[string]string{
+		"Region,Q2,Q3\nNorth,790,812\nSouth,1,402,431\n":   "line 3 has more values",
+		"Region,Q2,Q3\nNorth,790,812,5\n":                  "line 2 has more values",
+		"Region,Q2,Q3\nNorth,790,812,see note\n":           "",
+		"Sales,\nRegion,2025,2026\nNorth,790,812\n":        "",
+		"Rate,0.5\n\nNorth,790,812\n":                      "",
+		"Region;Q2;Q3\nNorth;790;812\nSouth;402;431;277\n": "",
+	} {
+		wb, err := delimited.Read([]byte(text), delimited.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(wb.Caveats, ""); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
