@@ -6,6 +6,7 @@ import (
 
 	ot "github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/period"
+	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/ties"
 )
@@ -304,4 +305,11 @@ func TestWordsThatTheCellsDoNotName(t *testing.T) {
 	linked(t, "r.docx", report("# Q1 FY26", "Revenue was $4,583k in the September quarter.", "Payroll was $1,849k after the August pay award."), model).
 		rollsTo(report("# Q2 FY26", "Revenue was $4,961k in the December quarter.", "Payroll was $1,907k after the August pay award.")).
 		are(t, `words_left read_first: "August"`)
+}
+
+func TestAnEditThatDropsAParagraphIsRefused(t *testing.T) {
+	d := linked(t, "r.docx", report("One.", "Two."), sheet("Empty"))
+	if _, err := (refresh.Original{Current: d.open().Current[0]}).ReadBack("r.docx", report("One.")); problem.Code(err) != "cannot_edit" {
+		t.Fatalf("got %v", err)
+	}
 }
