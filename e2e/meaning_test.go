@@ -455,10 +455,11 @@ func TestATableThatWillNotAddUpIsReported(t *testing.T) {
 	})
 	p.ok("link")
 	p.write("model.xlsx", model([]any{"North", 815, 790}, []any{"Total", 1523, 1443}))
-	wantKinds(t, p.ok("changes").Findings)
+	wantKinds(t, p.ok("changes").Findings, "source_sign")
 	p.write("model.xlsx", model([]any{"North", 815, 790}, []any{"East", 120, 0}, []any{"Total", 1643, 1443}))
-	if f := only(t, p.ok("prepare").Release.Findings, "total"); f.Message != "the total will be 1,643, but its parts will come to 1,523" {
-		t.Fatalf("got %+v", f)
+	findings := p.ok("prepare").Release.Findings
+	if wantKinds(t, findings, "source_sign", "total"); findings[1].Message != "the total will be 1,643, but its parts will come to 1,523" {
+		t.Fatalf("got %+v", findings[1])
 	}
 }
 

@@ -1,6 +1,10 @@
 package figure
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tieout/tieout/internal/period"
+)
 
 // This file knows numbers by the words round them: years, days, list numbers,
 // and numbers that name something.
@@ -152,7 +156,7 @@ func standsApart(noun, before string) bool {
 		return isDeterminer(determiner)
 	}
 	preposition, _ := previousWord(rest)
-	return !isCapitalised(noun) && IsSetting(preposition)
+	return !isCapitalised(noun) && period.IsSetting(preposition)
 }
 
 // isListNumber knows "1.", "2)", "3.1 Scope" and "(4)".

@@ -59,15 +59,6 @@ func isStandard(word string) bool {
 	return false
 }
 
-// IsSetting knows the prepositions that say when or where something was counted.
-func IsSetting(word string) bool {
-	switch word {
-	case "in", "during", "over", "within", "throughout", "through", "across", "of", "for", "into", "once", "twice":
-		return true
-	}
-	return false
-}
-
 // isDeterminer leaves out the articles.
 func isDeterminer(word string) bool {
 	switch word {

@@ -1,10 +1,6 @@
 package period
 
-import (
-	"time"
-
-	"github.com/tieout/tieout/internal/figure"
-)
+import "time"
 
 // part reads a part of a year, without the year.
 func (ts tokens) part(i int) (Period, int) {
@@ -72,13 +68,22 @@ func partOf(name string, n int) Period {
 	return Period{}
 }
 
+// IsSetting knows the prepositions that say when or where something was counted.
+func IsSetting(word string) bool {
+	switch word {
+	case "in", "during", "over", "within", "throughout", "through", "across", "of", "for", "into", "once", "twice":
+		return true
+	}
+	return false
+}
+
 // standsApart reports whether the noun at i ends a phrase of its own, so that a
 // number after it counts, as in "during the week 14 stores opened". It must agree
 // with package figure, or the 14 of "the week 14 revenue" is neither period nor figure.
 func (ts tokens) standsApart(i int) bool {
 	switch ts.text(i - 1) {
 	case "a", "the":
-		return !ts[i].capital && figure.IsSetting(ts.text(i-2))
+		return !ts[i].capital && IsSetting(ts.text(i-2))
 	case "this", "that", "last", "next", "each", "per", "prior", "previous", "first", "second", "third", "fourth":
 		return true
 	}
