@@ -21,6 +21,9 @@ func (f *Figure) reworded() bool {
 func (f *Figure) movedOn() bool {
 	agreed := f.agreed()
 	was, now := agreed.Words+" / "+agreed.Heading, f.Words+" / "+f.Heading
+	if was == now { // as it nearly always is, and finding periods is costly
+		return false
+	}
 	return swapped(period.Find(was), period.Find(now), func(a, b period.Mention) bool { return period.Compare(a.Period, b.Period) != period.Clash }) ||
 		swapped(period.FindScenarios(was), period.FindScenarios(now), func(a, b period.ScenarioMention) bool { return a.Scenario == b.Scenario })
 }
