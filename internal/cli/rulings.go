@@ -183,9 +183,6 @@ func (a *app) links() *cobra.Command {
 		Example: "  tieout links import\n  tieout links import --yes && tieout check",
 		Args:    takes(0, 1),
 		RunE: func(c *cobra.Command, args []string) error {
-			if _, err := call(c.Context(), a, ops.Link, ops.LinkInput{}); err != nil { // the folder may be new here
-				return err
-			}
 			return decide(c.Context(), a, ops.ImportLinks, named(args))
 		},
 	})

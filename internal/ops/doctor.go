@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,33 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 
 	"github.com/tieout/tieout/internal/approval"
-	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/draw"
 	"github.com/tieout/tieout/internal/project"
-	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/sandbox"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
 )
-
-// VersionNumber is the version of this program.
-const VersionNumber = "0.1.0"
-
-// Build says which tieout this is.
-type Build struct {
-	Version  string `json:"version"`
-	Go       string `json:"go"`
-	Platform string `json:"platform"`
-}
-
-// Version describes this program.
-var Version = declare("version", Reader, "Say which version of tieout this is.",
-	func(context.Context, *Session, None) (Build, error) {
-		return Build{VersionNumber, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}, nil
-	})
 
 // Health is what Doctor found.
 type Health struct {
@@ -55,36 +35,6 @@ type HealthCheck struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 }
-
-// Protection says what stands between another program and the owner's files and decisions.
-type Protection struct {
-	Level  string `json:"level"`
-	Detail string `json:"detail"`
-	// Guard says whether agents' hosts call the guard, whatever the level.
-	Guard string `json:"guard"`
-	// Sandbox says whether one is in force, or can be started.
-	Sandbox string `json:"sandbox"`
-}
-
-// protectionOf is what the owner's keys give, or the lack of them.
-func protectionOf(keys Keys) Protection {
-	if keys.Fingerprint == "" {
-		return Protection{Level: "none", Detail: "decisions are recorded as local: any program that runs as you could make one, or change your files directly"}
-	}
-	return Protection{Level: "owner key", Detail: "decisions are signed by " + keys.Fingerprint + ": a forged one fails tieout verify against that " +
-		"fingerprint, though a program that runs as you can still change your files directly or replace all of tieout's state"}
-}
-
-// ShowProtection is Doctor's account of the key and the guard, without its tests.
-var ShowProtection = declare("protection", Reader, "Say what protection the owner's key and the guard give.",
-	func(ctx context.Context, s *Session, in None) (Protection, error) {
-		keys, err := ShowKeys.Call(ctx, s, in)
-		if err != nil {
-			return Protection{}, err
-		}
-		home, err := s.home()
-		return protectionOf(keys).withGuard(home), err
-	})
 
 // Doctor checks tieout itself.
 var Doctor = declare("doctor", Reader, "Run a self-test, check the stored state, and say what is installed and what protection is in force.",
@@ -208,58 +158,4 @@ func (s *Session) checkProject(ctx context.Context, st *store.Store, p project.P
 		detail += "; the folder is no longer there"
 	}
 	return detail, nil
-}
-
-// selfTest takes the sample through the whole loop, in a temporary home.
-func selfTest(ctx context.Context) (string, error) {
-	home, err := os.MkdirTemp("", "tieout-self-test-")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.RemoveAll(home) }()
-	s := &Session{Home: home, Role: Owner, Caller: approval.Decider{Name: "self-test", Channel: "doctor", Assurance: approval.Local}}
-	made, err := MakeSample.Call(ctx, s, None{})
-	if err != nil {
-		return "", err
-	}
-	s.Dir = made.Path
-	if _, err := Link.Call(ctx, s, LinkInput{Dir: made.Path}); err != nil {
-		return "", err
-	}
-	if _, err := ReviseSample.Call(ctx, s, Revision{}); err != nil {
-		return "", err
-	}
-	staged, err := Prepare.Call(ctx, s, PrepareInput{})
-	if err != nil {
-		return "", err
-	}
-	if staged.Release == nil {
-		return "", errors.New("a changed workbook reached no figure of the sample")
-	}
-	file := filepath.Join(made.Path, staged.Release.Files[0])
-	original, err := disk.Read(file)
-	if err != nil {
-		return "", err
-	}
-	if _, err := Approve.Call(ctx, s, Decision{ID: staged.Release.ID}); err != nil {
-		return "", err
-	}
-	left, err := Changes.Call(ctx, s, None{})
-	if err != nil {
-		return "", err
-	}
-	if slices.ContainsFunc(left.Changes, func(c refresh.Change) bool { return c.Action == refresh.Update }) {
-		return "", errors.New("publishing left figures of the sample stale")
-	}
-	undo, err := Restore.Call(ctx, s, RestoreInput{ID: staged.Release.ID})
-	if err != nil {
-		return "", err
-	}
-	if _, err := Approve.Call(ctx, s, Decision{ID: undo.Release.ID}); err != nil {
-		return "", err
-	}
-	if restored, err := disk.Read(file); err != nil || !bytes.Equal(restored, original) {
-		return "", errors.Join(errors.New("restoring did not give back the sample's original bytes"), err)
-	}
-	return "linked the sample, updated " + say.Count(refresh.Count(staged.Release.Changes, refresh.Update), "figure") + " and restored it", nil
 }

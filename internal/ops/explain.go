@@ -65,11 +65,7 @@ type Explanation struct {
 
 // Why explains one figure.
 var Why = declare("why", Reader, "Explain one figure: its cell and headings, the value now and before, and why it was linked.",
-	inWorkspace(func(ctx context.Context, w *workspace, in WhyInput) (out Explanation, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(_ context.Context, r *reading, in WhyInput) (out Explanation, err error) {
 		s, err := r.figureNamed(in.Figure)
 		if err != nil {
 			return out, err
@@ -143,11 +139,7 @@ type Usage struct {
 
 // WhereUsed lists the figures that depend on a cell.
 var WhereUsed = declare("where_used", Reader, "List every figure that states one cell or is calculated from it.",
-	inWorkspace(func(ctx context.Context, w *workspace, in OneCell) (out Usage, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(_ context.Context, r *reading, in OneCell) (out Usage, err error) {
 		cell, err := r.cell(in.Cell)
 		if err != nil {
 			return out, err
@@ -174,11 +166,7 @@ type Supposition struct {
 
 // WhatIf previews another value of a cell.
 var WhatIf = declare("what_if", Reader, "Show what each figure tied to a cell would read for another value. The workbook's own formulas are not recalculated.",
-	inWorkspace(func(ctx context.Context, w *workspace, in WhatIfInput) (out Supposition, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(_ context.Context, r *reading, in WhatIfInput) (out Supposition, err error) {
 		cell, err := r.cell(in.Cell)
 		if err != nil {
 			return out, err

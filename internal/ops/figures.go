@@ -177,11 +177,7 @@ type FigureList struct {
 
 // Figures lists figures.
 var Figures = declare("figures", Reader, "List the project's figures with their sources, by file, status or words.",
-	inWorkspace(func(ctx context.Context, w *workspace, in Selection) (out FigureList, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(_ context.Context, r *reading, in Selection) (out FigureList, err error) {
 		spots, err := r.selected(in)
 		return FigureList{figuresAt(spots)}, err
 	}))

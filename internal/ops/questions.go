@@ -46,11 +46,7 @@ type QuestionList struct {
 
 // Questions lists what linking was not sure of.
 var Questions = declare("questions", Reader, "List what linking was not sure of, with the options for each, those that settle most first.",
-	inWorkspace(func(ctx context.Context, w *workspace, _ None) (out QuestionList, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(_ context.Context, r *reading, _ None) (out QuestionList, err error) {
 		spots := map[string]ties.Spot{}
 		for _, s := range r.Spots() {
 			spots[s.Figure().ID] = s

@@ -72,6 +72,17 @@ func (w *workspace) examine(ctx context.Context) (*reading, error) {
 	return r, nil
 }
 
+// examining makes an operation of a function that works on the session's project, once that is examined.
+func examining[In, Out any](run func(context.Context, *reading, In) (Out, error)) func(context.Context, *Session, In) (Out, error) {
+	return inWorkspace(func(ctx context.Context, w *workspace, in In) (out Out, err error) {
+		r, err := w.examine(ctx)
+		if err != nil {
+			return out, err
+		}
+		return run(ctx, r, in)
+	})
+}
+
 func (w *workspace) list() (project.Settings, []project.File, error) {
 	settings, err := project.ReadSettings(w.Root)
 	if err != nil {

@@ -18,11 +18,7 @@ import (
 // ruling makes an operation that proposes a batch of rulings. Whatever could
 // turn a check green goes this way, and takes effect only through Approve.
 func ruling[In any](draft func(*reading, In) (summary string, body linksBody, err error)) func(context.Context, *Session, In) (Proposal, error) {
-	return inWorkspace(func(ctx context.Context, w *workspace, in In) (out Proposal, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	return examining(func(ctx context.Context, r *reading, in In) (out Proposal, err error) {
 		summary, body, err := draft(r, in)
 		if err != nil {
 			return out, err
@@ -32,7 +28,7 @@ func ruling[In any](draft func(*reading, In) (summary string, body linksBody, er
 			return Proposal{Batch: &Batch{Header: Header{State: approval.Applied, Summary: summary}, Misses: body.Misses}}, nil
 		}
 		err = r.save(ctx, func(tx store.Tx) error {
-			p, err := w.propose(tx, linksKind, summary, body, nil)
+			p, err := r.propose(tx, linksKind, summary, body, nil)
 			if err == nil {
 				out, err = proposalOf(p)
 			}

@@ -248,11 +248,7 @@ type EditInput struct {
 
 // Edit stages a change of words.
 var Edit = declare("edit", Agent, "Stage one change of words in a document. It refuses to alter a linked figure, and flags a new figure that has no source.",
-	inWorkspace(func(ctx context.Context, w *workspace, in EditInput) (out Staged, err error) {
-		r, err := w.examine(ctx)
-		if err != nil {
-			return out, err
-		}
+	examining(func(ctx context.Context, r *reading, in EditInput) (out Staged, err error) {
 		d, err := r.document(in.File)
 		if err != nil {
 			return out, err
@@ -266,7 +262,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 		if err != nil {
 			return out, problem.InFile(d.File, err)
 		}
-		step, err := w.replacement(o, edited.Data)
+		step, err := r.replacement(o, edited.Data)
 		if err != nil {
 			return out, err
 		}
@@ -275,7 +271,7 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 		r.noteTracking(&body)
 		summary := fmt.Sprintf("change %q to %q in %s", say.Clip(in.Old, 40), say.Clip(in.New, 40), d.File)
 		err = r.save(ctx, func(tx store.Tx) (err error) {
-			out.Release, err = w.proposeRelease(tx, summary, body)
+			out.Release, err = r.proposeRelease(tx, summary, body)
 			return err
 		})
 		return out, err
