@@ -56,6 +56,17 @@ func TestANewcomerIsLedOn(t *testing.T) {
 	}
 }
 
+func TestLinksFromAMacFindFilesWhoseAccentsAreSpeltAnotherWay(t *testing.T) {
+	t.Parallel()
+	mac := newProject(t, map[string][]byte{"mode\u0300le.xlsx": model(3642, 2019), "e\u0301te\u0301.docx": report("No figure.")})
+	mac.ok("link")
+	mac.ok("links", "export")
+	p := newProject(t, map[string][]byte{"modèle.xlsx": model(3871, 2019), "été.docx": report("No figure."), "tieout.links.json": mac.read("tieout.links.json")})
+	if shown, stderr, status := p.run("links", "import", "--yes"); status != 0 || strings.Contains(shown, "cannot be carried over") {
+		t.Errorf("the import ended with %d:\n%s%s", status, shown, stderr)
+	}
+}
+
 func TestEmptyListsAreNeverNull(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string][]byte{"empty.docx": ot.Docx(ot.Para("No figures."))})

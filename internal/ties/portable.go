@@ -2,9 +2,12 @@ package ties
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/fact"
@@ -122,6 +125,7 @@ func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error
 	if err != nil {
 		return nil, nil, err
 	}
+	p.respell(&file)
 	spots := p.locate(file.Links)
 	for i, l := range file.Links {
 		s, found := spots[i]
@@ -163,6 +167,37 @@ func (p *Pack) Import(text string) (rulings []Ruling, misses []string, err error
 		}
 	}
 	return rulings, misses, nil
+}
+
+// respell gives the files of exported links the names that they have here. A Mac may
+// store é as e and an accent, which git and sync clients put together again.
+func (p *Pack) respell(file *portable) {
+	var names []string
+	for _, d := range p.Current {
+		names = append(names, d.File)
+	}
+	for _, s := range p.Files.Sources {
+		names = append(names, s.Name)
+	}
+	here := map[string]string{}
+	for _, name := range names {
+		here[norm.NFC.String(name)] = name
+	}
+	local := func(name string) string {
+		if slices.Contains(names, name) {
+			return name
+		}
+		return cmp.Or(here[norm.NFC.String(name)], name)
+	}
+	for i, name := range file.Issued {
+		file.Issued[i] = local(name)
+	}
+	for i, l := range file.Links {
+		file.Links[i].File = local(l.File)
+		for n, key := range l.Cells {
+			l.Cells[n].Ref.File = local(key.Ref.File)
+		}
+	}
 }
 
 // locate finds the figure of each link that is still there, by the link's index.
