@@ -46,6 +46,13 @@ func TestANewcomerIsLedOn(t *testing.T) {
 	wantText(t, p.exits(2, "undo").Error.Message, "; did you mean restore?")
 	wantText(t, p.exits(2, "create").Error.Hint, "--example deck", "--help")
 
+	typo := smallPack(t)
+	typo.write("tieout.toml", []byte(`sources = ["modle.xlsx"]`))
+	for command, want := range map[string]string{"link": "Check the names in tieout.toml", "check": "no figure was checked"} {
+		shown, _, _ := typo.run(command)
+		wantText(t, shown, want)
+	}
+
 	p.write("model.xlsx", model(364200, 2019)) // a slip of units, which must be read first
 	id := p.ok("prepare").Release.ID
 	_, stderr, _ := p.run("approve", id)

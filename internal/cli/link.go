@@ -85,6 +85,8 @@ func (a *app) nextAfterLink(out ops.Linked) {
 	}
 	some := func(test func(ops.Figure) bool) bool { return slices.ContainsFunc(out.Figures, test) }
 	switch {
+	case (!hasRole("document") || !hasRole("source")) && hasRole("excluded"):
+		a.next("With those files excluded there is nothing to link. Check the names in tieout.toml, then", "link")
 	case !hasRole("document"):
 		a.next("There is no Word or PowerPoint file to keep in step here. Add one, then", "link")
 	case !hasRole("source"):
@@ -134,6 +136,8 @@ func (a *app) showChecked(out ops.Checked) {
 	verdict := green("No finding. ")
 	if !out.OK {
 		verdict = red(say.Count(len(out.Findings), "finding") + ". ")
+	} else if out.Agree == 0 {
+		verdict = yellow("No finding, but no figure was checked against a cell. ")
 	}
 	a.out.line(verdict, plain(fmt.Sprintf("%s with %s source; %s could not be checked.",
 		say.Count(out.Agree, "figure")+say.Agree(out.Agree, " agrees", " agree"), say.Agree(out.Agree, "its", "their"), say.Count(len(out.NotChecked), "thing"))))

@@ -139,7 +139,11 @@ func (r *reading) planEditions(documents []*ties.Current, in RollInput) ([]*roll
 		return nil, err
 	}
 	if !slices.ContainsFunc(editions, (*roll.Edition).Moves) && slices.ContainsFunc(editions, (*roll.Edition).HasLinks) {
-		return nil, problem.New("no_next_period", "no linked figure would move on to %s", editions[0].Next()).
+		why := ""
+		if in.KeepMissing {
+			why = ", since one that has no value for it keeps its whole table or sentence back"
+		}
+		return nil, problem.New("no_next_period", "no linked figure would move on to %s%s", editions[0].Next(), why).
 			WithHint("%s", r.waysOut("add that period to the workbook, and roll again"))
 	}
 	return editions, nil

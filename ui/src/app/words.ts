@@ -26,7 +26,7 @@ export function plainHint(hint: string): string {
   return sentence(
     clauses
       .join("; ")
-      .replace(/^then:? /, "")
+      .replace(/^(then:?|or) /, "")
       .replace("tieout changes will", "Changes will"),
   );
 }
