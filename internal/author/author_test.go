@@ -284,6 +284,7 @@ func TestRefusals(t *testing.T) {
 		{reportOf("", `{type: text, text: Hi, colour: red}`), "bad_spec", "blocks[0].colour"},
 		{reportOf("", `{type: bullets, items: [{eu}]}`), "bad_spec", "blocks[0].items[0]"},
 		{reportOf("", saying("a\x01b")), "bad_spec", text},
+		{reportOf("", `{type: table, rows: [[Europe`+strings.Repeat(`, "{eu:$#,##0}"`, 14)+`]]}`), "overflow", "blocks[0]"},
 		{"template: gone.dotx\n" + reportOf("", fine), "bad_template", "template"},
 		{`{"path": "d.pptx", "slides": [{"title": "T", "layout": "Fancy"}]}`, "bad_template", "slides[0].layout"},
 		{`{"path": "d.pptx", "slides": [{"title": "` + strings.Repeat("Long ", 200) + `"}]}`, "overflow", "slides[0]"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/author/fill"
 	"github.com/tieout/tieout/internal/author/spec"
@@ -59,6 +60,9 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 		b.faults.AddLike(spec.BadSpec, block.At+".top", chartExample, "a pie of some of the parts would show them as the whole; use a bar chart")
 	}
 	c := compose.Chart{Kind: kind}
+	if kind == compose.Columns && block.Chart != "column" && hasLongNames(p.categories, order) {
+		c.Kind = compose.Bars
+	}
 	b.fillPlot(&c, p, order, under(block.Unit, headings))
 	around := fill.Around{Headings: headings}
 	c.AxisTitle = b.text(block.At+".unit", block.Unit, around)
@@ -68,14 +72,41 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 	}
 	if b.spec.Kind == spec.Deck { // a report's is its caption
 		c.Title = b.text(block.At+".title", block.Title, around)
-		if block.Title == "" && len(p.series) == 1 { // there is no legend to name it
-			c.Title = b.whole(b.Label(block.At, p.series[0]))
-		}
+	}
+	if block.Title == "" && len(p.series) == 1 { // there is no legend to name it
+		c.Title = b.whole(b.Label(block.At, p.series[0]))
 	}
 	if kind == compose.Pie && c.AxisTitle != "" {
 		c.Title, c.AxisTitle = strings.TrimPrefix(c.Title+", "+c.AxisTitle, ", "), ""
 	}
 	return []compose.Block{c}
+}
+
+// hasLongNames reports whether the chosen categories' names would have to be slanted to fit under columns.
+func hasLongNames(categories []string, order []int) bool {
+	const shortName, roomInLetters, mostBars = 12, 200, 20
+	longest := 0
+	for _, i := range order {
+		longest = max(longest, utf8.RuneCountInString(categories[i]))
+		if len(period.Find(categories[i])) > 0 { // time runs from left to right
+			return false
+		}
+	}
+	return longest > shortName && longest*len(order) > roomInLetters && len(order) <= mostBars
+}
+
+// turnOf brings a pie's thin last slices round to its side, where their labels stand one above another and do not collide.
+func turnOf(points []fill.Stored) int {
+	whole, last := 0.0, 0.0
+	for i, s := range points {
+		if whole += s.Value; i >= len(points)-2 {
+			last += s.Value
+		}
+	}
+	if last < whole/10 {
+		return 100
+	}
+	return 0
 }
 
 // fillPlot gives a chart its numbers, and what depends on them.
@@ -120,6 +151,8 @@ func (b *builder) fillPlot(c *compose.Chart, p plot, order []int, headings []str
 	case compose.StackedColumns: // a label needs a segment as tall as itself
 		thin := func(s fill.Stored) bool { return s.Tie != nil && max(s.Value, -s.Value) < (highest-lowest)/6 }
 		c.Labels = c.Labels && !slices.ContainsFunc(stored, thin)
+	case compose.Pie:
+		c.Turn = turnOf(stored)
 	default:
 	}
 }

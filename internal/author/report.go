@@ -35,8 +35,13 @@ func (b *builder) report() {
 	if s.Subtitle != "" {
 		report.Blocks = append(report.Blocks, compose.Text(compose.Subtitle, b.text(s.At+".subtitle", s.Subtitle, fill.Around{})))
 	}
-	report.Blocks = append(report.Blocks, b.reportBlocks(captions)...)
+	titles := len(report.Blocks)
+	blocks, places := b.reportBlocks(captions)
+	report.Blocks = append(report.Blocks, blocks...)
 	file, err := report.Build()
+	for _, i := range file.TooWide {
+		b.faults.AddLike(spec.Overflow, places[i-titles], `"format": "$0.0M"`, "it is too wide for the page, even at the smallest size; give it fewer columns or a shorter format, or use a template with wider pages")
+	}
 	if err != nil {
 		b.refuseBase(err)
 	} else if b.take(file); b.faults.Count() == 0 {
@@ -44,8 +49,8 @@ func (b *builder) report() {
 	}
 }
 
-// reportBlocks numbers tables and figures on from the counts in captions.
-func (b *builder) reportBlocks(captions map[string]int) (all []compose.Block) {
+// reportBlocks numbers tables and figures on from the counts in captions. It also returns each block's place in the spec.
+func (b *builder) reportBlocks(captions map[string]int) (all []compose.Block, places []string) {
 	var outline [4]string
 	newPage := false
 	for _, block := range b.spec.Blocks {
@@ -82,9 +87,9 @@ func (b *builder) reportBlocks(captions map[string]int) (all []compose.Block) {
 			first.NewPage, newPage = true, false
 			made[0] = first
 		}
-		all = append(all, made...)
+		all, places = append(all, made...), append(places, slices.Repeat([]string{block.At}, len(made))...)
 	}
-	return all
+	return all, places
 }
 
 // caption numbers a table or a figure with a field, as Word's Insert Caption does.

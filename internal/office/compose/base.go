@@ -114,12 +114,16 @@ func (a *archive) root(name string) xmltree.Node {
 	tree, err := xmltree.Parse(name, content, maxElements)
 	if err != nil {
 		a.fail(fmt.Errorf("its part %s: %w", name, err))
+		return xmltree.Node{}
 	}
 	return tree.Root()
 }
 
 // rebuilt returns an element as it is written, with each child as replace gives it, and then more.
 func rebuilt(n xmltree.Node, replace func(child xmltree.Node) string, more string) string {
+	if !n.Exists() { // its part could not be read, which the archive has noted
+		return ""
+	}
 	var m markup
 	start := string(n.StartTag())
 	if len(n.EndTag()) == 0 {

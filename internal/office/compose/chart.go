@@ -25,6 +25,8 @@ type Chart struct {
 	Format, CategoryFormat string
 	// Labels prints each point's value.
 	Labels bool
+	// Turn is how many degrees clockwise from the top a pie's first slice starts.
+	Turn int
 	// Min and Max fix the ends of the value axis.
 	Min, Max *float64
 	// Link is the address of a workbook outside the file, in place of the embedded one.
@@ -58,8 +60,8 @@ const (
 
 const chartNS = schemas + "drawingml/2006/chart"
 
-// addChart stores a chart with its workbook, and returns the element that shows it. Size is that of its small text, in points.
-func (h host) addChart(c Chart, colours palette, size float64) string {
+// addChart stores a chart with its workbook, and returns the element that shows it in some room. Size is that of its small text, in points.
+func (h host) addChart(c Chart, colours palette, room box, size float64) string {
 	a := h.archive
 	name := h.newPart("charts/chart%d.xml")
 	inner := newArchive(workbookMain)
@@ -76,7 +78,7 @@ func (h host) addChart(c Chart, colours palette, size float64) string {
 	} else {
 		a.addRelation(name, relation{kind: relationNS + "/oleObject", target: c.Link})
 	}
-	w := chartWriter{Chart: c, colours: colours, size: size}
+	w := chartWriter{Chart: c, colours: colours, room: room, size: size}
 	w.space()
 	a.add(name, "drawingml.chart", w.String())
 	return `<a:graphicData uri="` + chartNS + `"><c:chart xmlns:c="` + chartNS + `" xmlns:r="` + relationNS + `" r:id="` + a.relate(h.part, "chart", name) + `"/></a:graphicData>`
@@ -132,6 +134,7 @@ type chartWriter struct {
 	markup
 	Chart
 	colours palette
+	room    box
 	size    float64
 }
 
@@ -142,12 +145,12 @@ func (w *chartWriter) space() {
 	w.add(`<c:autoTitleDeleted val="` + map[bool]string{true: "1", false: "0"}[w.Title == ""] + `"/><c:plotArea><c:layout/>`)
 	w.plot()
 	w.add(`<c:spPr><a:noFill/></c:spPr></c:plotArea>`)
-	if w.Kind == Pie {
+	if w.Kind == Pie && w.room.width > 1.25*w.room.height {
 		w.add(`<c:legend><c:legendPos val="r"/><c:overlay val="0"/></c:legend>`)
-	} else if len(w.Series) > 1 {
+	} else if w.Kind == Pie || len(w.Series) > 1 {
 		w.add(`<c:legend><c:legendPos val="b"/><c:overlay val="0"/></c:legend>`)
 	}
-	w.add(`<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>`)
+	w.add(`<c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/></c:chart><c:spPr>` + cmp.Or(w.colours.panel.fill(), `<a:noFill/>`) + `<a:ln><a:noFill/></a:ln></c:spPr>`)
 	w.add(w.textIn(w.colours.text) + `<c:externalData r:id="rId1"><c:autoUpdate val="0"/></c:externalData></c:chartSpace>`)
 }
 
@@ -173,7 +176,7 @@ func (w *chartWriter) plot() {
 	case Lines:
 		element, before, after = "lineChart", `<c:grouping val="standard"/><c:varyColors val="0"/>`, `<c:marker val="1"/>`+axes
 	case Pie:
-		element, before, after = "pieChart", `<c:varyColors val="1"/>`, `<c:firstSliceAng val="0"/>`
+		element, before, after = "pieChart", `<c:varyColors val="1"/>`, fmt.Sprintf(`<c:firstSliceAng val="%d"/>`, w.Turn)
 	}
 	w.addf(`<c:%s>%s`, element, before)
 	for n, s := range w.Series {

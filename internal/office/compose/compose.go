@@ -52,6 +52,9 @@ type Run struct {
 	Field string
 	// Footnote is the text of a footnote whose mark follows the run. A deck leaves it out.
 	Footnote string
+
+	// size, in points, takes the place of a Word style's.
+	size float64
 }
 
 // Text returns a paragraph with one plain run for each string.

@@ -292,7 +292,9 @@ func (w *deckWriter) planFor(s Slide, layout *slideLayout) plan {
 	return p
 }
 
-func (f fitter) sourceFont() Font { return Font{f.colours.bodyFont, f.scaled(12), false} }
+func (f fitter) sourceFont() Font {
+	return Font{f.colours.bodyFont, min(f.scaled(12), max(f.style.levels[0].Size, f.scaled(10))), false}
+}
 
 func (p plan) fits() bool {
 	for _, c := range p.columns {

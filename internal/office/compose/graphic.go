@@ -72,14 +72,23 @@ func described(identity, description string) string {
 const plainRectangle = `<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>`
 
 // graphicRoom is that of a chart or a picture in a report.
-func (w *wordWriter) graphicRoom(height float64) box { return box{width: w.textWidth, height: height} }
+func (w *wordWriter) graphicRoom(height float64) box {
+	return box{width: w.textWidth, height: min(height, 0.8*w.textHeight)}
+}
 
 func (w *wordWriter) chart(c Chart, keep string) {
+	// Each bar and each line of a legend needs room of its own.
 	height := 180.0
-	if c.Kind == Bars {
-		height = min(max(height, float64(14*len(c.Categories)*len(c.Series)+60)), 520)
+	switch {
+	case c.Kind == Bars:
+		height = max(height, float64(14*len(c.Categories)*len(c.Series)+60))
+	case c.Kind == Pie:
+		height = max(height, float64(20*len(c.Categories)+20))
+	case len(c.Series) > 4:
+		height += float64(10 * len(c.Series))
 	}
-	w.inline("Chart", c.Description, w.graphicRoom(height), keep, w.addChart(c, w.colours, 9))
+	room := w.graphicRoom(height)
+	w.inline("Chart", c.Description, room, keep, w.addChart(c, w.colours, room, 9))
 }
 
 func (w *wordWriter) picture(p Picture, keep string) {
@@ -106,7 +115,7 @@ func (w *slideWriter) chart(c Chart, at box, held string) {
 		size = 14
 	}
 	w.addf(`<p:graphicFrame><p:nvGraphicFramePr>%s<p:cNvGraphicFramePr/><p:nvPr>%s</p:nvPr></p:nvGraphicFramePr>`, described(w.identify("Chart"), c.Description), held)
-	w.addf(`<p:xfrm>%s</p:xfrm><a:graphic>%s</a:graphic></p:graphicFrame>`, at.xml(), w.addChart(c, w.colours, w.scaled(size)))
+	w.addf(`<p:xfrm>%s</p:xfrm><a:graphic>%s</a:graphic></p:graphicFrame>`, at.xml(), w.addChart(c, w.colours, at, w.scaled(size)))
 }
 
 func (w *slideWriter) picture(p Picture, room box, centred bool) {

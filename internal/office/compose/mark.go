@@ -31,6 +31,8 @@ type File struct {
 	Marks []Place
 	// Slides are a deck's, in order.
 	Slides []WrittenSlide
+	// TooWide indexes the tables of a report whose words or figures would break across lines, even at the smallest size.
+	TooWide []int
 }
 
 func unmarked(text string) string {

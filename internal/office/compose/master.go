@@ -131,13 +131,35 @@ func readLayout(part string, root, master, themeRoot xmltree.Node, page box) *sl
 	slices.SortStableFunc(l.bodies, func(a, b *holder) int { return cmp.Compare(math.Round(b.area()/500), math.Round(a.area()/500)) })
 
 	var ground brand.Colour
-	if bg := cmp.Or(root.Child(presentation, "cSld", "bg"), master.Child(presentation, "cSld", "bg")); !bg.Exists() {
+	bg := cmp.Or(root.Child(presentation, "cSld", "bg"), master.Child(presentation, "cSld", "bg"))
+	if !bg.Exists() {
 		ground = t.colours["bg1"]
 	} else {
 		ground = t.paintOf(cmp.Or(bg.Child(presentation, "bgRef"), bg.Child(presentation, "bgPr").Child(drawing, "solidFill"))).rgb
 	}
 	l.colours = paletteFor(t, l.body().levels[0].colour, ground)
+	if bg.Child(presentation, "bgPr").Child(drawing, "blipFill").Exists() || hasBackdrop(root, page) || hasBackdrop(master, page) && root.Attr("", "showMasterSp") != "0" {
+		l.colours.panel = rgb(l.colours.ground)
+	}
 	return l
+}
+
+// hasBackdrop reports whether a picture covers most of a layout or a master.
+func hasBackdrop(root xmltree.Node, page box) bool {
+	for picture := range root.Child(presentation, "cSld", "spTree").All(presentation, "pic") {
+		if boxOf(picture.Child(presentation, "spPr").Child(drawing, "xfrm")).area() > 0.7*page.area() {
+			return true
+		}
+	}
+	return false
+}
+
+func boxOf(frame xmltree.Node) (b box) {
+	b.left, _ = numberIn(frame.Child(drawing, "off"), "", "x", emuPerPoint)
+	b.top, _ = numberIn(frame.Child(drawing, "off"), "", "y", emuPerPoint)
+	b.width, _ = numberIn(frame.Child(drawing, "ext"), "", "cx", emuPerPoint)
+	b.height, _ = numberIn(frame.Child(drawing, "ext"), "", "cy", emuPerPoint)
+	return b
 }
 
 // body is the layout's main placeholder for text, or else its master's.
@@ -160,10 +182,7 @@ func readHolder(chain []xmltree.Node, style xmltree.Node, t theme, page box) *ho
 	lists := []xmltree.Node{style}
 	for _, shape := range slices.Backward(chain) {
 		if frame := shape.Child(presentation, "spPr").Child(drawing, "xfrm"); frame.Exists() {
-			h.left, _ = numberIn(frame.Child(drawing, "off"), "", "x", emuPerPoint)
-			h.top, _ = numberIn(frame.Child(drawing, "off"), "", "y", emuPerPoint)
-			h.width, _ = numberIn(frame.Child(drawing, "ext"), "", "cx", emuPerPoint)
-			h.height, _ = numberIn(frame.Child(drawing, "ext"), "", "cy", emuPerPoint)
+			h.box = boxOf(frame)
 		}
 		text := shape.Child(presentation, "txBody")
 		for i, name := range []string{"lIns", "tIns", "rIns", "bIns"} {

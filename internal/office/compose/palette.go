@@ -40,6 +40,8 @@ func legibleOn(ground brand.Colour) paint {
 type theme struct {
 	colours            map[string]brand.Colour
 	headings, bodyFont string
+	// typeface is what gives a slide's own shapes the body font, whatever the deck's default text has. It is "" where that is the same.
+	typeface string
 	// isOurs says that it came from a brand, and so has a tint and a muted colour in known places.
 	isOurs bool
 }
@@ -48,9 +50,15 @@ type theme struct {
 func readTheme(root, colourMap xmltree.Node) theme {
 	elements := root.Child(drawing, "themeElements")
 	font := func(kind string) string {
-		return cmp.Or(elements.Child(drawing, "fontScheme", kind, "latin").Attr("", "typeface"), "Calibri")
+		return elements.Child(drawing, "fontScheme", kind, "latin").Attr("", "typeface")
 	}
-	t := theme{map[string]brand.Colour{}, font("majorFont"), font("minorFont"), root.Attr("", "name") == "tieout"}
+	const usual = "Arial"
+	t := theme{colours: map[string]brand.Colour{}, headings: cmp.Or(font("majorFont"), usual), bodyFont: cmp.Or(font("minorFont"), usual), isOurs: root.Attr("", "name") == "tieout"}
+	if font("minorFont") == "" {
+		t.typeface = usual
+	} else if !t.isOurs {
+		t.typeface = "+mn-lt"
+	}
 	for slot := range elements.Child(drawing, "clrScheme").Children() {
 		t.colours[slot.Local()] = t.paintOf(slot).rgb
 	}
@@ -109,6 +117,8 @@ type palette struct {
 	theme
 	ground                          brand.Colour
 	text, muted, strong, tint, rule paint
+	// panel is a ground for charts and tables, where the slide's is a picture.
+	panel paint
 	// header is a ground for white text.
 	header paint
 	// accents are the theme's that show on the ground.

@@ -46,8 +46,12 @@ type reportWriter struct {
 	*wordStyles
 	*wordLists
 	colours palette
+	// textFont is that of ordinary text.
+	textFont string
 	// textWidth is that of a column of the page, in points.
-	textWidth float64
+	textWidth, textHeight float64
+	// tooWide are indexes into Blocks.
+	tooWide []int
 	// footnotes are those whose marks have been written, numbered on from lastFootnote.
 	footnotes    []string
 	lastFootnote int
@@ -94,7 +98,7 @@ func (r Report) Build() (file File, err error) {
 	w.wordLists.save(a, main)
 	w.wordStyles.save(a, main)
 	file.Data, err = a.bytes()
-	file.Marks = a.marks
+	file.Marks, file.TooWide = a.marks, w.tooWide
 	return file, err
 }
 
@@ -168,6 +172,7 @@ func (r Report) writerFor(a *archive, main string, section xmltree.Node) *report
 		w.textWidth = (w.textWidth - (columns-1)*length("cols", "space", 36)) / columns
 	}
 	w.textWidth = max(w.textWidth, 72)
+	w.textHeight = max(length("pgSz", "h", 792)-length("pgMar", "top", 72)-length("pgMar", "bottom", 72), 144)
 
 	if a.related(main, "theme") == "" { // a chart takes its colours from one
 		part := a.newName("word/theme/theme%d.xml")
@@ -180,6 +185,7 @@ func (r Report) writerFor(a *archive, main string, section xmltree.Node) *report
 		a.brand = brand.Brand{Accent: w.colours.accents[0].rgb, Font: t.bodyFont, HeadingFont: t.headings}.Over(brand.Default())
 	}
 	w.wordStyles, w.wordLists = readStyles(a, main, twips(w.textWidth)), readLists(a, main)
+	w.textFont = cmp.Or(w.namedFont(), t.bodyFont)
 	for note := range a.root(a.related(main, "footnotes")).Children() {
 		id, _ := numberIn(note, word, "id", 1)
 		w.lastFootnote = max(w.lastFootnote, int(id))
@@ -227,7 +233,11 @@ func (w *wordWriter) section(section xmltree.Node) string {
 		}
 	}
 	var m markup
-	m.add(cmp.Or(strings.TrimSuffix(strings.TrimSuffix(string(section.StartTag()), ">"), "/"), `<w:sectPr`) + ">" + pending)
+	start := `<w:sectPr`
+	if section.Exists() {
+		start = strings.TrimSuffix(strings.TrimSuffix(string(section.StartTag()), ">"), "/")
+	}
+	m.add(start + ">" + pending)
 	for n := range section.Children() {
 		// A template's first page is its cover, whose content is gone.
 		m.addIf((pending == "" || !isFooter(n)) && (w.Keep || !n.Is(word, "titlePg") && !n.Is(word, "vAlign")), asWritten(n))

@@ -35,7 +35,7 @@ func (d *deckWriter) slideXML(part string, p plan, number int) string {
 		w.column(c)
 	}
 	if s.Source != "" {
-		w.box("Source", p.source, paint{}, 0, look{size: w.sourceFont().Size, colour: w.colours.muted}.paragraph("", Run{Text: s.Source}))
+		w.box("Source", p.source, paint{}, 0, w.lookOf(w.sourceFont(), w.colours.muted).paragraph("", Run{Text: s.Source}))
 	}
 	w.footer(d.Footer, layout.footer, number, layout.number, d.Numbered || d.Footer != "", d.page)
 	return w.close("sld")
@@ -248,6 +248,11 @@ type look struct {
 	typeface      string
 }
 
+// lookOf is for text in the body font that is in no placeholder.
+func (w *slideWriter) lookOf(f Font, colour paint) look {
+	return look{size: f.Size, bold: f.Bold, colour: colour, typeface: w.colours.typeface}
+}
+
 // paragraph returns an a:p element with the given properties and runs in this look.
 func (l look) paragraph(properties string, runs ...Run) string {
 	var m markup
@@ -288,13 +293,18 @@ func (l look) element(name string) string {
 func (w *slideWriter) cards(cards Cards, at box) {
 	g := w.cardsFor(cards, at.width)
 	for i, c := range cards {
-		short := float64(g.labelLines-w.lines(g.label, c.Label, g.width-2*g.inset)) * g.label.Size * lineHeight
+		// The figures of a row line up under its longest label.
+		longest, row := 0, i-i%g.across
+		for _, other := range cards[row:min(row+g.across, len(cards))] {
+			longest = max(longest, w.lines(g.label, other.Label, g.width-2*g.inset))
+		}
+		short := float64(longest-w.lines(g.label, c.Label, g.width-2*g.inset)) * g.label.Size * lineHeight
 		const left = `<a:pPr algn="l"/>`
-		text := look{size: g.label.Size, bold: true, colour: w.colours.muted}.paragraph(left, Run{Text: c.Label}) +
-			look{size: g.value.Size, bold: true, colour: w.colours.strong}.paragraph(
+		text := w.lookOf(g.label, w.colours.muted).paragraph(left, Run{Text: c.Label}) +
+			w.lookOf(g.value, w.colours.strong).paragraph(
 				fmt.Sprintf(`<a:pPr algn="l"><a:spcBef><a:spcPts val="%.0f"/></a:spcBef></a:pPr>`, short*100), Run{Text: c.Value})
 		if c.Detail != "" {
-			text += look{size: g.detail.Size, colour: w.colours.muted}.paragraph(left, Run{Text: c.Detail})
+			text += w.lookOf(g.detail, w.colours.muted).paragraph(left, Run{Text: c.Detail})
 		}
 		position := box{at.left + float64(i%g.across)*(g.width+g.gap), at.top + float64(i/g.across)*(g.cardHeight+g.gap), g.width, g.cardHeight}
 		w.box("Card", position, w.colours.tint, g.inset, text)
@@ -316,7 +326,7 @@ func (w *slideWriter) tableAt(t Table, at box, held string) {
 	}
 	w.add(`</a:tblGrid>`)
 	for i, row := range t.Rows {
-		text, fill := look{size: w.cellFont(false).Size, bold: row.Total, colour: w.colours.text}, ""
+		text, fill := w.lookOf(w.cellFont(row.Total), w.colours.text), w.colours.panel.fill()
 		if text.colour == w.colours.named("tx1") {
 			text.colour = paint{}
 		}

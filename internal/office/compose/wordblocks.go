@@ -39,7 +39,9 @@ func (w *wordWriter) blocks(blocks []Block) {
 		case Paragraph:
 			w.paragraph(b, list, afterTable)
 		case Table:
-			w.table(b, keep)
+			if !w.table(b, keep) {
+				w.tooWide = append(w.tooWide, i)
+			}
 		case Cards:
 			w.cards(b)
 		case Chart:
@@ -62,7 +64,7 @@ func (w *wordWriter) paragraph(p Paragraph, list int, afterTable bool) {
 	if id, ok := ids[p.Style]; ok {
 		properties.add(w.style(id))
 	}
-	properties.addIf(p.Style == Caption, keepNext)
+	properties.addIf(p.Style.leads(), keepNext) // a template's own styles may not say so
 	properties.addIf(p.NewPage, `<w:pageBreakBefore/>`)
 	if p.Style == Bullet {
 		list = w.bulletList()
@@ -93,7 +95,12 @@ func (w *wordWriter) run(r Run) {
 	}
 	if r.Text != "" {
 		w.add(`<w:r>`)
-		w.addIf(r.Bold, `<w:rPr><w:b/></w:rPr>`)
+		if r.Bold || r.size > 0 {
+			w.add(`<w:rPr>`)
+			w.addIf(r.Bold, `<w:b/>`)
+			w.addIf(r.size > 0, `<w:sz w:val="`+number(2*r.size)+`"/>`)
+			w.add(`</w:rPr>`)
+		}
 		w.text(r.Text)
 		w.add(`</w:r>`)
 	}
@@ -127,8 +134,8 @@ func (w *wordWriter) raised() string {
 	return `<w:rPr><w:rStyle w:val="` + w.styleID("FootnoteReference") + `"/></w:rPr>`
 }
 
-func (w *wordWriter) openTable(style string, widths []float64) {
-	w.addf(`<w:tbl><w:tblPr><w:tblStyle w:val="%s"/><w:tblW w:w="%d" w:type="dxa"/><w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>`, w.styleID(style), twips(w.textWidth))
+func (w *wordWriter) openTable(style string, widths []float64, margins string) {
+	w.addf(`<w:tbl><w:tblPr><w:tblStyle w:val="%s"/><w:tblW w:w="%d" w:type="dxa"/><w:tblLayout w:type="fixed"/>%s</w:tblPr><w:tblGrid>`, w.styleID(style), twips(w.textWidth), margins)
 	for _, width := range widths {
 		w.addf(`<w:gridCol w:w="%d"/>`, twips(width))
 	}
@@ -145,14 +152,20 @@ func (w *wordWriter) openCell(widths []float64, fill paint) {
 	w.add(`</w:tcPr>`)
 }
 
-// table keeps a short table on one page. A long one repeats its headings.
-func (w *wordWriter) table(t Table, keepLast string) {
-	const size, margin, mostKept = 10, 6, 20
+// table keeps a short table on one page, and repeats the headings of a long one. It reports whether the table fits the page's width.
+func (w *wordWriter) table(t Table, keepLast string) bool {
+	const usualSize, leastSize, mostKept = 10, 7, 20
 	if len(t.Rows) == 0 {
-		return
+		return true
 	}
-	g := ruler{w.Ruler}.gridOf(t, Font{Name: w.colours.bodyFont, Size: size}, w.textWidth, margin)
-	w.openTable("Figures", g.widths)
+	g, size, margins := ruler{w.Ruler}.gridOf(t, Font{Name: w.textFont, Size: usualSize}, w.textWidth, 6), 0.0, ""
+	// Labels that are squeezed to a word a line are worth a smaller size, but not the smallest.
+	const narrowLabels = 80
+	for smaller := float64(usualSize); g.cramped && smaller >= leastSize || g.wraps && g.right[len(g.right)-1] && g.widths[0] < narrowLabels && smaller > leastSize+0.5; smaller -= 0.5 {
+		g, size = ruler{w.Ruler}.gridOf(t, Font{Name: w.textFont, Size: smaller}, w.textWidth, 2.5), smaller
+		margins = `<w:tblCellMar><w:top w:w="50" w:type="dxa"/><w:left w:w="40" w:type="dxa"/><w:bottom w:w="50" w:type="dxa"/><w:right w:w="40" w:type="dxa"/></w:tblCellMar>`
+	}
+	w.openTable("Figures", g.widths, margins)
 	for i, row := range t.Rows {
 		style, fill, keep := "FiguresText", paint{}, ""
 		w.add(`<w:tr><w:trPr><w:cantSplit/>`)
@@ -180,13 +193,14 @@ func (w *wordWriter) table(t Table, keepLast string) {
 			case g.right[column]:
 				properties += `<w:jc w:val="right"/>`
 			}
-			w.styled(properties, Run{Text: cell.Text, Bold: row.Total})
+			w.styled(properties, Run{Text: cell.Text, Bold: row.Total, size: size})
 			w.add(`</w:tc>`)
 			column += cell.span()
 		}
 		w.add(`</w:tr>`)
 	}
 	w.add(`</w:tbl>`)
+	return !g.cramped
 }
 
 // cards writes a table, which is how Word sets things side by side.
@@ -200,7 +214,17 @@ func (w *wordWriter) cards(cards Cards) {
 	for i := range widths {
 		widths[i] = w.textWidth / float64(len(widths))
 	}
-	w.openTable("Cards", widths)
+	// The figures share a size, at which the longest has room for one more digit.
+	const usualSize, leastSize, margins = 20, 10, 24
+	value := Font{Name: w.textFont, Size: usualSize, Bold: true}
+	for _, c := range cards {
+		for value.Size > leastSize && (ruler{w.Ruler}).width(value, c.Value+"0") > widths[0]-margins {
+			value.Size--
+		}
+	}
+	label := Font{Name: w.textFont, Size: 9, Bold: true}
+	labelLines := func(c Card) int { return ruler{w.Ruler}.lines(label, c.Label, widths[0]-margins) }
+	w.openTable("Cards", widths, "")
 	for i := range down * len(widths) {
 		w.addIf(i%len(widths) == 0, `<w:tr><w:trPr><w:cantSplit/></w:trPr>`)
 		if i >= len(cards) {
@@ -209,7 +233,15 @@ func (w *wordWriter) cards(cards Cards) {
 		} else {
 			w.openCell(widths[:1], w.colours.tint)
 			w.styled(w.style("CardText"), Run{Text: cards[i].Label, Bold: true})
-			w.styled(w.style("CardValue"), Run{Text: cards[i].Value})
+			longest, row := 0, i-i%len(widths)
+			for _, other := range cards[row:min(row+len(widths), len(cards))] {
+				longest = max(longest, labelLines(other))
+			}
+			lineUp := ""
+			if short := longest - labelLines(cards[i]); short > 0 {
+				lineUp = fmt.Sprintf(`<w:spacing w:before="%d"/>`, twips(float64(short)*label.Size*lineHeight))
+			}
+			w.styled(w.style("CardValue")+lineUp, Run{Text: cards[i].Value, size: value.Size * oneIf(value.Size < usualSize)})
 			w.styled(w.style("CardText"), Run{Text: cards[i].Detail})
 		}
 		w.add(`</w:tc>`)

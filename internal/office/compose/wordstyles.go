@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -34,6 +35,15 @@ func readStyles(a *archive, main string, textWidth int) *wordStyles {
 		s.ours[style.Attr(word, "styleId")] = style
 	}
 	return s
+}
+
+// namedFont returns the font that a document names for ordinary text, or "" if it takes its theme's.
+func (s *wordStyles) namedFont() string {
+	fonts := cmp.Or(s.theirs["paragraph normal"].Child(word, "rPr", "rFonts"), s.root.Child(word, "docDefaults", "rPrDefault", "rPr", "rFonts"))
+	if fonts.Attr(word, "asciiTheme") != "" {
+		return ""
+	}
+	return fonts.Attr(word, "ascii")
 }
 
 func styleKey(style xmltree.Node) string {

@@ -1,0 +1,52 @@
+package compose_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tieout/tieout/internal/office/compose"
+	"github.com/tieout/tieout/internal/office/opc"
+)
+
+func withPart(t *testing.T, data []byte, part string, change func(string) string) []byte {
+	t.Helper()
+	pkg, err := opc.Open(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	content, err := pkg.Read(part)
+	if err == nil {
+		data, err = pkg.Rewrite(map[string][]byte{part: []byte(change(string(content)))})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestATemplateNeedsNoPageSetup(t *testing.T) {
+	base := withPart(t, write(t, compose.Report{}), "word/document.xml", func(xml string) string {
+		return regexp.MustCompile(`<w:sectPr.*</w:sectPr>`).ReplaceAllString(xml, "<w:p/>")
+	})
+	if _, err := (compose.Report{Base: base, Footer: "Foot", Blocks: everyBlock()}).Build(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestADamagedPartOfATemplateIsNamed(t *testing.T) {
+	cut := func(xml string) string { return xml[:len(xml)/2] }
+	report := write(t, compose.Report{Blocks: everyBlock()})
+	for _, part := range []string{"word/document.xml", "word/styles.xml", "word/settings.xml", "word/numbering.xml", "word/footnotes.xml", "word/theme/theme1.xml"} {
+		if _, err := (compose.Report{Base: withPart(t, report, part, cut), Blocks: everyBlock()}).Build(); err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("%s: %v", part, err)
+		}
+	}
+	slides := []compose.Slide{{Title: "Title"}}
+	deck := write(t, compose.Deck{Slides: slides})
+	for _, part := range []string{"ppt/presentation.xml", "ppt/slideMasters/slideMaster1.xml", "ppt/slideLayouts/slideLayout2.xml", "ppt/theme/theme1.xml"} {
+		if _, err := (compose.Deck{Base: withPart(t, deck, part, cut), Slides: slides}).Build(); err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("%s: %v", part, err)
+		}
+	}
+}
