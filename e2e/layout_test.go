@@ -30,6 +30,7 @@ func TestTheLayoutCommand(t *testing.T) {
 	wantText(t, p.printed("layout", "fine.pptx"), "no fault found", "tieout layout fine.pptx --strict")
 	p.exits(3, "layout", "fine.pptx", "--strict")
 	wantText(t, p.refused("not_office", "layout", "report.docx").Message, "report.docx", "not a PowerPoint file")
+	wantText(t, p.refused("not_office", "layout", "one.scene.json").Message, "is a visual page", "when it is saved")
 }
 
 func TestTheSampleHasNoLayoutFault(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/layout"
 	"github.com/tieout/tieout/internal/office"
+	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/room"
 )
@@ -29,6 +30,9 @@ type DeckLayout struct {
 var Layout = declare("layout", Reader,
 	"Find what would look wrong on a deck's slides: text that overflows, overlaps or is off the slide, poor contrast, small text and empty titles. It needs no project.",
 	func(_ context.Context, s *Session, in OneFile) (out DeckLayout, err error) {
+		if scene.IsPage(in.File) {
+			return out, problem.New("not_office", "%s is a visual page, whose layout is checked when it is saved", in.File)
+		}
 		data, err := disk.Read(s.path(in.File))
 		if err == nil {
 			out.Report, err = layout.Check(data)
