@@ -2,16 +2,19 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/office/officetest"
 	"github.com/tieout/tieout/internal/store"
 )
@@ -119,6 +122,8 @@ type crashPack struct {
 	// and the number of decisions in the ledger, either side of the action.
 	before, after crashSide
 	start         image // the project and tieout's state, before the action
+	// left are the states that isNew has met.
+	left []string
 }
 
 type crashSide struct {
@@ -167,15 +172,46 @@ func (p *crashPack) files() image {
 func (p *crashPack) image() image      { return imageOf(p.t, filepath.Dir(p.dir)) }
 func (p *crashPack) reset(state image) { state.writeTo(p.t, filepath.Dir(p.dir)) }
 
-// untouched reports whether all is as at the start, which needs no recovery. It
-// ignores an empty log, and the index of the log, which SQLite always rebuilds.
-func (p *crashPack) untouched() bool {
-	now := p.image()
-	maps.DeleteFunc(now, func(name, contents string) bool {
-		return strings.HasSuffix(name, "-shm") || strings.HasSuffix(name, "-wal") && contents == ""
-	})
-	return maps.Equal(now, p.start)
+// isNew checks the database that a command has left, and reports whether what a later command can see
+// differs from all that this pack has left before, with the same facts. Most steps are writes to SQLite's log
+// that are not committed yet, or syncs, and what follows from one such state follows from the others.
+func (p *crashPack) isNew(facts ...any) bool {
+	p.t.Helper()
+	left := p.image()
+	st, err := store.Open(p.t.Context(), p.home)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	proposals, errProposals := st.Proposals(p.id)
+	links, errLinks := st.Links(p.id)
+	last, errLast := st.LastEntry(p.id)
+	if err := errors.Join(errProposals, errLinks, errLast, st.Check(), st.Close()); err != nil {
+		p.t.Fatal(err)
+	}
+	seen := []string{fmt.Sprint(facts, links, last.Seq)}
+	for i, row := range proposals {
+		seen = append(seen, fmt.Sprint(i, row.State, row.Note != ""))
+	}
+	// The names of temporary files, and tieout's notes, follow from the time.
+	for name, contents := range left {
+		if strings.Contains(name, "/.tieout/history-") || strings.HasSuffix(name, "/tidied") {
+			contents = fmt.Sprint(len(contents))
+		}
+		if !strings.Contains(name, "/state.db") {
+			seen = append(seen, scratchTag.ReplaceAllString(name, "")+" "+contents)
+		}
+	}
+	slices.Sort(seen)
+	key := blob.Hash([]byte(strings.Join(seen, "\x00")))
+	if slices.Contains(p.left, key) {
+		return false
+	}
+	p.left = append(p.left, key)
+	p.reset(left) // the next command is to recover the log itself
+	return true
 }
+
+var scratchTag = regexp.MustCompile(`~tieout-[0-9a-f]{16}`)
 
 // traced runs a command under trace, and returns its exit status and output.
 func (p *crashPack) traced(args []string, decide func(fileCall) fate) (status int, output string) {

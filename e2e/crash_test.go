@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"os/exec"
@@ -29,45 +30,44 @@ func forApproveAndRestore(t *testing.T, test func(p *crashPack)) {
 
 func handEdit() string { return string(officetest.Docx(officetest.Para("Written by hand."))) }
 
-// killAt runs a command and kills it before its nth change to a file, counting
-// from 0. It says which change that was, or "" if the command ended first.
-func (p *crashPack) killAt(n int, args ...string) (when string) {
-	count := 0
-	p.traced(args, func(call fileCall) fate {
-		if count++; count-1 != n {
-			return fate{}
+// killedAtEveryStep yields each state that a kill before one of a command's changes to a file
+// would leave, and the one at its end. A killed process leaves the files just as they are
+// while it is stopped, so the command runs only once, and each state is put back in turn.
+func (p *crashPack) killedAtEveryStep(args ...string) iter.Seq[string] {
+	var moments []string
+	var states []image
+	if status, output := p.traced(args, func(call fileCall) fate {
+		moments, states = append(moments, fmt.Sprintf("killed before call %d (%v)", len(moments), call)), append(states, p.image())
+		return fate{}
+	}); status != 0 {
+		p.t.Fatalf("%v: exit %d\n%s", args, status, output)
+	}
+	moments, states = append(moments, "not killed"), append(states, p.image())
+	return func(yield func(when string) bool) {
+		p.left = nil
+		for i, state := range states {
+			if p.reset(state); p.isNew() && !yield(moments[i]) {
+				return
+			}
 		}
-		when = fmt.Sprintf("killed before call %d (%v)", n, call)
-		return fate{kill: true}
-	})
-	return when
+		p.t.Logf("%s: %d steps left %d states", args[0], len(states)-1, len(p.left))
+	}
 }
 
 func TestKilledAtEveryStep(t *testing.T) {
 	forApproveAndRestore(t, func(p *crashPack) {
-		var steps, completed, halfway int
-		for ; ; steps++ {
-			p.reset(p.start)
-			when := p.killAt(steps, p.action...)
-			if when == "" {
-				break
-			}
-			if steps > 5 && p.untouched() { // the first few stand for the rest
-				continue
-			}
+		var completed, halfway int
+		for when := range p.killedAtEveryStep(p.action...) {
 			crashed, files := p.image(), p.files()
 			if p.expectWhole(when) {
 				completed++
 			}
 
-			edited := []string{crashReport, crashDeck}
 			isHalfway := !maps.Equal(files, p.before.files) && !maps.Equal(files, p.after.files)
 			if isHalfway {
 				halfway++
-			} else { // the documents are alike then, so they take turns
-				edited = edited[steps%2:][:1]
 			}
-			for _, name := range edited {
+			for _, name := range []string{crashReport, crashDeck} {
 				p.reset(crashed)
 				p.write(name, []byte(handEdit()))
 				if !p.expectEditKept(when, name, handEdit()) && isHalfway {
@@ -75,8 +75,7 @@ func TestKilledAtEveryStep(t *testing.T) {
 				}
 			}
 		}
-		p.t.Logf("%d steps: %d halfway through the documents, %d completed by recovery", steps, halfway, completed)
-		if halfway == 0 || completed == 0 || completed == steps {
+		if halfway == 0 || completed < 2 || completed == len(p.left) {
 			p.t.Error("the kills did not reach every stage")
 		}
 	})
@@ -106,15 +105,15 @@ func TestRecoveryKilledAtEveryStep(t *testing.T) {
 	p.write(old, []byte(handEdit()))
 	backward := p.image()
 
-	for n, when := 0, "?"; when != ""; n++ {
-		p.reset(forward)
-		if when = p.killAt(n, "releases"); !p.expectWhole("recovery " + when) {
+	p.reset(forward)
+	for when := range p.killedAtEveryStep("releases") {
+		if !p.expectWhole("recovery " + when) {
 			t.Fatalf("recovery %s: the release was not completed", when)
 		}
 	}
-	for n, when := 0, "?"; when != ""; n++ {
-		p.reset(backward)
-		if when = p.killAt(n, "releases"); !p.expectEditKept("recovery "+when, old, handEdit()) {
+	p.reset(backward)
+	for when := range p.killedAtEveryStep("releases") {
+		if !p.expectEditKept("recovery "+when, old, handEdit()) {
 			t.Fatalf("recovery %s: the release is not interrupted", when)
 		}
 	}
@@ -161,15 +160,12 @@ func TestDiskFullAtEveryWrite(t *testing.T) {
 						p.expectFiles(when, p.before.files) // with no need of recovery
 					}
 					refused += status
-					if writes > 5 && status != 0 && p.untouched() { // the first few stand for the rest
-						continue
-					}
 					goesOn := status == 0 || strings.Contains(output, "next tieout command") || strings.Contains(output, "interrupted")
-					if done := p.expectWhole(when); done != goesOn {
-						p.t.Fatalf("%s and yet done is %v", when, done)
+					if p.isNew(goesOn) && p.expectWhole(when) != goesOn {
+						p.t.Fatalf("%s and yet done is %v", when, !goesOn)
 					}
 				}
-				p.t.Logf("%d writes, of which %d failed the command", writes, refused)
+				p.t.Logf("%d writes, of which %d failed the command, left %d states", writes, refused, len(p.left))
 				if refused == 0 {
 					p.t.Error("no write was failed")
 				}

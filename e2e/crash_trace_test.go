@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	encoding "encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -42,7 +43,7 @@ func trace(t *testing.T, cmd *exec.Cmd, decide func(fileCall) fate) (exitCode in
 		t.Fatal(err)
 	}
 	defer func() { _ = cmd.Process.Release() }()
-	tracer := tracer{pid: cmd.Process.Pid, decide: decide, inCall: make(map[int]fate)}
+	tracer := tracer{pid: cmd.Process.Pid, decide: decide}
 	exitCode, err := tracer.run()
 	if err != nil {
 		_ = cmd.Process.Kill()
@@ -54,18 +55,20 @@ func trace(t *testing.T, cmd *exec.Cmd, decide func(fileCall) fate) (exitCode in
 type tracer struct {
 	pid    int
 	decide func(fileCall) fate
-	inCall map[int]fate // by thread, between a call's entry and its exit
 	killed bool
+}
+
+func (tr *tracer) wait() (thread int, status unix.WaitStatus, err error) {
+	// Waiting on the process group leaves other tests' children alone.
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+		thread, err = unix.Wait4(-tr.pid, &status, unix.WALL, nil)
+	}
+	return thread, status, err
 }
 
 func (tr *tracer) run() (exitCode int, err error) {
 	for started := false; ; started = true {
-		var status unix.WaitStatus
-		// Waiting on the process group leaves other tests' children alone.
-		thread, err := unix.Wait4(-tr.pid, &status, unix.WALL, nil)
-		for errors.Is(err, unix.EINTR) {
-			thread, err = unix.Wait4(-tr.pid, &status, unix.WALL, nil)
-		}
+		thread, status, err := tr.wait()
 		if err != nil {
 			return 0, err
 		}
@@ -73,21 +76,20 @@ func (tr *tracer) run() (exitCode int, err error) {
 			if thread == tr.pid {
 				return status.ExitStatus(), nil
 			}
-			delete(tr.inCall, thread)
 			continue
 		}
 
 		var deliver unix.Signal
 		switch signal := status.StopSignal(); {
 		case !started:
-			err = unix.PtraceSetOptions(thread, unix.PTRACE_O_TRACESYSGOOD|unix.PTRACE_O_TRACECLONE|unix.PTRACE_O_EXITKILL)
-		case signal == unix.SIGTRAP|0x80:
+			err = errors.Join(unix.PtraceSetOptions(thread, unix.PTRACE_O_TRACESECCOMP|unix.PTRACE_O_TRACECLONE|unix.PTRACE_O_EXITKILL), tr.filter())
+		case status.TrapCause() == unix.PTRACE_EVENT_SECCOMP:
 			err = tr.step(thread)
 		case signal != unix.SIGTRAP && signal != unix.SIGSTOP: // those two announce a new thread
 			deliver = signal
 		}
 		if err == nil && !tr.killed {
-			err = unix.PtraceSyscall(thread, int(deliver))
+			err = unix.PtraceCont(thread, int(deliver))
 		}
 		// A thread can be gone at any moment, when another ends the process.
 		if err != nil && !errors.Is(err, unix.ESRCH) {
@@ -96,21 +98,50 @@ func (tr *tracer) run() (exitCode int, err error) {
 	}
 }
 
-// step handles a thread that is entering or leaving a system call.
-func (tr *tracer) step(thread int) error {
-	var regs unix.PtraceRegs
-	if verdict, leaving := tr.inCall[thread]; leaving {
-		delete(tr.inCall, thread)
-		if verdict.errno == 0 {
-			return nil
-		}
-		if err := unix.PtraceGetRegs(thread, &regs); err != nil {
+// filter has a process that has just been started stop only at the calls in fileCalls, since a stop
+// costs more than most calls. Only a process itself can ask for that, so it is made to.
+func (tr *tracer) filter() error {
+	program := []unix.SockFilter{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS}} // the call's number
+	for _, number := range fileCalls {
+		program = append(program, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: number, Jf: 1},
+			unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_TRACE})
+	}
+	program = append(program, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW})
+
+	var start unix.PtraceRegs
+	if err := unix.PtraceGetRegs(tr.pid, &start); err != nil {
+		return err
+	}
+	// A sock_fprog and its program go below the stack, and a SYSCALL instruction in place of the first.
+	const headerSize = 16
+	place, first := start.Rsp-1024, make([]byte, 2)
+	encoded, _ := encoding.Append(nil, encoding.NativeEndian, []uint64{uint64(len(program)), place + headerSize})
+	encoded, _ = encoding.Append(encoded, encoding.NativeEndian, program)
+	poke := func(at uint64, data []byte) error {
+		_, err := unix.PtracePokeData(tr.pid, uintptr(at), data)
+		return err
+	}
+	call := func(number, a, b, c uint64) error {
+		regs := start
+		regs.Rax, regs.Rdi, regs.Rsi, regs.Rdx, regs.R10, regs.R8 = number, a, b, c, 0, 0
+		if err := errors.Join(unix.PtraceSetRegs(tr.pid, &regs), unix.PtraceSingleStep(tr.pid)); err != nil {
 			return err
 		}
-		regs.Rax = -uint64(verdict.errno)
-		return unix.PtraceSetRegs(thread, &regs)
+		_, _, err := tr.wait()
+		if err = errors.Join(err, unix.PtraceGetRegs(tr.pid, &regs)); err == nil && regs.Rax != 0 {
+			err = fmt.Errorf("the call %d returned %d", number, int64(regs.Rax))
+		}
+		return err
 	}
+	_, err := unix.PtracePeekData(tr.pid, uintptr(start.Rip), first)
+	return errors.Join(err, poke(place, encoded), poke(start.Rip, []byte{0x0f, 0x05}),
+		call(unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1, 0), call(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, place),
+		poke(start.Rip, first), unix.PtraceSetRegs(tr.pid, &start))
+}
 
+// step handles a thread that is about to make one of fileCalls.
+func (tr *tracer) step(thread int) error {
+	var regs unix.PtraceRegs
 	if err := unix.PtraceGetRegs(thread, &regs); err != nil {
 		return err
 	}
@@ -118,16 +149,22 @@ func (tr *tracer) step(thread int) error {
 	if call, ok := decode(thread, &regs); ok && !tr.killed {
 		verdict = tr.decide(call)
 	}
-	tr.inCall[thread] = verdict
 	switch {
 	case verdict.kill:
 		tr.killed = true
 		return unix.Kill(tr.pid, unix.SIGKILL)
 	case verdict.errno != 0:
-		regs.Orig_rax = ^uint64(0) // no such call, so the kernel does nothing
+		regs.Orig_rax, regs.Rax = ^uint64(0), -uint64(verdict.errno) // no such call, so the kernel does nothing
 		return unix.PtraceSetRegs(thread, &regs)
 	}
 	return nil
+}
+
+// fileCalls are the system calls that decode knows.
+var fileCalls = []uint32{
+	unix.SYS_WRITE, unix.SYS_PWRITE64, unix.SYS_WRITEV, unix.SYS_PWRITEV, unix.SYS_FTRUNCATE, unix.SYS_FALLOCATE, unix.SYS_FSYNC, unix.SYS_FDATASYNC,
+	unix.SYS_FCHMOD, unix.SYS_FCHOWN, unix.SYS_FSETXATTR, unix.SYS_OPEN, unix.SYS_OPENAT, unix.SYS_MKDIR, unix.SYS_MKDIRAT, unix.SYS_LINKAT,
+	unix.SYS_RENAME, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_UNLINK, unix.SYS_RMDIR, unix.SYS_UNLINKAT,
 }
 
 // decode describes the call that a thread is entering, if it changes a file.
