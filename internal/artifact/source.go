@@ -44,7 +44,7 @@ func (s Settings) locate(given string) (path, root string, err error) {
 		return "", "", problem.New("artifact_path_outside_root", "files are saved only from %s; copy it there, or send its content", strings.Join(s.SourceRoots, ", "))
 	case inSecretFolder || nameMatches(secretFiles, path) || disk.IsWithin(path, disk.FollowLinks(s.Root)):
 		return "", "", errSensitive()
-	case err != nil || !info.Mode().IsRegular():
+	case err != nil || !disk.IsFile(info):
 		return "", "", problem.New("artifact_incomplete", "there is no file at %s", given)
 	}
 	return path, root, nil

@@ -36,7 +36,7 @@ func (f Folder) Stat(name string) (info fs.FileInfo, err error) {
 		if info, err = os.Lstat(f.path(reached)); err != nil {
 			return nil, problem.InFile(name, disk.Explain(err))
 		}
-		if info.Mode()&fs.ModeSymlink != 0 {
+		if disk.IsLink(info) {
 			return nil, problem.New("symlink", "%s is a symbolic link, which the board does not follow", reached).WithHint("put the file itself there")
 		}
 	}

@@ -99,8 +99,12 @@ func stream(path string, start func(size int64) io.Writer) error {
 // IsFile reports whether info describes a file with contents. Use it instead
 // of [fs.FileMode.IsRegular], which is false for files that OneDrive manages.
 func IsFile(info fs.FileInfo) bool {
-	return info.Mode().Type()&^fs.ModeIrregular == 0
+	return info.Mode().Type()&^fs.ModeIrregular == 0 && !isJunction(info)
 }
+
+// IsLink reports whether info, from [os.Lstat], describes a symbolic link or a
+// Windows junction. By its mode alone a junction looks like a file of OneDrive's.
+func IsLink(info fs.FileInfo) bool { return info.Mode()&fs.ModeSymlink != 0 || isJunction(info) }
 
 // hasCloudStub reports whether iCloud Drive, as it did before macOS 14, has
 // left a stub under another name in place of the file.

@@ -2,9 +2,12 @@ package disk
 
 import (
 	"io/fs"
+	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // NameWithin names path from a folder that holds it, with /. The folder itself is ".".
@@ -37,6 +40,33 @@ func FollowLinks(path string) string {
 		return filepath.Join(FollowLinks(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// LinkOut returns the first link on the way to a name, with /, that leads out of its folder
+// or nowhere; or "". A Windows junction always counts, since package filepath does not follow one.
+// Only links are resolved, so it works on a drive on which resolving fails, as [Resolve] does.
+func LinkOut(folder, name string) (link string) {
+	for element := range strings.SplitSeq(name, "/") {
+		link = path.Join(link, element)
+		reached := filepath.Join(folder, filepath.FromSlash(link))
+		info, err := os.Lstat(reached)
+		if err != nil || link == "." {
+			break
+		}
+		if !IsLink(info) {
+			continue
+		}
+		if target, err := filepath.EvalSymlinks(reached); err != nil || isJunction(info) || !IsWithin(target, FollowLinks(folder)) {
+			return link
+		}
+	}
+	return ""
+}
+
+// URL writes an absolute path as a file: address, in which ?, # and % stay part of the name.
+func URL(path, query string) string {
+	rooted := "/" + strings.TrimPrefix(filepath.ToSlash(path), "/") // a drive letter has no slash before it
+	return (&url.URL{Scheme: "file", Path: rooted, RawQuery: query}).String()
 }
 
 // Resolve returns an existing path made absolute and without links, and what is there. Its error is the system's.

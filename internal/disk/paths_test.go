@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -53,5 +54,29 @@ func TestLinksAreFollowedAsFarAsAPathExists(t *testing.T) {
 		if got := FollowLinks(in(path)); got != in(want) {
 			t.Errorf("%s leads to %s, want %s", path, got, want)
 		}
+	}
+}
+
+func TestOnlyALinkLeadsOutOfAFolder(t *testing.T) {
+	in := folder(t, nil)
+	must(t, os.MkdirAll(in("pack/q3"), 0o777))
+	if err := os.Symlink(in("pack/q3"), in("pack/latest")); err != nil {
+		t.Skip("this account cannot make symbolic links:", err)
+	}
+	must(t, errors.Join(os.Symlink(in("."), in("pack/q3/up")), os.Symlink(in("gone"), in("pack/dangling")), os.Symlink(in("pack"), in("alias"))))
+	for name, want := range map[string]string{
+		".": "", "q3/new/file": "", "latest/new": "", "latest/up": "latest/up", "q3/up/pack/q3": "q3/up", "dangling/file": "dangling",
+	} {
+		for _, root := range []string{"pack", "alias"} {
+			if got := LinkOut(in(root), name); got != want {
+				t.Errorf("%s in %s: got %q, want %q", name, root, got, want)
+			}
+		}
+	}
+}
+
+func TestAnAddressKeepsTheWholeName(t *testing.T) {
+	if got := URL(filepath.FromSlash("C:/state #1/50%?.db"), "mode=ro"); got != "file:///C:/state%20%231/50%25%3F.db?mode=ro" {
+		t.Error(got)
 	}
 }

@@ -17,6 +17,8 @@ const DetectsOpenFiles = false
 // patiently has nothing to wait for: here an open file blocks nobody.
 func patiently(try func() error) error { return try() }
 
+func isJunction(fs.FileInfo) bool { return false }
+
 func isBusy(error) bool         { return false }
 func isCloudFailure(error) bool { return false }
 

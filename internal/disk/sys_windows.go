@@ -64,6 +64,12 @@ func isPlaceholder(info fs.FileInfo) bool {
 	return ok && data.FileAttributes&remote != 0
 }
 
+// isJunction is true of a folder that package os does not call one, as it leads elsewhere.
+func isJunction(info fs.FileInfo) bool {
+	data, ok := info.Sys().(*syscall.Win32FileAttributeData)
+	return ok && data.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 && info.Mode().Type() == fs.ModeIrregular
+}
+
 // extended spells path in the form that is free of the 260-character limit.
 // Package os does this for its own calls only.
 func extended(path string) (string, error) {

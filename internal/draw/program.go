@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/say"
 )
 
@@ -99,9 +99,9 @@ func LibreOffice(path string) Program {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(settings), 0o700), os.WriteFile(settings, profile, 0o600)); err != nil {
 			return nil, err
 		}
-		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
+		address := disk.URL(folder, "")
 		// LibreOffice expands a $ in this setting.
-		installation := "-env:UserInstallation=" + strings.ReplaceAll(address.String(), "$", "%24")
+		installation := "-env:UserInstallation=" + strings.ReplaceAll(address, "$", "%24")
 		arguments := []string{installation, "--headless", "--norestore", "--nolockcheck", "--convert-to", "pdf"}
 		return exec.CommandContext(ctx, path, append(arguments, job.Files...)...), nil
 	}}

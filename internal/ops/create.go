@@ -115,14 +115,8 @@ func (r *reading) specPath(given string) (string, error) {
 	if slices.ContainsFunc(strings.Split(name, "/"), func(element string) bool { return strings.HasPrefix(element, ".") }) {
 		return "", problem.New("bad_path", "%s is hidden, or in a hidden folder", given)
 	}
-	for existing := name; existing != "."; existing = path.Dir(existing) {
-		if _, err := os.Lstat(r.Path(existing)); err != nil {
-			continue
-		}
-		if reached, err := filepath.EvalSymlinks(r.Path(existing)); err == nil && disk.IsWithin(reached, disk.FollowLinks(r.Root)) {
-			break
-		}
-		return "", problem.New("bad_path", "%s is a link that leads out of the project", existing)
+	if link := disk.LinkOut(r.Root, name); link != "" {
+		return "", problem.New("bad_path", "%s is a link that leads out of the project", link)
 	}
 	return name, nil
 }

@@ -176,6 +176,9 @@ func (s *sweep) undo(ctx context.Context, forbidden []*ownChange) error {
 		}
 		return c.image.Outcome == tripwire.PutBack
 	}
+	// New files are taken out first: on Windows and macOS, "a.key" is in the way of "A.key".
+	turn := map[bool]int{false: 1}
+	slices.SortStableFunc(forbidden, func(a, b *ownChange) int { return turn[a.Before == nil] - turn[b.Before == nil] })
 	var offers [][]*ownChange
 	var moves []*ownChange
 	for _, c := range forbidden {

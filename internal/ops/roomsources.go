@@ -62,7 +62,7 @@ func (w *workspace) locate(name string) (string, fs.FileInfo, error) {
 		return "", nil, problem.InFile(name, disk.Explain(err))
 	}
 	target, err := w.Relative(path)
-	if err != nil {
+	if err != nil || disk.LinkOut(w.Root, target) != "" { // a Windows junction is not resolved
 		return "", nil, problem.New("outside_project", "%s leads outside the project", name).WithHint("copy the file into the project's folder")
 	}
 	return target, info, nil

@@ -92,7 +92,7 @@ func (f Folder) SetAside(suffix string) error {
 	if _, err := os.Lstat(string(f)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return disk.Explain(os.Rename(string(f), string(f)+"-"+suffix))
+	return disk.Rename(string(f), string(f)+"-"+suffix)
 }
 
 func writePrivate(path string, data []byte) error {

@@ -51,11 +51,13 @@ type File struct {
 func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 	var files []File
 	usable := 0
-	err := filepath.WalkDir(p.Root, func(full string, entry fs.DirEntry, err error) error {
-		if full == p.Root {
+	// With the separator, the walk enters a root that is itself a Windows junction.
+	top := strings.TrimSuffix(p.Root, string(filepath.Separator)) + string(filepath.Separator)
+	err := filepath.WalkDir(top, func(full string, entry fs.DirEntry, err error) error {
+		if full == top {
 			return err
 		}
-		name := filepath.ToSlash(strings.TrimPrefix(full, p.Root+string(filepath.Separator)))
+		name := filepath.ToSlash(strings.TrimPrefix(full, top))
 		switch {
 		case err != nil:
 			files = append(files, File{Name: name, Role: Unusable, Why: problem.New("no_permission", "this folder cannot be opened: %w", err)})
@@ -64,7 +66,7 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 			return filepath.SkipDir
 		case entry.IsDir():
 			return nil
-		case !entry.Type().IsRegular() && !skipsFolder(entry.Name()) && !matches(s.Ignore, name) && p.leadsToAnotherFolder(full):
+		case !entry.Type().IsRegular() && !skipsFolder(entry.Name()) && !matches(s.Ignore, name) && p.leadsToAnotherFolder(name):
 			files = append(files, File{Name: name, Role: Excluded, Why: problem.New("excluded", "it is a link to a folder outside the project, which tieout does not follow")})
 			return nil
 		}
@@ -89,13 +91,10 @@ func (p Project) Files(s Settings, stateHome string) ([]File, error) {
 	return files, err
 }
 
-// leadsToAnotherFolder reports whether a link's target is a folder whose files the project does not hold anyway.
-func (p Project) leadsToAnotherFolder(link string) bool {
-	if info, err := os.Stat(link); err != nil || !info.IsDir() {
-		return false
-	}
-	target, err := filepath.EvalSymlinks(link)
-	return err != nil || !disk.IsWithin(target, disk.FollowLinks(p.Root))
+// leadsToAnotherFolder reports whether a name is a link to a folder whose files the project does not hold anyway.
+func (p Project) leadsToAnotherFolder(name string) bool {
+	info, err := os.Stat(p.Path(name))
+	return err == nil && info.IsDir() && disk.LinkOut(p.Root, name) != ""
 }
 
 func skipsFolder(name string) bool {

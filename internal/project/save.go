@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -84,11 +83,8 @@ func (e Editable) Save(root string) error {
 
 // writeSettings writes through a symbolic link, and keeps the file's permissions and line ends.
 func writeSettings(path, text string) error {
-	mode := fs.FileMode(0o644)
-	target, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		target = path
-	} else if info, err := os.Stat(target); err == nil {
+	target, mode := disk.FollowLinks(path), fs.FileMode(0o644)
+	if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
 	}
 	if old, _ := disk.Read(target); bytes.Contains(old, []byte("\r\n")) { // a new file has none

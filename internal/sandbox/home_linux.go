@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	_ "modernc.org/sqlite" // for holdOpen
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -111,7 +111,7 @@ func (h home) databasePaths() (paths []string) {
 // mounted beside it. SQLite deletes them when its last user leaves; an agent
 // inside would then start a log of its own, which no program outside could see.
 func holdOpen(ctx context.Context, path string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: path}).EscapedPath()+"?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)")
+	db, err := sql.Open("sqlite", disk.URL(path, "_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)"))
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/gofrs/flock"
 	_ "modernc.org/sqlite" // registers the driver
 
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 )
 
@@ -32,10 +33,7 @@ type Store struct {
 
 // Tx reads and writes rows, inside a transaction when it comes from Update.
 type Tx struct {
-	q interface {
-		Exec(query string, args ...any) (sql.Result, error)
-		Query(query string, args ...any) (*sql.Rows, error)
-	}
+	q Querier
 }
 
 // Home returns the folder for tieout's state: $TIEOUT_HOME, else the
@@ -121,17 +119,12 @@ func open(ctx context.Context, home, path string) (*Store, error) {
 	return s, nil
 }
 
-// dataSource writes the path as a URI, so that ?, # and % in it stay part of the name.
 func dataSource(path string) string {
-	slashed := filepath.ToSlash(path)
-	if !strings.HasPrefix(slashed, "/") {
-		slashed = "/" + slashed // a drive letter
-	}
 	options := url.Values{
 		"_txlock": {"immediate"},
 		"_pragma": {"busy_timeout(30000)", "journal_mode(WAL)", "synchronous(FULL)", "foreign_keys(ON)"},
 	}
-	return (&url.URL{Scheme: "file", Path: slashed, RawQuery: options.Encode()}).String()
+	return disk.URL(path, options.Encode())
 }
 
 // Close closes the database.

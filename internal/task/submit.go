@@ -153,9 +153,9 @@ func keepNamedFiles(ctx context.Context, c *card, w *work, by string) (others []
 		switch info, err := os.Stat(path); {
 		case kept[path] != "":
 			continue
-		case (err != nil || !info.Mode().IsRegular()) && i < listed:
+		case (err != nil || !disk.IsFile(info)) && i < listed:
 			return nil, kanban.Refuse("there is no file at %s", name)
-		case err != nil || !info.Mode().IsRegular():
+		case err != nil || !disk.IsFile(info):
 			continue
 		case isScratch && disk.IsWithin(disk.FollowLinks(path), disk.FollowLinks(workspace)):
 			if kept[path], err = attachOnce(ctx, c, path, by); err != nil {

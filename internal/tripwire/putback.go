@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/tieout/tieout/internal/disk"
@@ -38,11 +39,11 @@ func (b *Baseline) PutBack(d Difference, p release.Publisher) error {
 			return err
 		}
 	}
-	path, from, to := b.path(d.File), d.After.Hash(), d.Before.Hash()
-	if !b.isInside(path) {
+	if disk.LinkOut(b.root, path.Dir(d.File)) != "" {
 		return problem.New("bad_path", "its folder has been replaced by a link that leads out of the project")
 	}
-	if err := clearWay(path, d.After); err != nil {
+	place, from, to := b.path(d.File), d.After.Hash(), d.Before.Hash()
+	if err := clearWay(place, d.After); err != nil {
 		return err
 	}
 	if d.After.IsLink() {
@@ -65,22 +66,12 @@ func (b *Baseline) PutBack(d Difference, p release.Publisher) error {
 	}
 	target, err := b.Contents(d.Before)
 	if err == nil {
-		err = disk.MakeFolder(filepath.Dir(path), 0o777)
+		err = disk.MakeFolder(filepath.Dir(place), 0o777)
 	}
 	if err != nil {
 		return err
 	}
-	return os.Symlink(string(target), path)
-}
-
-// isInside reports whether the nearest folder that exists above path is really in the project.
-func (b *Baseline) isInside(path string) bool {
-	for folder := filepath.Dir(path); len(folder) > len(b.root); folder = filepath.Dir(folder) {
-		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-			return disk.IsWithin(resolved, b.root)
-		}
-	}
-	return true
+	return os.Symlink(string(target), place)
 }
 
 // clearWay makes what is at path an ordinary file that can be replaced, or nothing.

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/desk/wire"
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/hermes"
 )
 
@@ -39,7 +40,7 @@ func staysInside(folder, path string) bool {
 	}
 	for name := range strings.SplitSeq(path, "/") {
 		folder = filepath.Join(folder, name)
-		if info, err := os.Lstat(folder); name[0] == '.' || err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if info, err := os.Lstat(folder); name[0] == '.' || err == nil && disk.IsLink(info) {
 			return false
 		}
 	}
@@ -78,7 +79,7 @@ func (k skill) read(path string) (string, error) {
 		return "", errNotEditable
 	}
 	file := filepath.Join(k.Place.Folder, filepath.FromSlash(path))
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(file); err != nil || !disk.IsFile(info) {
 		return "", errNoFile
 	} else if info.Size() > largestFile {
 		return "", errTooLarge
