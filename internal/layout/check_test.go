@@ -72,6 +72,7 @@ func seeded() map[string]struct {
 		"line spacing":      {Overflow, onCard(shape{text: lines(2), paragraph: `<a:pPr><a:lnSpc><a:spcPct val="200%"/></a:lnSpc></a:pPr>`}), onCard(shape{text: lines(2)})},
 		"no wrapping":       {Overflow, onCard(shape{text: words(5), body: `wrap="none"`}), of(shape{at: card, text: words(5), body: `wrap="none"`})},
 		"a broken figure":   {Overflow, onCard(shape{text: "$12,400,000.00", run: `sz="3200"`, look: mono}), onCard(shape{text: "$12.4M", run: `sz="3200"`, look: mono})},
+		"a word in a star":  {Overflow, of(shape{at: at{100, 100, 80, 200}, fill: pale, form: "star5", text: "Profitability"}), of(shape{at: at{100, 100, 200, 200}, fill: pale, form: "star5", text: "Profitability"})},
 		"not yet shrunk":    {Overflow, onCard(shape{text: lines(4), fitting: `<a:normAutofit/>`}), onCard(shape{text: lines(4), fitting: `<a:normAutofit fontScale="70000" lnSpcReduction="20000"/>`})},
 		"does not grow":     {Overflow, onCard(shape{text: lines(5)}), onCard(shape{text: lines(5), fitting: `<a:spAutoFit/>`})},
 		"one column":        {Overflow, onCard(shape{text: "a\nb\nc\nd"}), onCard(shape{text: "a\nb\nc\nd", body: `numCol="2"`})},
@@ -86,9 +87,13 @@ func seeded() map[string]struct {
 		"a shrunken group":  {Overflow, of(grouped(card, tall, "", "", shape{at: tall, fill: pale, text: lines(5)})), of(grouped(tall, card, "", "", shape{at: card, fill: pale, text: lines(5)}))},
 		"a narrow column":   {Overflow, of(table{at: at{100, 150, 120, 60}, rows: 2, text: "1,234,567"}), of(table{at: at{100, 150, 120, 60}, rows: 2, text: "1,234,567", merged: true})},
 
+		"little width":    {Overflow, of(shape{at: at{100, 100, 20, 30}, text: words(3)}), of(shape{at: at{100, 100, 0, 30}, text: words(3)})},
+		"crossed margins": {Overflow, onCard(shape{text: "Note", body: `tIns="762000" bIns="0"`}), onCard(shape{text: "Note", body: `tIns="762000" bIns="762000"`})},
+
 		"past the edge":    {OffSlide, of(shape{at: at{900, 200, 300, 40}, text: "Revenue rose"}), of(shape{at: at{800, 200, 300, 40}, text: "Revenue rose"})},
 		"parked":           {OffSlide, of(shape{at: at{1000, 200, 300, 40}, text: "Next"}), of(shape{at: at{1000, 200, 30, 9}, text: words(9)}, shape{at: at{1000, 200, 300, 40}, text: "Next"}).with(slidePart, "</p:sld>", morph)},
 		"a moved group":    {OffSlide, of(grouped(at{900, 0, 200, 60}, card, "", "", label)), of(grouped(card, at{900, 0, 200, 60}, "", "", shape{at: at{900, 0, 200, 60}, text: "Revenue rose"}))},
+		"a flat group":     {OffSlide, of(grouped(at{900, 0, 200, 0}, at{100, 200, 200, 0}, "", "", label)), of(grouped(at{100, 0, 200, 0}, at{900, 200, 200, 0}, "", "", shape{at: at{900, 200, 200, 60}, text: label.text}))},
 		"a flipped group":  {OffSlide, of(grouped(at{500, 0, 600, 60}, at{100, 200, 600, 60}, `flipH="1"`, "", label)), of(grouped(at{500, 0, 600, 60}, at{100, 200, 600, 60}, "", "", label))},
 		"a turned group":   {OffSlide, of(grouped(at{100, 20, 200, 60}, card, `rot="5400000"`, "", label)), of(grouped(at{100, 20, 200, 60}, card, "", "", label))},
 		"a turned shape":   {OffSlide, of(shape{at: at{-130, 200, 300, 40}, text: words(4)}), of(shape{at: at{-130, 200, 300, 40}, text: words(4), turn: `rot="16200000"`})},
@@ -113,6 +118,9 @@ func seeded() map[string]struct {
 		"a shape's style":   {LowContrast, of(shape{at: card, text: "Note", style: blueStyle, fill: pale}), of(shape{placeholder: title, text: "Note", style: blueStyle}).with(masterPart, "</p:spPr>", "<a:noFill/></p:spPr>")},
 		"a gradient":        {LowContrast, of(shape{at: card, text: "Note", fill: gradient("000000", "103060")}), of(shape{at: card, text: "Note", fill: gradient("FFFFFF", "DDE5F0")})},
 		"white on a colour": {LowContrast, of(shape{at: card, text: "Note", fill: hex("FFC000"), look: paper}), of(shape{at: card, text: "Note", fill: hex("ED7D31"), look: paper})},
+		"a pale heading":    {LowContrast, of(shape{at: card, text: "Note", run: `sz="3200"`, look: hex("9DC3E6")}), of(shape{at: card, text: "Note", run: `sz="3200"`, look: hex("90C226")})},
+		"vivid but small":   {LowContrast, of(shape{at: card, text: "Note", look: hex("F7B615")}), of(shape{at: card, text: "Note", run: `sz="2800"`, look: hex("F7B615")})},
+		"vivid on dark":     {LowContrast, of(shape{at: card, text: "Note", run: `sz="3200"`, fill: hex("000000"), look: hex("0000FF")}), of(shape{at: card, text: "Note", run: `sz="3200"`, fill: hex("92D050"), look: paper})},
 		"no watermark":      {LowContrast, of(shape{at: tall, text: "01", look: pale}), of(shape{at: tall, text: "01", run: `sz="12000"`, look: pale}, label)},
 		"a table's style":   {LowContrast, of(table{at: tall, rows: 3, text: "1", style: mediumStyle2Accent1, fill: pale}), of(table{at: tall, rows: 3, text: "1", style: mediumStyle2Accent1})},
 
@@ -151,6 +159,28 @@ func TestAFaultSaysWhereItIs(t *testing.T) {
 	}
 }
 
+func TestATypedFooterIsJudgedAsAFooter(t *testing.T) {
+	note := func(top int, text string) string {
+		return shape{at: at{48, top, 400, 24}, text: text, run: `sz="800"`, look: hex("AAAAAA")}.String()
+	}
+	for name, c := range map[string]struct{ first, second, want string }{
+		"on each slide": {note(510, "Private, page 1"), note(510, "Private, page 2"), ""},
+		"other words":   {note(510, "Source: accounts"), note(510, "Source: budget"), "small_text contrast small_text contrast"},
+		"in the middle": {note(300, "Private"), note(300, "Private"), "small_text contrast small_text contrast"},
+	} {
+		pkg, _ := opc.Open(officetest.Pptx(officetest.Slide{Layout: "Title and Content"}, officetest.Slide{Layout: "Title and Content"}))
+		parts := map[string][]byte{}
+		for part, shapes := range map[string]string{slidePart: c.first, "ppt/slides/slide2.xml": c.second} {
+			empty, _ := pkg.Read(part)
+			parts[part] = []byte(strings.Replace(string(empty), "</p:spTree>", shapes+"</p:spTree>", 1))
+		}
+		data, _ := pkg.Rewrite(parts)
+		if report, err := Check(data); err != nil || kinds(report.Faults) != c.want {
+			t.Errorf("%s: %+v, %v", name, report.Faults, err)
+		}
+	}
+}
+
 func TestGuidelinesAreAdvice(t *testing.T) {
 	if report := of(shape{at: card, text: "Note", run: `sz="1000"`, look: hex("888888")}).check(t); len(report.Faults) > 0 || kinds(report.Advice) != "small_text contrast" {
 		t.Errorf("%+v", report)
@@ -160,12 +190,13 @@ func TestGuidelinesAreAdvice(t *testing.T) {
 func TestWhatCannotBeJudgedIsListed(t *testing.T) {
 	unseen := shape{at: card, text: "Note", look: paper}
 	for want, s := range map[string]scene{
-		"on a picture":    of(picture(whole), unseen),
-		"does not define": of(table{at: tall, rows: 1, text: "1", look: paper, style: "{0}"}),
-		"inside charts":   of(chart(tall)),
-		"WordArt":         of(shape{at: card, text: words(40), fitting: `<a:prstTxWarp prst="textArchUp"/>`}),
-		"hidden":          of(unseen).with(slidePart, "<p:sld ", `<p:sld show="0" `),
-		"more than 5000":  of(strings.Repeat(picture(card), maxItems+1)),
+		"on a picture":       of(picture(whole), unseen),
+		"does not define":    of(table{at: tall, rows: 1, text: "1", look: paper, style: "{0}"}),
+		"does not say where": of(grouped(card, at{0, 0, 0, 60}, "", "", shape{at: at{-900, 0, 200, 60}, text: "Note"})),
+		"inside charts":      of(chart(tall)),
+		"WordArt":            of(shape{at: card, text: words(40), fitting: `<a:prstTxWarp prst="textArchUp"/>`}),
+		"hidden":             of(unseen).with(slidePart, "<p:sld ", `<p:sld show="0" `),
+		"more than 5000":     of(strings.Repeat(picture(card), maxItems+1)),
 	} {
 		if report := s.check(t); len(report.Faults) > 0 || len(report.NotChecked) != 1 || !strings.Contains(report.NotChecked[0].What, want) {
 			t.Errorf("%s: %+v", want, report)

@@ -165,15 +165,20 @@ func colourOverride(root node) node {
 	return root.Child(p, "clrMapOvr").Child(a, "overrideClrMapping")
 }
 
-func (d *deck) morphsTo(index int) bool {
-	if index == len(d.slides) || !d.Package.Has(d.slides[index]) {
-		return false
+// rootOf returns a slide's XML, for a look at it from its neighbour. It is empty if there is no such slide, or it is damaged.
+func (d *deck) rootOf(index int) node {
+	if index < 0 || index >= len(d.slides) || !d.Package.Has(d.slides[index]) {
+		return node{}
 	}
 	part, err := d.Open(d.slides[index])
 	if err != nil {
-		return false
+		return node{}
 	}
-	for n := range part.Root().Children() {
+	return part.Root()
+}
+
+func (d *deck) morphsTo(index int) bool {
+	for n := range d.rootOf(index).Children() {
 		if flow.IsAlternatives(n) || n.Is(p, "transition") {
 			for inner := range n.Descendants() {
 				if inner.Local() == "morph" {

@@ -23,7 +23,7 @@ func (s *slide) holds(it *item) bool {
 // judgeFit reports whether a text is too much for its box in a way that shows.
 func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
 	t := it.text
-	if t.split != "" && it.form.exact() {
+	if t.split != "" && it.form.preset != "" { // a freeform may set its text wider than itself
 		s.report(it, Overflow, 0, "make the box or column wider, or the text smaller", "%q is wider than its box, and breaks across lines", t.split)
 		return true
 	}

@@ -114,19 +114,25 @@ func (g placing) place(xfrm node) (f frame, flip point) {
 	return f, flip
 }
 
-// inside returns the placing within a group that g places.
-func (g placing) inside(xfrm node) placing {
+// inside returns the placing within a group that g places. It is not known if the group stretches nothing to some length.
+func (g placing) inside(xfrm node) (inner placing, known bool) {
 	offset, extent := xfrm.Child(a, "chOff"), xfrm.Child(a, "chExt")
 	width, height := length(extent, "cx"), length(extent, "cy")
-	if width <= 0 || height <= 0 {
-		return g
+	if width <= 0 && height <= 0 {
+		return g, true
 	}
 	f, flip := g.place(xfrm)
-	const most = 1e6 // keeps nested groups finite
+	stretch := func(outer, inner, otherwise float64) float64 {
+		const most = 1e6 // keeps nested groups finite
+		if inner <= 0 {
+			return math.Abs(otherwise)
+		}
+		return min(math.Abs(outer)/inner, most)
+	}
 	return placing{
 		from: point{length(offset, "x") + width/2, length(offset, "y") + height/2}, to: f.centre,
-		scale: point{flip.x * min(math.Abs(f.width)/width, most), flip.y * min(math.Abs(f.height)/height, most)}, angle: f.angle,
-	}
+		scale: point{flip.x * stretch(f.width, width, g.scale.x), flip.y * stretch(f.height, height, g.scale.y)}, angle: f.angle,
+	}, (width > 0 || f.width == 0) && (height > 0 || f.height == 0)
 }
 
 // An outline is the form of a shape: the name of a preset, or "" for a freeform.
@@ -152,11 +158,6 @@ func outlineOf(geometry node) outline {
 	default:
 		return outline{preset: preset}
 	}
-}
-
-// exact reports whether the form is known well enough to say where its text wraps.
-func (o outline) exact() bool {
-	return o.preset == "rect" || o.preset == "ellipse" || o.preset == "diamond"
 }
 
 // textArea returns the part of a shape that its text is set in. For other forms

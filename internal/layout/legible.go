@@ -22,6 +22,9 @@ const (
 	leastWithColour = 2.5
 	// leastOnColour is for large white text on such a colour.
 	leastOnColour = 2
+	// The ratio is of lightness alone. Letters of displaySize are also told from their ground by hue, as a green title on white is.
+	leastInHue  = 1.7
+	displaySize = 24
 )
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -96,19 +99,31 @@ type pairing struct {
 	ratio       float64
 }
 
-func (p pairing) least(large bool) float64 {
-	pair := func(white, coloured rgb) bool {
+// least returns the contrast that letters need, to be read in these colours.
+func (p pairing) least(l *look) float64 {
+	whiteAndColour := func(white, coloured rgb) bool {
 		_, saturation, _ := coloured.HSL()
 		return white.Luminance() > 0.9 && saturation > 0.3
 	}
 	switch {
-	case large && pair(p.ink, p.behind):
+	case l.Size >= displaySize && p.differsInHue():
+		return leastInHue
+	case l.isLarge() && whiteAndColour(p.ink, p.behind):
 		return leastOnColour
-	case pair(p.ink, p.behind), pair(p.behind, p.ink):
+	case whiteAndColour(p.ink, p.behind), whiteAndColour(p.behind, p.ink):
 		return leastWithColour
 	}
 	return leastContrast
 }
+
+// differsInHue reports whether one colour is light and the other vivid. Between dark colours, hue is no help.
+func (p pairing) differsInHue() bool {
+	red, green, blue := p.ink[0]-p.behind[0], p.ink[1]-p.behind[1], p.ink[2]-p.behind[2]
+	return max(red, green, blue)-min(red, green, blue) >= 0.35 && max(p.ink.Luminance(), p.behind.Luminance()) >= 0.5
+}
+
+// isLarge is as WCAG defines it.
+func (l *look) isLarge() bool { return l.Size >= 18 || l.Size >= 14 && l.Bold }
 
 // pairingOf gives a letter the benefit of any doubt: on a gradient, it takes the best of its colours.
 func (s *slide) pairingOf(it *item, near []*item, l sample) (best pairing, known bool) {
@@ -157,13 +172,12 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 			continue
 		}
 		pair, known := s.pairingOf(it, near, l)
-		large := l.look.Size >= 18 || l.look.Size >= 14 && l.look.Bold
 		switch judged++; {
 		case !known:
 			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
-		case pair.ratio < 1.5, pair.ratio < leastContrast && pair.ratio < pair.least(large) && !it.isFooter(): // footers are pale on purpose
+		case pair.ratio < 1.5, pair.ratio < leastContrast && pair.ratio < pair.least(l.look) && !it.isFooter(): // footers are pale on purpose
 			poor = append(poor, pair)
-		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !large) && !it.isFooter():
+		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !l.look.isLarge()) && !it.isFooter():
 			fair = append(fair, pair)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tieout/tieout/internal/office/flow"
 	"github.com/tieout/tieout/internal/office/xmlscan"
@@ -28,10 +29,12 @@ type item struct {
 	// own is false for what the layout or master draws.
 	own, animated bool
 	// role is the type of a placeholder, or "".
-	role  string
-	frame frame
-	form  outline
-	fill  paint
+	role string
+	// running marks a header or footer that is typed in a box on each slide.
+	running bool
+	frame   frame
+	form    outline
+	fill    paint
 	// solid says that nothing shows through it, and bordered that a line is drawn round it.
 	solid, bordered bool
 	text            *text
@@ -53,9 +56,11 @@ type item struct {
 	grown float64
 }
 
-func (it *item) isTitle() bool  { return it.role == "title" || it.role == "ctrTitle" }
-func (it *item) isFooter() bool { return it.role == "ftr" || it.role == "dt" || it.role == "sldNum" }
-func (it *item) bounds() rect   { return it.frame.bounds(it.frame.own()) }
+func (it *item) isTitle() bool { return it.role == "title" || it.role == "ctrTitle" }
+func (it *item) isFooter() bool {
+	return it.role == "ftr" || it.role == "dt" || it.role == "sldNum" || it.running
+}
+func (it *item) bounds() rect { return it.frame.bounds(it.frame.own()) }
 
 func (it *item) covers(pt point) verdict {
 	if !it.reach.has(pt) {
@@ -111,7 +116,11 @@ func (s *slide) addAll(parent node, in group) {
 			s.addAll(n.First(), in)
 		case name == "grpSp":
 			properties := lineage{n.Child(p, "grpSpPr")}
-			s.addAll(n, group{in.part, in.inside(properties.child("xfrm")), s.fillIn(in, properties.child(fillNames...)), it.animated})
+			if inner, known := in.inside(properties.child("xfrm")); known {
+				s.addAll(n, group{in.part, inner, s.fillIn(in, properties.child(fillNames...)), it.animated})
+			} else {
+				s.skip("a group that does not say where its shapes are")
+			}
 		case name == "sp", name == "pic":
 			s.addShape(it, shapes, in)
 		case name == "graphicFrame":
@@ -201,6 +210,7 @@ func (s *slide) addShape(it *item, shapes lineage, in group) {
 	}
 	if shape.Child(p, "txBody").Exists() {
 		it.text, it.opening = s.setShapeText(it, shapes, flip), shape.Child(p, "txBody").Child(a, "p")
+		it.running = s.isRunning(it, shape)
 	}
 	switch {
 	case !xfrm.Exists() && it.text != nil:
@@ -212,6 +222,43 @@ func (s *slide) addShape(it *item, shapes lineage, in group) {
 	default:
 		s.add(it)
 	}
+}
+
+// isRunning reports whether a shape is a line at the head or foot of the slide that the slide before or after has too.
+func (s *slide) isRunning(it *item, shape node) bool {
+	const margin = 0.15 // of the slide's height
+	if !it.own || it.role != "" || it.text == nil || len(it.text.rows) > 1 {
+		return false
+	}
+	if y := it.text.bounds().centre().y / s.deck.height; y > margin && y < 1-margin {
+		return false
+	}
+	place := func(n node) point {
+		offset := n.Child(p, "spPr").Child(a, "xfrm", "off")
+		return point{length(offset, "x"), length(offset, "y")}
+	}
+	index, here := s.number-1, place(shape)
+	for _, neighbour := range [...]int{index - 1, index + 1} {
+		for other := range shapeTree(s.deck.rootOf(neighbour)).Children() {
+			if s.deck.spend(testCost) && place(other) == here && s.lettersOf(other) == s.lettersOf(shape) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lettersOf returns a shape's text without its digits, which may number the slide.
+func (s *slide) lettersOf(shape node) string {
+	var letters strings.Builder
+	for n := range shape.Child(p, "txBody").Descendants() {
+		if s.deck.spend(1) && n.Is(a, "t") && s.deck.spend(len(n.Text())) {
+			for part := range strings.FieldsFuncSeq(n.Text(), unicode.IsDigit) {
+				letters.WriteString(part)
+			}
+		}
+	}
+	return letters.String()
 }
 
 func isTilted(scene node) bool {

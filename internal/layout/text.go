@@ -90,7 +90,8 @@ func (t *text) opening() string { return say.Clip(t.String(), 30) }
 // setShapeText sets the text of a shape. It returns nil if there is none to see.
 func (s *slide) setShapeText(it *item, shapes lineage, flip point) *text {
 	body := shapes.each(p, "txBody").each(a, "bodyPr")
-	t := &text{frame: it.frame, wraps: body.attr("wrap") != "none", fitting: body.child("noAutofit", "normAutofit", "spAutoFit")}
+	// A box with no width does not wrap, whatever it says.
+	t := &text{frame: it.frame, wraps: body.attr("wrap") != "none" && it.frame.width > 0, fitting: body.child("noAutofit", "normAutofit", "spAutoFit")}
 	margins := rect{body.length("lIns", 7.2), body.length("tIns", 3.6), body.length("rIns", 7.2), body.length("bIns", 3.6)}
 	if flip.y < 0 {
 		t.frame.angle += 180
@@ -101,6 +102,9 @@ func (s *slide) setShapeText(it *item, shapes lineage, flip point) *text {
 		t.frame.angle = 0
 	}
 	t.orient(body.attr("vert"), margins, it.form)
+	if t.room.height() < 0 { // margins that would cross meet halfway
+		t.room = t.room.inset(0, t.room.height()/2)
+	}
 	warp := body.child("prstTxWarp").Attr("", "prst")
 	t.distorted = t.distorted || warp != "" && warp != "textNoShape" || isTilted(body.child("scene3d")) || isTilted(shapes.each(p, "spPr").child("scene3d"))
 
