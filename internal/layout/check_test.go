@@ -121,6 +121,7 @@ func seeded() map[string]struct {
 		"a pale heading":    {LowContrast, of(shape{at: card, text: "Note", run: `sz="3200"`, look: hex("9DC3E6")}), of(shape{at: card, text: "Note", run: `sz="3200"`, look: hex("90C226")})},
 		"vivid but small":   {LowContrast, of(shape{at: card, text: "Note", look: hex("F7B615")}), of(shape{at: card, text: "Note", run: `sz="2800"`, look: hex("F7B615")})},
 		"vivid on dark":     {LowContrast, of(shape{at: card, text: "Note", run: `sz="3200"`, fill: hex("000000"), look: hex("0000FF")}), of(shape{at: card, text: "Note", run: `sz="3200"`, fill: hex("92D050"), look: paper})},
+		"a faint footer":    {LowContrast, of(shape{placeholder: footer.placeholder, text: "Private", look: pale}), of(shape{placeholder: footer.placeholder, text: "Private", look: paper})},
 		"no watermark":      {LowContrast, of(shape{at: tall, text: "01", look: pale}), of(shape{at: tall, text: "01", run: `sz="12000"`, look: pale}, label)},
 		"a table's style":   {LowContrast, of(table{at: tall, rows: 3, text: "1", style: mediumStyle2Accent1, fill: pale}), of(table{at: tall, rows: 3, text: "1", style: mediumStyle2Accent1})},
 
@@ -130,6 +131,7 @@ func seeded() map[string]struct {
 		"tiny cells":      {SmallText, of(table{at: tall, rows: 3, text: "1", run: `sz="600"`}), of(table{at: tall, rows: 3, text: "1", run: `sz="1200"`})},
 
 		"no title":    {EmptyTitle, of(shape{placeholder: title, text: " "}, label), of(shape{placeholder: body}, label)},
+		"no headline": {EmptyTitle, of(shape{placeholder: title}, shape{at: card, text: "$3.6m", run: `sz="4000"`}), of(shape{placeholder: title}, shape{at: card, text: "Results", run: `sz="4000"`})},
 		"no stand-in": {EmptyTitle, of(shape{placeholder: title}), of(shape{placeholder: title}, shape{at: at{48, 30, 400, 40}, text: "Results"})},
 	}
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"unicode"
 )
 
 // slack is how far something may cross an edge before anyone would notice.
@@ -162,9 +163,19 @@ func (s *slide) judgeTable(it *item) {
 	}
 }
 
+// isHeadline reports whether an item is a line of large words in the top half of the slide, which reads as its title.
+func (s *slide) isHeadline(it *item) bool {
+	const size = 32
+	if !s.deck.spend(1) || it.role != "" || it.table != nil || it.text == nil || len(it.text.rows) > 1 {
+		return false
+	}
+	line, at := it.text.rows[0], it.text.bounds().centre()
+	return line.size >= size && unicode.IsLetter(line.glyphs[0].r) && s.edges().has(at) && at.y < s.deck.height/2
+}
+
 // judgeEmpty finds a title that was left empty, unless something else has taken its place.
 func (s *slide) judgeEmpty(it *item) {
-	if !it.isTitle() {
+	if !it.isTitle() || slices.ContainsFunc(s.items, s.isHeadline) {
 		return
 	}
 	for _, other := range s.around(it) {

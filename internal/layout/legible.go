@@ -175,6 +175,8 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		switch judged++; {
 		case !known:
 			s.skip("the contrast of text that is on a picture or chart, has an outline or shadow, or has colours that the file does not define")
+		case pair.ratio == 1 && it.isFooter(): // a template hides one in this way, and the slide looks right
+			fair = append(fair, pair)
 		case pair.ratio < 1.5, pair.ratio < leastContrast && pair.ratio < pair.least(l.look) && !it.isFooter(): // footers are pale on purpose
 			poor = append(poor, pair)
 		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !l.look.isLarge()) && !it.isFooter():
