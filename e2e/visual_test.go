@@ -275,3 +275,26 @@ func TestAPageIsCreatedFromASpecWithItsFiguresTied(t *testing.T) {
 		t.Error("restoring left the page's folder")
 	}
 }
+
+func TestAnInsertedFigureIsFlaggedIfItsWordsNameAnotherLineOrPeriod(t *testing.T) {
+	t.Parallel()
+	p := pagePack(t)
+	const emea = `{"emea": {"ref": "model.xlsx!Regions!C5", "concept": "EMEA revenue", "period": "Q3 2026"}}`
+	p.mustEditPage(`[
+		{"op": "delete", "id": "story"},
+		{"op": "add", "node": {"id": "caption", "type": "text", "x": 64, "y": 420, "w": 300, "h": 30, "text": "EMEA"}},
+		{"op": "add", "node": {"id": "value", "type": "text", "x": 64, "y": 500, "w": 300, "h": 48, "size": 40, "text": "{emea:$0.0m}"}}
+	]`, "facts", json.RawMessage(emea))
+	for caption, want := range map[string]string{"Sales in EMEA": "", "Europe": "", "EMEA, ahead of APAC": "", "APAC, our newest market": "APAC", "EMEA in Q2 2026": "Q2 2026"} {
+		p.mustEditPage(`[{"op": "update", "id": "caption", "set": {"text": "` + caption + `"}}]`)
+		doubts := ""
+		for _, f := range p.ok("pages", "save", highlights).Release.Findings {
+			if f.Kind == "link_in_doubt" && strings.HasPrefix(f.Message, "$3.6m") {
+				doubts += f.Message
+			}
+		}
+		if !strings.Contains(doubts, want) || want == "" && doubts != "" {
+			t.Errorf("under %q, the doubts are %q, want %q", caption, doubts, want)
+		}
+	}
+}

@@ -28,6 +28,8 @@ func RevisionFindings(before *ties.Document, r ties.Revised) (findings []Finding
 			if outcome.Status == link.Mismatch && !slices.Contains(o.Tie.Refs(), outcome.Candidates[0].Fact.Ref()) {
 				cell := outcome.Candidates[0].Fact
 				findings = append(findings, found("link_in_doubt", ReadFirst, "%s is from %s, but its words name %s (%s)", f.Text, f.Tie.Describe(), cell.Ref(), cell.Label()).at(place, f.ID))
+			} else if other := r.Misnamed[i]; other != "" {
+				findings = append(findings, found("link_in_doubt", ReadFirst, "%s is from %s, but its words say %q", f.Text, f.Tie.Describe(), other).at(place, f.ID))
 			}
 		case f.Tie != nil:
 			findings = append(findings, found("new_figure", Info, "the typed figure %s agrees with %s, and is tied to it", f.Text, f.Tie.Describe()).at(place, f.ID))
