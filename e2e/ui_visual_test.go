@@ -56,6 +56,33 @@ func TestThePageEditorWorksByMouseTouchAndKeyboard(t *testing.T) {
 	p.wantTies(e.file, "$3.64m linked C5")
 	told := (&hooked{project: p, folder: p.dir, away: t.TempDir()}).send(map[string]any{"hook_event_name": "UserPromptSubmit", "prompt": "Go on"})
 	wantText(t, told.Output.Context, `on "mouse.scene.json" [words]: "Shorter, by mouse"`, "by touch", "by keyboard")
+
+	e.byKeyboard = false
+	e.open("mouse.scene.json")
+	e.copyACard()
+}
+
+// copyACard writes a figure in post, copies the two, and gives the copy another figure.
+func (e *pageEditor) copyACard() {
+	e.t.Helper()
+	insert := func(words, shown string) {
+		e.push("Insert a figure")
+		e.fill("Find a cell by its headings", words+kb.Enter)
+		e.push(shown)
+		e.push("Insert")
+		e.until(shown+" on the page", `[...document.querySelectorAll(".visual-shapes .visual-figure")].some((f) => f.textContent === "`+shown+`")`)
+	}
+	e.push("Layers")
+	e.push("Rectangle “post”")
+	insert("Americas Q3", "$5.48m")
+	e.wantNode("inserting into a shape", "text-1", 715, 69, 110, 26)
+	e.push("Also select Rectangle “post”")
+	e.onPage("cv", chromedp.ModifierCtrl)
+	e.push("$5.48m") // the copy, which is in front
+	insert("APAC Q3", "$2.02m")
+	if r := e.stored(); r.node("text-1").Text != "$5.48m" || r.node("text-4").Text != "$2.02m" || r.node("rect-3").X != 719 {
+		e.t.Errorf("after copying a card, the page has %+v", r.Nodes.Items)
+	}
 }
 
 // shapeByPointer and shapeByKeys both leave rect-1 at 703, 200, and 200 by 100.

@@ -9,7 +9,7 @@ import { Button } from "../../components/Button";
 import { Form, TextField } from "../../components/Fields";
 import { Badge } from "../../components/Layout";
 import { ErrorNote } from "../../components/Status";
-import { describe } from "./actions";
+import { quoted } from "./actions";
 import type { Editor } from "./editor";
 
 export function Comments({ editor }: { editor: Editor }): JSX.Element {
@@ -26,7 +26,7 @@ export function Comments({ editor }: { editor: Editor }): JSX.Element {
       <Form class="visual-section" onSubmit={send}>
         <TextField
           label="Comment for the agent"
-          help={`About ${selected.length > 0 ? describe(selected) : "the whole page"}. The agent is given it with your next message.`}
+          help={`About ${selected.length > 0 ? quoted(selected) : "the whole page"}. The agent is given it with your next message.`}
           lines={3}
           value={text}
           onChange={setText}

@@ -7,19 +7,25 @@ import { Button } from "../../components/Button";
 import { Dialog, DialogButtons, showDialog } from "../../components/Dialog";
 import { Form, TextField } from "../../components/Fields";
 import { ErrorNote, Loaded } from "../../components/Status";
-import { newShape, newText } from "./actions";
+import { newText, newTextInside } from "./actions";
 import type { Editor } from "./editor";
 
 type Choice = { cell: string; format: string };
 type Cell = Schema["CellInfo"];
 
-/** Asks for a cell, and puts its figure where typing stopped in the selected text, or else in new text. */
+/**
+ * Asks for a cell, and puts its figure where typing stopped in the selected text, or else in new text.
+ * Text that is nothing but a figure has it replaced, which is how a copied card gets its own.
+ */
 export async function insertFigure(editor: Editor): Promise<void> {
-  const choice = await showDialog<Choice>((close) => <FigureDialog close={close} />);
+  const [lone, beside] = editor.selected.peek();
+  const replaced = !beside && lone?.figures?.find(({ text }) => text === lone.text)?.text;
+  const title = replaced ? `Replace ${replaced}` : "Insert a figure";
+  const choice = await showDialog<Choice>((close) => <FigureDialog title={title} close={close} />);
   if (!choice) return;
   const [shape, other] = editor.selected.peek();
   const slot = `{${choice.format}}`;
-  if (shape?.text === newText && !other) {
+  if (shape?.text && !other && (shape.text === newText || shape.text === replaced)) {
     editor.edit([{ op: "update", id: shape.id, set: { text: slot } }], { cell: choice.cell });
   } else if (shape?.type === "text" && !other) {
     const text = [...(shape.text ?? "")];
@@ -28,7 +34,7 @@ export async function insertFigure(editor: Editor): Promise<void> {
     const set = { text: space(text[index - 1]) + slot + space(text[index]) };
     editor.edit([{ op: "insert", id: shape.id, index, set }], { cell: choice.cell });
   } else {
-    const node = { ...newShape(editor, "text"), text: slot, size: 40, bold: true, h: 48 };
+    const node = newTextInside(editor, { text: slot, size: 40, bold: true, h: 48 });
     editor.edit([{ op: "add", node }], { cell: choice.cell });
     editor.select([node.id]);
   }
@@ -47,24 +53,35 @@ function useRested(value: string): string {
   return rested;
 }
 
-function FigureDialog({ close }: { close: (choice?: Choice) => void }): JSX.Element {
+function FigureDialog({ title, close }: { title: string; close: (choice?: Choice) => void }): JSX.Element {
   const [words, setWords] = useState("");
   const [cell, setCell] = useState<Cell>();
-  const found = useQuery("search_cells", { words: useRested(words), limit: 30 });
+  const rested = useRested(words);
+  const found = useQuery("search_cells", { words: rested, limit: 30 });
+  // Enter takes the best cell for the words as they now are, which may not have been found yet.
+  const [entered, setEntered] = useState<string>();
+  const best = entered === words && rested === words ? found.data?.cells[0] : undefined;
+  useEffect(() => {
+    if (!best) return;
+    setCell(best);
+    setEntered(undefined);
+  }, [best]);
   return (
-    <Dialog title="Insert a figure" onClose={close}>
+    <Dialog title={title} onClose={close}>
       {cell ? (
         <Formats cell={cell} back={() => setCell(undefined)} close={close} />
       ) : (
         <>
-          <TextField
-            label="Find a cell by its headings"
-            type="search"
-            placeholder="revenue Q3"
-            autofocus
-            value={words}
-            onChange={setWords}
-          />
+          <Form onSubmit={() => words.trim() && setEntered(words)}>
+            <TextField
+              label="Find a cell by its headings"
+              type="search"
+              placeholder="revenue Q3"
+              autofocus
+              value={words}
+              onChange={setWords}
+            />
+          </Form>
           <Loaded query={found}>
             {({ cells, total }) => (
               <>

@@ -1,7 +1,20 @@
 // What can be done to the selection, whether by a pointer, a key or a button.
 import { count } from "../../app/words";
 import type { Edit, Editor, Tool } from "./editor";
-import { type Box, boundsOf, boxOf, nearest, type Point, railsAround, railsOf, type Shape, tidy } from "./geometry";
+import {
+  type Box,
+  boundsOf,
+  boxOf,
+  fontSize,
+  holds,
+  lineHeight,
+  nearest,
+  type Point,
+  railsAround,
+  railsOf,
+  type Shape,
+  tidy,
+} from "./geometry";
 
 export type Drawable = Exclude<Tool, "select">;
 
@@ -15,6 +28,11 @@ export function nameOf(shape: Shape): string {
 export function describe(shapes: Shape[]): string {
   const [only] = shapes;
   return only && shapes.length === 1 ? nameOf(only) : count(shapes.length, "shape");
+}
+
+/** As describe, for the middle of a sentence. */
+export function quoted(shapes: Shape[]): string {
+  return shapes.length === 1 && shapes[0]?.text?.trim() ? `“${describe(shapes)}”` : describe(shapes);
 }
 
 /** What new text says, until it is typed over. */
@@ -41,7 +59,36 @@ function idMaker(editor: Editor): (type: string) => string {
 export function newShape(editor: Editor, type: Drawable, at?: Point): Shape {
   const { w, h } = fresh[type];
   const { x, y } = at ?? { x: (editor.canvas.w - w) / 2, y: (editor.canvas.h - h) / 2 };
-  return { id: idMaker(editor)(type), type, x: Math.round(x), y: Math.round(y), ...fresh[type] };
+  const shape = { id: idMaker(editor)(type), type, x: Math.round(x), y: Math.round(y), ...fresh[type] };
+  return at && type === "text" ? { ...shape, w: roomAt(editor, shape) } : shape;
+}
+
+/** The least room that new text leaves to the edge of its card. */
+const padding = 12;
+
+/** How wide new text can be, and still wrap inside the card or the page that it starts on. */
+function roomAt(editor: Editor, text: Shape): number {
+  const narrowest = 60;
+  const page = { x: 0, y: 0, ...editor.canvas };
+  const card = editor.shapes.peek().findLast((shape) => isCard(shape) && holds(shape, { ...text, w: 0, h: 0 })) ?? page;
+  return Math.max(Math.min(text.w, Math.round(card.x + card.w - text.x - padding)), narrowest);
+}
+
+function isCard({ type }: Shape): boolean {
+  return type === "rect" || type === "ellipse";
+}
+
+/** New text in the middle of the one rectangle or ellipse that is selected, or else of the page. */
+export function newTextInside(editor: Editor, fields: Partial<Shape> = {}): Shape {
+  const text = { ...newShape(editor, "text"), ...fields };
+  const [card, other] = editor.selected.peek();
+  if (!card || other || !isCard(card)) return text;
+  const w = Math.max(card.w - 2 * padding, card.w / 2);
+  const size = Math.min(fontSize(text), Math.max(Math.floor(w / 5), 12)); // so that a figure stays on one line
+  const h = Math.round(size * lineHeight);
+  const color = ["deep", "accent", "ink", "muted"].includes(card.fill ?? "") ? { color: "white" } : {};
+  const box = { x: card.x + (card.w - w) / 2, y: card.y + (card.h - h) / 2, w, h };
+  return { ...text, ...placeOf(box), ...color, size, align: "center" };
 }
 
 function placeOf({ x, y, w, h }: Box): Record<string, number> {
@@ -62,6 +109,13 @@ export function startTyping(editor: Editor): void {
   if (shape?.type !== "text" || other) return;
   const text = (shape.text ?? "").replace(/\r\n?/g, "\n");
   editor.typing.value = { id: shape.id, text };
+}
+
+/** Edits the selected text, or starts text in the selected rectangle or ellipse. */
+export function write(editor: Editor): void {
+  const [shape, other] = editor.selected.peek();
+  if (shape && !other && isCard(shape)) add(editor, newTextInside(editor));
+  else startTyping(editor);
 }
 
 /** Sets fields on those of the selected shapes that are of some types. Undefined takes one away. */
@@ -149,14 +203,25 @@ export function restack(editor: Editor, layers: number): void {
   editor.said.value = layers > 0 ? "Brought forward" : "Sent back";
 }
 
-export function duplicate(editor: Editor): void {
+export function duplicate(editor: Editor, shapes = editor.selected.peek()): void {
   const newId = idMaker(editor);
-  const copies = editor.selected
-    .peek()
-    .map(({ id, type, x, y }) => ({ id, set: { id: newId(type), x: x + 16, y: y + 16 } }));
+  const copies = shapes.map(({ id, type, x, y }) => ({ id, set: { id: newId(type), x: x + 16, y: y + 16 } }));
   editor.edit(copies.map((copy) => ({ op: "duplicate", ...copy })));
   editor.select(copies.map(({ set }) => set.id));
   editor.said.value = `Duplicated ${describe(editor.selected.peek())}`;
+}
+
+export function copy(editor: Editor): void {
+  editor.copied = editor.selection.peek();
+  editor.said.value = `Copied ${describe(editor.selected.peek())}`;
+}
+
+/** Duplicates what was copied, so that its figures stay linked. The next paste steps on from this one. */
+export function paste(editor: Editor): void {
+  const shapes = editor.shapes.peek().filter(({ id }) => editor.copied?.has(id));
+  if (shapes.length === 0) return;
+  duplicate(editor, shapes);
+  editor.copied = editor.selection.peek();
 }
 
 export function remove(editor: Editor): void {

@@ -53,6 +53,8 @@ export class Editor {
   stage: HTMLElement | null = null;
   /** Where typing last stopped, in characters. A figure is inserted there. */
   caret?: { id: string; at: number };
+  /** The ids of the shapes that a paste duplicates. */
+  copied?: ReadonlySet<string>;
   private sending: Promise<void> | undefined;
   private answers = 0;
   /** Edits may still be on their way after the person has gone to another project. */

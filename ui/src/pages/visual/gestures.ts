@@ -204,6 +204,16 @@ function dragging(editor: Editor, hit: Shape, from: Point, adding: boolean): Pre
   };
 }
 
+/** Where the letters of each text are, by its id. Its box cannot be seen, and is often much wider. */
+function lettersOn(stage: HTMLElement | null): Map<string, Box> {
+  const boxes = new Map<string, Box>();
+  for (const text of stage?.querySelectorAll<SVGTextElement>(".visual-shapes text") ?? []) {
+    const { x, y, width: w, height: h } = text.getBBox();
+    if (w > 0) boxes.set(text.getAttribute("data-id") ?? "", { x, y, w, h });
+  }
+  return boxes;
+}
+
 function banding(editor: Editor, from: Point, adding: boolean): Press {
   const kept = adding ? [...editor.selection.peek()] : [];
   editor.select(kept);
@@ -211,7 +221,11 @@ function banding(editor: Editor, from: Point, adding: boolean): Press {
     holds: [],
     drag: (at) => ({ band: spanning([from, at]) }),
     drop({ band }) {
-      const caught = editor.shapes.peek().filter((shape) => band && holds(band, boundsOf([shape])));
+      const letters = lettersOn(editor.stage);
+      const seen = (shape: Shape): Box => (!shape.rotate && letters.get(shape.id)) || boundsOf([shape]);
+      const isCaught = (shape: Shape): boolean =>
+        Boolean(band && (holds(band, boundsOf([shape])) || holds(band, seen(shape))));
+      const caught = editor.shapes.peek().filter(isCaught);
       editor.select([...kept, ...caught.map(({ id }) => id)]);
       editor.said.value = describe(editor.selected.peek());
     },

@@ -1,18 +1,20 @@
 // The keys that work while the page has the focus.
 import {
   add,
+  copy,
   type Drawable,
   describe,
   duplicate,
   grow,
   move,
   newShape,
+  paste,
   remove,
   restack,
   selectNext,
   slide,
-  startTyping,
   travel,
+  write,
   zoomBy,
 } from "./actions";
 import type { Editor } from "./editor";
@@ -25,12 +27,13 @@ export const shortcuts: [string[], string][] = [
   [["F"], "Insert a figure from a cell"],
   [["N", "P"], "Select the next or the previous shape"],
   [["Ctrl+A", "Esc"], "Select everything, or nothing"],
-  [["Enter"], "Edit the text; Esc ends that"],
+  [["Enter"], "Edit the text, or write in the shape; Esc ends that"],
   [["Arrows"], "Nudge by 1, or with Shift by 10"],
   [["Ctrl+Arrows"], "Move until it lines up with something"],
   [["Alt+Arrows"], "Resize by 1, or with Shift by 10"],
   [["]", "["], "Bring forward, or send back; with Shift, all the way"],
   [["Ctrl+D", "Delete"], "Duplicate, or delete"],
+  [["Ctrl+C", "Ctrl+V"], "Copy, or paste, within the page"],
   [["Ctrl+Z", "Ctrl+Y"], "Undo, or redo"],
   [["+", "−", "0"], "Zoom in, zoom out, or fit"],
 ];
@@ -70,7 +73,12 @@ export function stageKey(editor: Editor, event: KeyboardEvent): (() => void) | u
     editor.said.value = describe(editor.selected.peek());
   };
   const keys: Record<string, () => void> = command
-    ? { a: () => select(editor.shapes.peek().map(({ id }) => id)), d: () => duplicate(editor) }
+    ? {
+        a: () => select(editor.shapes.peek().map(({ id }) => id)),
+        c: () => copy(editor),
+        v: () => paste(editor),
+        d: () => duplicate(editor),
+      }
     : {
         r: adding("rect"),
         o: adding("ellipse"),
@@ -79,7 +87,7 @@ export function stageKey(editor: Editor, event: KeyboardEvent): (() => void) | u
         f: () => insertFigure(editor),
         n: () => selectNext(editor, 1),
         p: () => selectNext(editor, -1),
-        enter: () => startTyping(editor),
+        enter: () => write(editor),
         escape: () => select([]),
         delete: () => remove(editor),
         backspace: () => remove(editor),
