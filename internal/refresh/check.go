@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/anchor"
+	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -96,6 +98,9 @@ func WhyUnchecked(s ties.Spot) string {
 func objects(d *ties.Current) []Gap {
 	var gaps []Gap
 	for _, o := range d.Text.Objects {
+		if o.Kind == doc.MasterText {
+			o.Why = "tieout never changes “" + say.Clip(o.Name, 80) + "”"
+		}
 		gaps = append(gaps, Gap{Place: anchor.OfObject(d.Text.Document, o), Kind: string(o.Kind), Text: o.Name, Reason: cmp.Or(o.Why, "tieout does not read the figures in it")})
 	}
 	return gaps
