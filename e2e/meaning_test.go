@@ -496,3 +496,22 @@ func TestAnArticleThatNoLongerFitsIsReported(t *testing.T) {
 		t.Fatalf("got %+v", f)
 	}
 }
+
+func TestNoWordsAreOfferedAgainstAFigureInQuestion(t *testing.T) {
+	t.Parallel()
+	model := func(q3, q2 int) []byte {
+		return ot.Xlsx(ot.Sheet{Name: "Data", Rows: [][]any{{"$k", "Q3 2026", "Q2 2026"}, {"North", q3, q2}, {"South", 431, 402}, {"West", 277, 251}}})
+	}
+	p := newProject(t, map[string][]byte{"model.xlsx": model(812, 790), "report.docx": ot.Docx(
+		ot.Para("North revenue rose from $790 to $812 thousand between Q2 2026 and Q3 2026."),
+		ot.Para("South revenue in Q3 2026 was $0.431m and West revenue was 277k."),
+	)})
+	if figures := p.ok("link").Figures; figures[0].Status != "linked" || figures[1].Status != "question" {
+		t.Fatalf("got %+v", figures)
+	}
+	p.write("model.xlsx", model(1012, 990))
+	findings := p.ok("changes").Findings
+	if wantKinds(t, graver(findings), "claim_flip", "half_updated", "question_overtaken"); findings[0].Offer != nil {
+		t.Fatalf("it offers %q, though revenue rose", findings[0].Offer.Sentence)
+	}
+}

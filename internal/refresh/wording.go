@@ -111,6 +111,9 @@ func (v review) remedy() (fixes []meaning.Fix, figures []Change) {
 		return nil, nil
 	}
 	for i := v.First; i < v.Last; i++ {
+		if f := v.document.Figures[i]; f.Asked && f.Tie == nil && v.restsOnText() {
+			return nil, nil // once its question is answered, the old words may be right after all
+		}
 		c, differs := v.change(i, v.turns(i))
 		if differs && c.New == "" {
 			return nil, nil // a figure that cannot be written would leave the sentence half mended
@@ -120,6 +123,11 @@ func (v review) remedy() (fixes []meaning.Fix, figures []Change) {
 		}
 	}
 	return fixes, figures
+}
+
+// restsOnText reports whether a false claim compares a cell with a figure as it is written.
+func (v review) restsOnText() bool {
+	return slices.ContainsFunc(v.failing(), func(s meaning.Standing) bool { return s.Claim.Kind == meaning.Order && len(s.Now.Cells) < 2 })
 }
 
 func (v review) offer() *Offer {
