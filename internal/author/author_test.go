@@ -356,6 +356,12 @@ func TestVersionOneSpec(t *testing.T) {
 	}
 }
 
+func TestASpecMayKeepItsMarkdownFence(t *testing.T) {
+	if got := tiedOut(t, "```yaml\n"+reportOf("", saying("{eu}"))+"\n```\n", newProject(t)).Figures[0].Text; got != "$3.9m" {
+		t.Error(got)
+	}
+}
+
 func TestExamplesBuildWithAndWithoutSources(t *testing.T) {
 	full := newProject(t)
 	empty := full

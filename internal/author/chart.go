@@ -60,10 +60,11 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 		b.faults.AddLike(spec.BadSpec, block.At+".top", chartExample, "a pie of some of the parts would show them as the whole; use a bar chart")
 	}
 	c := compose.Chart{Kind: kind}
-	if kind == compose.Columns && block.Chart != "column" && hasLongNames(p.categories, order) {
+	b.fillPlot(&c, p, order, under(block.Unit, headings))
+	// On its side, a negative bar's label would run into its name.
+	if startsAtZero := c.Min != nil; kind == compose.Columns && block.Chart != "column" && startsAtZero && hasLongNames(p.categories, order) {
 		c.Kind = compose.Bars
 	}
-	b.fillPlot(&c, p, order, under(block.Unit, headings))
 	around := fill.Around{Headings: headings}
 	c.AxisTitle = b.text(block.At+".unit", block.Unit, around)
 	c.Description = b.text(block.At+".alt", block.Alt, around)

@@ -16,7 +16,7 @@ func FromDesign(data []byte) Brand {
 	var accent, ink, muted choice[Colour]
 	var body, heading choice[string]
 	var section, parent words
-	for line := range strings.Lines(string(decode(data[:min(len(data), MaxSize)]))) {
+	for line := range strings.FieldsFuncSeq(string(decode(data[:min(len(data), MaxSize)])), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ") {
 			section = wordsOf(line)

@@ -58,6 +58,10 @@ func (r *reader) admit(depth int) error {
 func readValue(source string) (value, error) {
 	source = strings.TrimPrefix(source, "\uFEFF")
 	start := strings.TrimSpace(source)
+	if fenced, ok := strings.CutSuffix(start, "```"); ok && strings.HasPrefix(fenced, "```") { // as it is copied from a chat
+		source = fenced[max(strings.IndexByte(fenced, '\n'), 0):]
+		start = strings.TrimSpace(source)
+	}
 	if !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "//") {
 		return readYAML(source)
 	}
@@ -133,7 +137,7 @@ func readYAML(source string) (value, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(source))
 	for i := range documents {
 		if err := decoder.Decode(&documents[i]); err != nil && !errors.Is(err, io.EOF) {
-			return value{}, fmt.Errorf("it is not valid YAML: %s; text that starts with { or holds a colon needs quotes", strings.TrimPrefix(err.Error(), "yaml: "))
+			return value{}, fmt.Errorf("it is not valid YAML: %s; %s", strings.TrimPrefix(err.Error(), "yaml: "), likelyCause(source))
 		}
 	}
 	if more := documents[1].Content; len(more) > 0 && more[0].ShortTag() != "!!null" {
@@ -143,6 +147,16 @@ func readYAML(source string) (value, error) {
 		return value{}, errors.New("it is empty")
 	}
 	return new(reader).yaml(documents[0].Content[0], 0)
+}
+
+func likelyCause(source string) string {
+	switch {
+	case strings.Contains(source, "\n\t"):
+		return "indent it with spaces, not tabs"
+	case strings.Contains(source, ":\u00A0"), strings.Contains(source, "\n\u00A0"):
+		return "it has no-break spaces, as text copied from a web page does; replace them with plain ones"
+	}
+	return "text that starts with { or holds a colon needs quotes"
 }
 
 func (r *reader) yaml(n *yaml.Node, depth int) (v value, err error) {

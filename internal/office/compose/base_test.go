@@ -50,3 +50,13 @@ func TestADamagedPartOfATemplateIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortBodyTakesTheFreeRoomBelowIt(t *testing.T) {
+	slides := []compose.Slide{{Title: "Title", Blocks: []compose.Block{compose.Picture{}}}}
+	base := withPart(t, write(t, compose.Deck{Slides: slides}), "ppt/slideMasters/slideMaster1.xml", func(xml string) string {
+		return regexp.MustCompile(`(?s)(type="body".*?<a:ext cx="\d+" cy=")\d+`).ReplaceAllString(xml, "${1}900000")
+	})
+	if file, err := (compose.Deck{Base: base, Slides: slides}).Build(); err != nil || file.Slides[0].Overfull {
+		t.Error(file.Slides, err)
+	}
+}

@@ -265,6 +265,9 @@ func (w *deckWriter) planFor(s Slide, layout *slideLayout) plan {
 		lost := max(title.top+title.height+4-room.top, 0)
 		room.top, room.height = room.top+lost, room.height-lost
 	}
+	if room.height < 0.3*w.page.height {
+		room = layout.extended(room, w.page)
+	}
 	p.columns = []column{{s.Blocks, room, body}}
 	if sides, sole := soleColumns(s); sole && layout.hasColumns() {
 		left, right := layout.bodies[0], layout.bodies[1]

@@ -38,6 +38,8 @@ type slideLayout struct {
 	// plain and plainTitle are its master's body and title.
 	plain, plainTitle *holder
 	colours           palette
+	// taken are the places of its shapes, and of those of its master that are no placeholders.
+	taken []box
 }
 
 // holder is a placeholder of a layout.
@@ -128,6 +130,14 @@ func readLayout(part string, root, master, themeRoot xmltree.Node, page box) *sl
 			l.others++
 		}
 	}
+	for _, owner := range []xmltree.Node{root, master} {
+		for shape := range owner.Child(presentation, "cSld", "spTree").Children() {
+			if ph, _ := placeholderOf(shape); owner == root || !ph.Exists() {
+				properties := cmp.Or(shape.Child(presentation, "spPr"), shape.Child(presentation, "grpSpPr"))
+				l.taken = append(l.taken, boxOf(properties.Child(drawing, "xfrm")))
+			}
+		}
+	}
 	slices.SortStableFunc(l.bodies, func(a, b *holder) int { return cmp.Compare(math.Round(b.area()/500), math.Round(a.area()/500)) })
 
 	var ground brand.Colour
@@ -160,6 +170,19 @@ func boxOf(frame xmltree.Node) (b box) {
 	b.width, _ = numberIn(frame.Child(drawing, "ext"), "", "cx", emuPerPoint)
 	b.height, _ = numberIn(frame.Child(drawing, "ext"), "", "cy", emuPerPoint)
 	return b
+}
+
+// extended returns some room with all that is free below it. Many templates draw
+// their body only as tall as its prompt, and leave it to grow with its text.
+func (l *slideLayout) extended(room, page box) box {
+	floor := 0.91 * page.height
+	for _, b := range l.taken {
+		if b.top >= room.top+room.height-1 && b.left < room.left+room.width && b.left+b.width > room.left {
+			floor = min(floor, b.top-4)
+		}
+	}
+	room.height = max(room.height, floor-room.top)
+	return room
 }
 
 // body is the layout's main placeholder for text, or else its master's.
@@ -293,7 +316,7 @@ func choose(layouts []*slideLayout, page box) (c choice) {
 		share := math.Round(10*l.body().area()/page.area()) / 10
 		return oneIf(isPlain(l) && len(l.bodies) > 0 && share >= 0.3) * (share + oneIf(l.kind == "obj") + 2/float64(max(len(l.bodies), 1)))
 	}), c.titleOnly, best(layouts, func(l *slideLayout) float64 { return oneIf(l.title != nil) * (1 + oneIf(!isCover(l))) }), layouts[0])
-	if t := c.content.title; t != nil && !t.vertical && t.top+t.height > page.height*0.4 {
+	if t := c.content.title; t != nil && !t.vertical && (t.top+t.height > page.height*0.4 || c.content.others > 0) {
 		// No layout is meant for content, so the master's places are used.
 		makeshift, title := *c.content, *c.content.plainTitle
 		title.attributes, title.moved = t.attributes, true
