@@ -62,8 +62,8 @@ func (r reviewer) outOfOrder(d *ties.Current) (findings []Finding) {
 				cell.Value = r.now(cell)
 				f.Numbers = append(f.Numbers, numberOf(cell, 0, false))
 			}
-			findings = append(findings, f.resting(factsOf(f.Numbers)...).on(ties.Spot{Document: d, Index: i}).
-				withHint("a refresh reorders nothing; create the file again from its spec, with revise: true"))
+			f = f.resting(factsOf(f.Numbers)...).on(ties.Spot{Document: d, Index: i})
+			findings = append(findings, f.withHint("create the file again from its spec, with revise: true; or put it right by hand, and then: tieout dismiss %s", f.ID))
 		}
 	}
 	return findings

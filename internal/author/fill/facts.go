@@ -230,7 +230,7 @@ func (f *Filler) asStored(at string, cell fact.Fact, d spec.Fact) *Quantity {
 	}
 	if q.unit.IsProportion() {
 		q.settleFraction(d.StoredAs)
-	} else if d.Unit == "" && q.unit != figure.Multiple && isNoMoney(cell) {
+	} else if d.Unit == "" && q.unit != figure.Multiple && f.isNoMoney(cell) {
 		q.unit, q.currency, q.isNoMoney = figure.None, "", true
 		if m.Unit == figure.Money { // the scale was that of the money
 			q.scale = 0

@@ -70,11 +70,15 @@ func unitWords(currency string, scale int) string {
 	}
 }
 
-// isNoMoney reports whether a cell's own headings say that it counts something, or that it is in pence or cents.
-func isNoMoney(cell fact.Fact) bool {
+// deniesMoney reports whether a heading says that its numbers count something, or are in pence or cents.
+func deniesMoney(heading string) bool {
+	return anyAmong(wordsOf(strings.ReplaceAll(heading, ",", " ")), "pence cents") || strings.Contains(heading, "(p)") || strings.Contains(heading, "¢") ||
+		fact.Stated(heading, "$").Unit == figure.None
+}
+
+// isNoMoney reports whether a cell's own headings deny that it is money, whatever its table's say.
+func (f *Filler) isNoMoney(cell fact.Fact) bool {
 	row, col := &cell.Table.Rows[cell.Row], &cell.Table.Cols[cell.Col]
-	return cell.Key().Format.Unit == figure.None && slices.ContainsFunc([]string{ownHeading(row), row.Measure, ownHeading(col)}, func(heading string) bool {
-		words := wordsOf(strings.ReplaceAll(heading, ",", " "))
-		return anyAmong(words, "pence cents") || strings.Contains(heading, "(p)") || strings.Contains(heading, "¢") || fact.Stated(heading, "$").Unit == figure.None
-	})
+	denies := func(heading string) bool { return f.wordingOf(heading).deniesMoney }
+	return slices.ContainsFunc([]string{ownHeading(row), row.Measure, ownHeading(col)}, denies) && cell.Key().Format.Unit == figure.None
 }

@@ -24,6 +24,9 @@ func motionOf(word string) int {
 
 // direction is 1 if the words say that the figure is how far something rose, -1 if it fell, and otherwise 0.
 func (c clause) direction() int {
+	if c == (clause{}) { // as for most figures, which are a table's
+		return 0
+	}
 	arrow, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(c.before))
 	return cmp.Or(map[rune]int{'▲': 1, '↑': 1, '▼': -1, '↓': -1}[arrow], c.directionBefore(), c.directionAfter())
 }
@@ -90,10 +93,10 @@ func (f *Filler) signIn(at string, q *Quantity, c clause, signed bool) (r match.
 			"%s is between two negative cells, so a rise could be taken for a fall; to speak of their size, as of a cost or a loss, make them unsigned", q.name)
 	case opposed && q.isMovement():
 		f.faults.Add(spec.DirectionMismatch, at, "%s is a %s, and the words beside it say the opposite", q.name, map[bool]string{true: "rise", false: "fall"}[direction < 0])
-	case q.isCalledProfit() && result*q.value < 0 && (q.unsigned || result < 0):
+	case result*q.value < 0 && (q.unsigned || result < 0) && q.isCalledProfit():
 		f.faults.AddLike(spec.DirectionMismatch, at, `"a profit of {`+q.name+`}", or "a loss of {`+q.name+`}"`,
 			"%s is a %s, and the words beside it say the opposite", q.name, map[bool]string{true: "profit", false: "loss"}[result < 0])
-	case q.unsigned, q.isCalledProfit() && result < 0 && !signed:
+	case q.unsigned, result < 0 && !signed && q.isCalledProfit():
 		r.Sign, r.Negative = match.Magnitude, q.value < 0
 	case direction == 0 || signed:
 		if q.turned {

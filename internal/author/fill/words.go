@@ -81,9 +81,9 @@ func (c clause) periods() (named []period.Period, settled bool) {
 type wording struct {
 	fact.Meaning
 	// text is without its slots, whose names and formats no reader sees.
-	text                            string
-	periods                         []period.Period
-	bearsOnUnit, isProse, comparing bool
+	text                                         string
+	periods                                      []period.Period
+	bearsOnUnit, isProse, deniesMoney, comparing bool
 }
 
 func withoutSlots(text string) string {
@@ -100,7 +100,7 @@ func withoutSlots(text string) string {
 func (f *Filler) wordingOf(heading string) *wording {
 	if f.said[heading] == nil {
 		text := withoutSlots(heading)
-		w := &wording{Meaning: fact.Stated(text), text: text, isProse: speaksOfScale(text), comparing: anyAmong(wordsOf(text), comparing+" prior previous last")}
+		w := &wording{Meaning: fact.Stated(text), text: text, isProse: speaksOfScale(text), deniesMoney: deniesMoney(text), comparing: anyAmong(wordsOf(text), comparing+" prior previous last")}
 		for _, found := range period.Find(text) {
 			w.periods = append(w.periods, found.Period)
 		}
