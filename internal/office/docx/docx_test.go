@@ -259,6 +259,7 @@ func FuzzDocument(f *testing.F) {
 		f.Add(c.table, "")
 	}
 	f.Add(Para(textBox(Para(bound(total, Run("120"))), Para(bound(total, Run("120")))), Run("$"), bound(total, Run("120"))), "")
+	f.Add(Para(`<w:r><w:fldChar w:f,dCharType="end"/></w:r>`, Run("34")), "") // a name that XML does not allow
 	f.Fuzz(func(t *testing.T, body, styles string) {
 		withStore(body, "120").Add(Document, "styles", "styles", "word/styles.xml", Root("w:styles", styles)).Exercise(t)
 	})
