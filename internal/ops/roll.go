@@ -273,7 +273,7 @@ func (r *reading) editionName(d *ties.Current, e *roll.Edition, in RollInput, of
 	// A workbook that is a target by its own mark passes that on.
 	if role := r.settings.RoleOf(name); role != project.Document && role != r.settings.RoleOf(d.File) {
 		return "", problem.New("bad_name", "%s would not be one of the project's documents, so its figures could not be kept in step", name).
-			WithHint("choose a name that tieout.toml does not exclude, outside hidden folders")
+			WithHint("add that name to the targets in tieout.toml; or choose, with --to, one that it does not exclude, outside hidden folders")
 	}
 	return name, nil
 }
