@@ -78,6 +78,7 @@ func (e *pageEditor) copyACard() {
 	e.wantNode("inserting into a shape", "text-1", 715, 69, 110, 26)
 	e.push("Also select Rectangle “post”")
 	e.onPage("cv", chromedp.ModifierCtrl)
+	e.until("the copy", `document.querySelector(".visual-shapes [data-id=text-4] .visual-figure")`)
 	e.push("$5.48m") // the copy, which is in front
 	insert("APAC Q3", "$2.02m")
 	if r := e.stored(); r.node("text-1").Text != "$5.48m" || r.node("text-4").Text != "$2.02m" || r.node("rect-3").X != 719 {

@@ -48,8 +48,10 @@ func (p *Pack) Revise(after Text, origins []Origin) Revised {
 			f.carry(a)
 		case o.Tie != nil:
 			f.Tie = (&Current{Text: after}).marked(i, o.Tie.clone())
-			if cell, ok := p.Facts.At(o.Tie.Cells[0].Key.Ref); ok && o.Tie.Operation == "" {
-				r.Misnamed[i] = namedInsteadOf(cell, a.Words)
+			if refs := o.Tie.Refs(); len(refs) == 1 {
+				if cell, ok := p.Facts.At(refs[0]); ok {
+					r.Misnamed[i] = namedInsteadOf(cell, a.Words)
+				}
 			}
 		case r.Outcomes[i].Status == link.Linked:
 			f.adopt(r.Outcomes[i])
