@@ -131,3 +131,10 @@ func TestCloudFiles(t *testing.T) {
 	expectCode(t, Explain(windows.ERROR_CLOUD_FILE_PROVIDER_NOT_RUNNING), "cloud_placeholder")
 	expectCode(t, Explain(windows.ERROR_DISK_FULL), "disk_full")
 }
+
+func TestAJunctionIsALinkAndNoFile(t *testing.T) {
+	junction := withAttributes{attributes: windows.FILE_ATTRIBUTE_REPARSE_POINT | windows.FILE_ATTRIBUTE_DIRECTORY}
+	if IsFile(junction) || !IsLink(junction) || IsLink(withAttributes{attributes: windows.FILE_ATTRIBUTE_REPARSE_POINT}) {
+		t.Error("a junction and a OneDrive file are not told apart")
+	}
+}
