@@ -39,14 +39,21 @@ func TestAPathIsWithinAFolderByItsSpelling(t *testing.T) {
 	}
 }
 
+// linkOrSkip looks for the link, since Wine reports one that it has not made.
+func linkOrSkip(t *testing.T, target, link string) {
+	t.Helper()
+	failure := os.Symlink(target, link)
+	if _, err := os.Lstat(link); err != nil {
+		t.Skip("symbolic links cannot be made here:", failure)
+	}
+}
+
 func TestLinksAreFollowedAsFarAsAPathExists(t *testing.T) {
 	top, _, err := Resolve(t.TempDir())
 	must(t, err)
 	in := func(name string) string { return filepath.Join(top, name) }
 	must(t, os.Mkdir(in("real"), 0o777))
-	if err := os.Symlink(in("real"), in("link")); err != nil {
-		t.Skip("this account cannot make symbolic links:", err)
-	}
+	linkOrSkip(t, in("real"), in("link"))
 	must(t, os.Symlink(in("gone"), in("real/dangling")))
 	for path, want := range map[string]string{
 		"link": "real", "link/new/file": "real/new/file", "link/dangling": "real/dangling", "new/file": "new/file",
@@ -60,9 +67,7 @@ func TestLinksAreFollowedAsFarAsAPathExists(t *testing.T) {
 func TestOnlyALinkLeadsOutOfAFolder(t *testing.T) {
 	in := folder(t, nil)
 	must(t, os.MkdirAll(in("pack/q3"), 0o777))
-	if err := os.Symlink(in("pack/q3"), in("pack/latest")); err != nil {
-		t.Skip("this account cannot make symbolic links:", err)
-	}
+	linkOrSkip(t, in("pack/q3"), in("pack/latest"))
 	must(t, errors.Join(os.Symlink(in("."), in("pack/q3/up")), os.Symlink(in("gone"), in("pack/dangling")), os.Symlink(in("pack"), in("alias"))))
 	for name, want := range map[string]string{
 		".": "", "q3/new/file": "", "latest/new": "", "latest/up": "latest/up", "q3/up/pack/q3": "q3/up", "dangling/file": "dangling",
