@@ -36,7 +36,8 @@ func withResults(data []byte, held []doc.Held, err error) ([]byte, []doc.Held, e
 // It is stricter than [Verify], since nobody has yet read them and found them true.
 func FalseAsWritten(p *ties.Pack, scope Scope) (findings []Finding) {
 	for _, v := range newReviewer(p).all(scope) {
-		if f, fails := v.failure(); fails {
+		// A file that is added to has sentences of its own, which Verify judges as ever.
+		if f, _ := v.failure(); f.Kind == "claim_already_false" && v.document.Figures[v.failing()[0].Claim.Holder].Tie.Owner {
 			f.Before, f.After, f.Offer, f.Severity = v.written(), v.written(), nil, Check
 			if slices.ContainsFunc(v.failing(), func(s meaning.Standing) bool { return s.Now.Sure || s.Now.Likely }) {
 				f.Severity = ReadFirst

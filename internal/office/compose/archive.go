@@ -49,7 +49,7 @@ type archive struct {
 
 type part struct {
 	name, contentType, body string
-	packed func() packed
+	packed                  func() packed
 }
 
 type relation struct {
