@@ -53,7 +53,30 @@ func (s *Set) Shifted(key Key, shift Shift) Resolution {
 	if scenario := key.Meaning.Scenario; scenario != "" {
 		what += " (" + string(scenario) + ")"
 	}
-	return Resolution{Outcome: Missing, Reason: cmp.Or(h.nearMiss, h.lostLine, describeTable(&key)+" has nothing for "+what)}
+	return Resolution{Outcome: Missing, Reason: cmp.Or(h.nearMiss, h.lostLine, h.headedOtherwise(), describeTable(&key)+" has nothing for "+what)}
+}
+
+// headedOtherwise says that the key's table has the wanted period only under other words, or is "".
+func (h *hunt) headedOtherwise() string {
+	t := h.own.table
+	for i, l := range newSearch(h.key, t, h.own.rowsAre) {
+		side := &h.sides[i]
+		if !side.timed || side.Period.IsZero() || h.Move(side.Period) == side.Period {
+			continue
+		}
+		isWanted := func(line Line) bool {
+			return isNear(line.Period, h.Move(side.Period)) && line.Span == side.Span && scenarioRank(side.Scenario, line.Scenario) > 0
+		}
+		isNamesake := func(line int) bool { return isWanted(l.axis.lines[line]) }
+		at := slices.IndexFunc(l.axis.lines, isWanted)
+		if at < 0 || slices.ContainsFunc(l.axis.undated()[side.name], isNamesake) {
+			continue
+		}
+		other := &l.axis.lines[at]
+		return fmt.Sprintf("%s has a %s headed %s, but %s differs from that in more than its period, so they may not be the same thing (if they are, head them alike, and link again)",
+			describeTable(h.key), l.axis.side, headingOf(other.Path, other.Measure, other.Code), l.key.heading())
+	}
+	return ""
 }
 
 // hunt is one call of Shifted.

@@ -118,6 +118,17 @@ func TestARestatedHeadingWithANoteMark(t *testing.T) {
 		are(t, "not_rolled check", "words_untrue read_first")
 }
 
+func TestAPeriodUnderOtherWordsIsNotCalledMissing(t *testing.T) {
+	model := func(comparative string) ot.Sheet {
+		return sheet("P&L", "$ thousands|2026|2025|"+comparative, "Revenue|4961|4583|4127", "Payroll|1907|1849|1712")
+	}
+	edition := report("$ thousands|2025|Restated 2024", "Revenue|4,583|4,127", "Payroll|1,849|1,712")
+	linked(t, "r.docx", edition, model("(Restated)1 2024")).
+		refuses(`has a column headed "2025", but "(Restated)1 2024" differs from that in more than its period`, "4,127", "1,712")
+	linked(t, "r.docx", edition, model("Restated 2024")).
+		rollsTo(report("$ thousands|2026|Restated 2025", "Revenue|4,961|4,583", "Payroll|1,907|1,849"))
+}
+
 func TestKeepMissingCoversWhatOnlyWritingShows(t *testing.T) {
 	model := sheet("P&L", "$ thousands|2026|2025|2024", "Revenue|4961|4583|4127", "Payroll|1907|1849|1712")
 	edition := func(year, revenue string) []byte {
