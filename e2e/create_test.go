@@ -314,6 +314,23 @@ files:
 	p.ok("check")
 }
 
+func TestEveryEditionOfACreatedWorkbookIsWorkedOutAgain(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string][]byte{"model.xlsx": officetest.Xlsx(officetest.Sheet{Name: "S", Rows: [][]any{
+		{"$m", "Q2 2026", "Q3 2026", "Q4 2026"}, {"North", 13.1, 14.2, 15.4}, {"South", 9.1, 9.9, 10.3},
+	}})})
+	p.creates(`facts: {north: {ref: S!B2, concept: north}}
+files: [{path: w.xlsx, sheets: [{name: W, header: ["$m", Q2 2026], rows: [[North, {fact: north}], [Twice, {formula: =B2*2}]]}]}]`)
+	for _, edition := range [][3]string{{"w.xlsx", "b.xlsx", "28.4"}, {"b.xlsx", "c.xlsx", "30.8"}} {
+		r := p.ok("roll", edition[0], "--to", edition[1]).Release
+		if slices.ContainsFunc(r.Findings, func(f finding) bool { return f.Kind == "workbook_recalculates" }) {
+			t.Errorf("rolling %s: %+v", edition[0], r.Findings)
+		}
+		p.ok("approve", r.ID, "--yes", "--acknowledge")
+		wantText(t, p.partOf(edition[1], "xl/worksheets/sheet1.xml"), "<f>B2*2</f><v>"+edition[2]+"</v>")
+	}
+}
+
 func TestASpecStaysInItsProjectAndOverwritesNothing(t *testing.T) {
 	t.Parallel()
 	p, outside := modelOnly(t), newProject(t, map[string][]byte{"secret.png": nil})

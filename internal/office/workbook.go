@@ -18,6 +18,7 @@ func readWorkbook(pkg *opc.Package) (*flow.Text, error) {
 		return nil, err
 	}
 	r, book := flow.NewReader(pkg, doc.Excel), slot.Whole(file)
+	r.Created = pkg.HasProperty(xlsx.TargetMarker)
 	formats := map[int32]*numfmt.Format{}
 	for index, s := range file.Sheets {
 		table := r.AddTable()

@@ -57,7 +57,7 @@ func SideEffects(p *ties.Pack, d *ties.Current, written func(paragraph int) bool
 			formulas += int(t.Sheet.Cells[i].Flags & sheet.Formula)
 		}
 	}
-	if formulas > 0 && d.Made == nil { // a created workbook's are worked out again
+	if formulas > 0 && !d.Text.Created { // withResults works out a created workbook's
 		findings = append(findings, found("workbook_recalculates", Check, "%s has %s, whose saved results stay as they were until Excel next opens it and recalculates",
 			d.File, say.Count(formulas, "formula")).withHint("after approving, open it in Excel and save it, before anyone previews it or a program reads it"))
 	}

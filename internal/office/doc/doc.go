@@ -38,6 +38,8 @@ type Document struct {
 	Plots      []Plot
 	// Objects are the things whose figures, if they show any, are not in Paragraphs.
 	Objects []Object
+	// Created marks a workbook that tieout created with tied cells, or a copy or later edition of one.
+	Created bool
 }
 
 // Story is the flow of text that a paragraph belongs to.

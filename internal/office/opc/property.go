@@ -5,16 +5,18 @@ import "github.com/tieout/tieout/internal/office/xmlscan"
 // HasProperty reports whether a file has a custom property of some name. One that cannot be opened has none.
 func HasProperty(data []byte, name string) bool {
 	pkg, err := Open(data)
-	if err != nil {
-		return false
-	}
-	relationships, err := pkg.Relationships("")
+	return err == nil && pkg.HasProperty(name)
+}
+
+// HasProperty reports whether the package has a custom property of some name.
+func (p *Package) HasProperty(name string) bool {
+	relationships, err := p.Relationships("")
 	if err != nil {
 		return false
 	}
 	for _, r := range relationships {
 		if r.Type == "custom-properties" || r.Type == "customProperties" { // Transitional, Strict
-			return pkg.namesProperty(r.Target, name)
+			return p.namesProperty(r.Target, name)
 		}
 	}
 	return false
