@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tieout/tieout/internal/sample"
@@ -118,6 +119,7 @@ func publishTheAdjustment(u *ui, p *project, audit func(string)) {
 	u.press("Revenue, Q3 2026 Actual")
 	u.sees("12 changed cells", "24 places", "up from $11.5 million")
 	audit("map")
+	reopenTheMapInANarrowWindow(u)
 	unchanged := p.watch("Board report.docx", "Board deck.pptx")
 	u.press("Prepare release")
 	u.sees("Update 23 figures", "Waiting")
@@ -126,6 +128,20 @@ func publishTheAdjustment(u *ui, p *project, audit func(string)) {
 	u.press("Approve and publish")
 	u.sees("Published", "Approved by")
 	audit("published")
+}
+
+func reopenTheMapInANarrowWindow(u *ui) {
+	u.goTo("Changes")
+	u.do(chromedp.EmulateViewport(400, 900))
+	u.until("the narrow window", `innerWidth === 400`)
+	evaluate[bool](u.tab, `history.back(), true`)
+	u.until("a card for each cell, and no graph", `document.querySelector("main h1")?.innerText === "Change map" &&
+		document.querySelectorAll(".change-card").length === 12 && !document.querySelector(".graph")`)
+	u.sees("up from $11.5 million", "23 places to update, 1 left out")
+	u.screenshot("map-as-list")
+	u.press("Graph")
+	u.sees("12 changed cells")
+	u.do(chromedp.EmulateViewport(1400, 900))
 }
 
 func rollTheSample(u *ui, p *project, audit func(string)) {

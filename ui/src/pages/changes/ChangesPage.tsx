@@ -41,7 +41,7 @@ export function ChangesPage(): JSX.Element {
     >
       <WaitingReleases />
       <Loaded query={query} also={[useInbox()]}>
-        {(reach) => <Reach reach={reach} />}
+        {(reach) => <ChangeList reach={reach} />}
       </Loaded>
     </Page>
   );
@@ -82,7 +82,7 @@ export function NothingChanged(): JSX.Element {
   );
 }
 
-function Reach({ reach }: { reach: Schema["Reach"] }): JSX.Element {
+export function ChangeList({ reach }: { reach: Schema["Reach"] }): JSX.Element {
   const { changes, findings, problems } = reach;
   const listed = useFiltered(changes);
   releaseChoices(); // read here, so that the cards are drawn again when a choice changes

@@ -4,8 +4,10 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { useQuery } from "../../api/query";
 import type { Finding, Schema } from "../../api/types";
+import { route, setQuery } from "../../app/router";
 import { cellId, cellName, count } from "../../app/words";
 import { Link } from "../../components/Button";
+import { type Choices, Segmented } from "../../components/Fields";
 import { FileName, RevealButton } from "../../components/FileName";
 import { Empty, Notice, Page } from "../../components/Layout";
 import { Paged } from "../../components/Paged";
@@ -13,26 +15,43 @@ import { Loaded } from "../../components/Status";
 import { CellGrid, usePieces } from "../../documents/CellGrid";
 import { CellValues, ChangeRow } from "../../documents/ChangeCards";
 import { FindingText, Problems } from "../../documents/Findings";
-import { NothingChanged, WhyButton } from "../changes/ChangesPage";
+import { ChangeList, NothingChanged, WhyButton } from "../changes/ChangesPage";
 import { Filters, useFiltered } from "../changes/Filters";
 import { chosenOutcome, Include, PrepareBar } from "../changes/PrepareBar";
 import { GraphView } from "./GraphView";
 import { isCell, layOut, type Node } from "./layout";
 
+const views: Choices = [
+  ["graph", "Graph"],
+  ["list", "List"],
+];
+
 export function MapPage(): JSX.Element {
+  // As in map.css, a narrow window's boxes lose words. It is measured once, so that turning a phone keeps the view.
+  const [narrow] = useState(() => matchMedia("(width < 700px)").matches);
+  const view = route.value.query.view ?? (narrow ? "list" : "graph");
+  const lead =
+    view === "list"
+      ? "Each changed cell, and every place that it reaches."
+      : "Changed cells on the left, the places that they reach on the right. Every line is a link.";
   return (
     <Page
       title="Change map"
-      lead="Changed cells on the left, the places that they reach on the right. Every line is a link."
+      lead={lead}
+      actions={<Segmented label="View" value={view} choices={views} onChange={(to) => setQuery({ view: to })} />}
       wide
     >
       <Loaded query={useQuery("changes", {})}>
-        {(reach) => (
-          <>
-            <Problems problems={reach.problems} />
-            {reach.changes.length > 0 ? <ChangeMap reach={reach} /> : <NothingChanged />}
-          </>
-        )}
+        {(reach) =>
+          view === "list" ? (
+            <ChangeList reach={reach} />
+          ) : (
+            <>
+              <Problems problems={reach.problems} />
+              {reach.changes.length > 0 ? <ChangeMap reach={reach} /> : <NothingChanged />}
+            </>
+          )
+        }
       </Loaded>
     </Page>
   );
