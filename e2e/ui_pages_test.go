@@ -144,3 +144,22 @@ func TestThePageSaysWhenTieoutHasGone(t *testing.T) {
 	u.sees("tieout is not answering", "start it again")
 	u.audit("unreachable")
 }
+
+func TestAReportCanBeCalledTheWholeSuiteAfterItsImport(t *testing.T) {
+	t.Parallel()
+	p := smallBoard(t, "")
+	const passing = `<testcase classname="tests.test_a" name="test_R1_add"/>`
+	p.write("report.xml", []byte(`<testsuite>`+passing+`<testcase classname="tests.test_b" name="test_R1_gone"><failure/></testcase></testsuite>`))
+	p.run("board", "import", "report.xml")
+	p.write("report.xml", []byte(`<testsuite>`+passing+`</testsuite>`))
+	u := p.openUI()
+	u.press("Import a report")
+	u.fill("Report, or folder of reports", "report.xml")
+	u.press("Import")
+	u.sees("Imported 1 test")
+	p.wantBoard("R1 linked|fail|")
+	u.press("It is the whole suite")
+	u.press("Import")
+	u.press("Done")
+	p.wantBoard("R1 linked|pass|")
+}

@@ -38,7 +38,13 @@ export function ImportDialog({ board, close }: { board: Board; close: () => void
             setRun(undefined);
           }}
         />
-        <Checkbox checked={complete} onChange={setComplete}>
+        <Checkbox
+          checked={complete}
+          onChange={(to) => {
+            setComplete(to);
+            setRun(undefined);
+          }}
+        >
           It is the whole suite: forget the tests that have vanished from it
         </Checkbox>
         <ErrorNote error={action.error} />
