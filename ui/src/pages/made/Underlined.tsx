@@ -14,7 +14,7 @@ export function underlineOf(figure: Figure, { start, end }: { start: number; end
   return { start, end, look: proofOf(figure), open: () => showEvidence(figure) };
 }
 
-/** Of two underlines that overlap, the one that is given first is drawn. */
+/** Of two underlines that overlap, the one that starts first is drawn, or else the one that is given first. */
 export function Underlined({ text, underlines = [] }: { text: string; underlines?: Underline[] }): JSX.Element {
   const pieces: ComponentChildren[] = [];
   let done = 0;
