@@ -19,7 +19,7 @@ export function Comments({ editor }: { editor: Editor }): JSX.Element {
   const send = (): Promise<void> =>
     action.run(async () => {
       await call("comment_on_page", { file: editor.file, nodes: selected.map(({ id }) => id), text });
-      setText("");
+      setText((typed) => (typed === text ? "" : typed)); // more may have been typed meanwhile
     });
   return (
     <>
