@@ -85,6 +85,11 @@ func (r *reader) cell(at flow.Place, g *grid, tc xmltree.Node) {
 		g.level[col], g.left = i, i
 		return
 	}
+	if g.left >= 0 && col < cells[g.left].Col+cells[g.left].ColSpan {
+		// A wide cell above was continued only in part, so it ends in the row before.
+		cells[g.left].RowSpan--
+		delete(g.level, cells[g.left].Col)
+	}
 	g.level[col], g.left = len(cells), len(cells)
 	indent := r.styles.paragraph(firstParagraph(tc).Child(w, "pPr")).indent()
 	r.story(r.AddCell(at, g.table, doc.Cell{Row: g.row, Col: col, RowSpan: 1, ColSpan: span, Indent: indent}), tc)

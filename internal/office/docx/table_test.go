@@ -30,6 +30,7 @@ func tableCases() map[string]tableCase {
 		"late start":       {table(row(`<w:gridBefore w:val="2"/>`, a), row("", b)), "0,2 1x1 a|1,0 1x1 b"},
 		"merged down":      {table(row("", cell(wide+down, "a"), b), row("", cell(wide+below, "unseen"), c), row("", cell(wide+below, ""))), "0,0 3x2 a|0,2 1x1 b|1,2 1x1 c"},
 		"merged across":    {table(row("", cell(across+down, "a"), cell(right+down, ""), b), row("", cell(across+below, ""), cell(right+below, ""), c)), "0,0 2x2 a|0,2 1x1 b|1,2 1x1 c"},
+		"merged in part":   {table(row("", cell(across+down, "a"), cell(right+down, ""), b), row("", cell(across+below, ""), cell("", "d"), c)), "0,0 1x2 a|0,2 1x1 b|1,1 1x1 d|1,2 1x1 c"},
 		"merge of nothing": {table(row("", cell(below, "a"), cell(wide, "b")), row("", cell(right, "c"), cell(below, "d"))), "0,0 1x1 a|0,1 1x2 b|1,0 1x1 c|1,1 1x1 d"},
 		"deleted":          {table(row("<w:del/>", a), row("<w:ins/>", cell("<w:cellDel/>", "gone"), b)), "0,0 1x1 b"},
 		"in controls":      {table(control("", row("", a, control("", b), wrap("w:customXml", c)))), "0,0 1x1 a|0,1 1x1 b|0,2 1x1 c"},
