@@ -44,4 +44,4 @@ issues:
   max-same-issues: 0
 
 run:
-  timeout: 10m
+  timeout: 0 # none: in CI it gives way to the tests, however long they take
