@@ -230,6 +230,10 @@ func TestTextBoxes(t *testing.T) {
 	Word(Para(field(instruction("SHAPE"), textBox(Line("98765"), Line("98765"))))).EditsEverywhere(t, "98765", "1")
 }
 
+func TestTextOutsideARunIsHeld(t *testing.T) {
+	Word(Para(Run("Sales were "), "<w:t>34</w:t>")).Holds(t, "34", "35", "Word does not write")
+}
+
 func TestTextOnACanvas(t *testing.T) {
 	canvas := graphic("Canvas", "lockedCanvas", wrap("a:sp", wrap("a:txBody", Lines("98765"))))
 	file := Word(Para(wrap("w:r", canvas)) + Line("last"))

@@ -15,6 +15,9 @@ import (
 
 const mathSpace = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 
+// holdLoose is for text outside any run, which the format forbids and a tracked change cannot mark.
+const holdLoose = "the file stores this text in a way that Word does not write; change it in Office"
+
 // A line is a paragraph whose runs are being read.
 type line struct {
 	*splice.Paragraph
@@ -84,7 +87,11 @@ func (r *reader) inline(at flow.Place, l *line, format characters, parent xmltre
 			}
 			r.graphics(beside(at), n)
 		case "t", "tab", "ptab", "br", "cr", "noBreakHyphen", "sym":
-			r.characters(at.Traits, l, format, n)
+			traits := at.Traits
+			if !parent.Is(w, "r") {
+				traits.Hold = cmp.Or(traits.Hold, holdLoose)
+			}
+			r.characters(traits, l, format, n)
 		default:
 			r.wrapper(at, l, format, n)
 		}
