@@ -163,3 +163,12 @@ func sum(values []float64) (total float64) {
 	}
 	return total
 }
+
+// linesShort returns how many lines card i's label has fewer than the longest in its row, under which their figures line up.
+func linesShort(cards []Card, i, across int, labelLines func(Card) int) int {
+	longest, row := 0, i-i%across
+	for _, other := range cards[row:min(row+across, len(cards))] {
+		longest = max(longest, labelLines(other))
+	}
+	return longest - labelLines(cards[i])
+}

@@ -293,12 +293,8 @@ func (l look) element(name string) string {
 func (w *slideWriter) cards(cards Cards, at box) {
 	g := w.cardsFor(cards, at.width)
 	for i, c := range cards {
-		// The figures of a row line up under its longest label.
-		longest, row := 0, i-i%g.across
-		for _, other := range cards[row:min(row+g.across, len(cards))] {
-			longest = max(longest, w.lines(g.label, other.Label, g.width-2*g.inset))
-		}
-		short := float64(longest-w.lines(g.label, c.Label, g.width-2*g.inset)) * g.label.Size * lineHeight
+		labelLines := func(c Card) int { return w.lines(g.label, c.Label, g.width-2*g.inset) }
+		short := float64(linesShort(cards, i, g.across, labelLines)) * g.label.Size * lineHeight
 		const left = `<a:pPr algn="l"/>`
 		text := w.lookOf(g.label, w.colours.muted).paragraph(left, Run{Text: c.Label}) +
 			w.lookOf(g.value, w.colours.strong).paragraph(

@@ -233,12 +233,8 @@ func (w *wordWriter) cards(cards Cards) {
 		} else {
 			w.openCell(widths[:1], w.colours.tint)
 			w.styled(w.style("CardText"), Run{Text: cards[i].Label, Bold: true})
-			longest, row := 0, i-i%len(widths)
-			for _, other := range cards[row:min(row+len(widths), len(cards))] {
-				longest = max(longest, labelLines(other))
-			}
 			lineUp := ""
-			if short := longest - labelLines(cards[i]); short > 0 {
+			if short := linesShort(cards, i, len(widths), labelLines); short > 0 {
 				lineUp = fmt.Sprintf(`<w:spacing w:before="%d"/>`, twips(float64(short)*label.Size*lineHeight))
 			}
 			w.styled(w.style("CardValue")+lineUp, Run{Text: cards[i].Value, size: value.Size * oneIf(value.Size < usualSize)})
