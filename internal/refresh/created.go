@@ -18,12 +18,12 @@ import (
 // withResults works out the formulas of a created workbook that has been edited,
 // as they were worked out when it was made. Any other file passes through.
 func withResults(data []byte, held []doc.Held, err error) ([]byte, []doc.Held, error) {
-	if err != nil || !opc.HasProperty(data, xlsx.TargetMarker) {
+	if err != nil {
 		return data, held, err
 	}
 	pkg, err := opc.Open(data)
-	if err != nil {
-		return nil, nil, err
+	if err != nil || !pkg.HasProperty(xlsx.TargetMarker) {
+		return data, held, nil // reading it back reports a file that does not open
 	}
 	file, _, err := xlsx.Open(pkg, slot.MaxBookXML)
 	if err == nil {
