@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/kanban"
 )
 
@@ -40,7 +41,7 @@ func (h *hashes) of(path string) string {
 	// A disk's clock is coarse, so a younger file could change again and keep its time.
 	const settling = 2 * time.Second
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !disk.IsFile(info) {
 		h.byPath.Delete(path)
 		return ""
 	}
