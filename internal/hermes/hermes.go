@@ -7,6 +7,7 @@ package hermes
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -118,4 +119,12 @@ func (h Homes) Multiplexes() bool {
 	}
 	config, _ := h.Config(h.Own) // nor does Hermes multiplex if it cannot read it
 	return config.Bool("multiplex_profiles", config.Bool("gateway.multiplex_profiles", false))
+}
+
+// HasSkill reports whether a profile's own skills include a folder of some name.
+func (h Homes) HasSkill(profile, name string) bool {
+	return slices.ContainsFunc([]string{"", "*/", "*/*/"}, func(category string) bool {
+		found, _ := fs.Glob(os.DirFS(h.Path(profile, "skills")), category+name+"/SKILL.md")
+		return found != nil
+	})
 }

@@ -6,12 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tieout/tieout/internal/hermes"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/store"
 )
 
 // Limit returns one of the dispatcher's limits, or 0 if the configuration has none.
@@ -63,10 +65,33 @@ func (all *Boards) HasDispatcher(ctx context.Context) bool {
 	return all.DispatchesInGateway() && (all.hermes.Call(ctx, all.hermes.Own, "kanban.has_gateway", nil, &runs) != nil || runs)
 }
 
-// Swarm makes the cards of a swarm, given the arguments of Hermes' create_swarm, and returns their ids.
-func (b *Board) Swarm(ctx context.Context, workers []hermes.Args, args hermes.Args) (ids json.RawMessage, err error) {
-	err = b.bridge(ctx, "swarm", hermes.Args{"workers": workers, "args": args}, &ids)
-	return ids, Recode(err, "invalid_task")
+// Swarm is the cards of a team. Its root is done from the start, and holds the blackboard.
+type Swarm struct {
+	Root        string   `json:"root_id"`
+	Workers     []string `json:"worker_ids"`
+	Verifier    string   `json:"verifier_id"`
+	Synthesizer string   `json:"synthesizer_id"`
+}
+
+// Swarm makes the cards of a swarm, given the arguments of Hermes' create_swarm.
+func (b *Board) Swarm(ctx context.Context, workers []hermes.Args, args hermes.Args) (s Swarm, err error) {
+	err = b.bridge(ctx, "swarm", hermes.Args{"workers": workers, "args": args}, &s)
+	return s, Recode(err, "invalid_task")
+}
+
+// DropMissingSkills takes a card's skills away if its assignee can load none of them, since its worker would not start.
+func (b *Board) DropMissingSkills(ctx context.Context, c Card) error {
+	stored, err := store.Value[Document](b.db, "SELECT skills FROM tasks WHERE id = ?", c.ID)
+	var skills []string
+	_ = json.Unmarshal(stored, &skills) // there may be none
+	profile := Text(c.Assignee)
+	config, _ := b.all.hermes.Config(profile) // Hermes, too, then uses its defaults
+	if err != nil || len(skills) == 0 || slices.ContainsFunc(skills, func(name string) bool {
+		return b.all.hermes.HasSkill(profile, name) && !slices.Contains(config.Strings("skills.disabled"), name)
+	}) {
+		return err
+	}
+	return b.Move(ctx, c, Move{Columns: hermes.Args{"skills": nil}})
 }
 
 // Plan has Hermes' model "specify" a card that is in triage, or "decompose" it, and returns any cards that it made.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/disk"
+	"github.com/tieout/tieout/internal/hermes"
 	"github.com/tieout/tieout/internal/kanban"
 )
 
@@ -88,20 +88,19 @@ func (d *Desk) reviewerFor(c *card, implementer string) (reviewer, reason string
 		return "", "independent_reviewer_required"
 	case c.Failures >= mostFailures:
 		return "", "review_round_limit"
-	case !d.hermes.Has(reviewer) || !d.hermes.LoadsPlugin(reviewer) || provideReviewSkill(d.hermes.Path(reviewer, "skills")) != nil:
+	case !d.hermes.Has(reviewer) || !d.hermes.LoadsPlugin(reviewer) || provideReviewSkill(d.hermes.Homes, reviewer) != nil:
 		return "", "reviewer_unavailable"
 	}
 	return reviewer, ""
 }
 
 // provideReviewSkill adds the skill with which Hermes starts every reviewer. Version 0.19 does not ship it, and stops without it.
-func provideReviewSkill(skills string) error {
+func provideReviewSkill(homes hermes.Homes, profile string) error {
 	const name = "sdlc-review"
-	for _, pattern := range []string{name, "*/" + name, "*/*/" + name} {
-		if found, _ := fs.Glob(os.DirFS(skills), pattern+"/SKILL.md"); found != nil {
-			return nil
-		}
+	if homes.HasSkill(profile, name) {
+		return nil
 	}
+	skills := homes.Path(profile, "skills")
 	if err := os.MkdirAll(filepath.Join(skills, name), 0o700); err != nil {
 		return err
 	}

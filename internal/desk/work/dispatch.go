@@ -43,15 +43,12 @@ func (w *routes) swarm(r *request) (any, error) {
 	if workers == nil {
 		f.Fail(wire.BadRequest("workers_required", ""))
 	}
-	// Dropping it silently would leave the cards unprotected.
-	if f.Given("review_policy") {
-		f.Fail(wire.BadRequest("unsupported_field", "review_policy"))
-	}
+	review := policy(f)
 	args["verifier_assignee"], args["synthesizer_assignee"] = w.profile(f, "verifier"), w.profile(f, "synthesizer")
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	return r.board.Swarm(r.Context(), workers, args)
+	return w.Swarm(r.Context(), r.board, workers, args, review)
 }
 
 func blackboard(r *request) (any, error) {

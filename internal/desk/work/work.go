@@ -67,7 +67,7 @@ func Groups(host *wire.Host) []wire.Group {
 			w.on("POST /deskrpg/events/handoff", w.handoff),
 		},
 	}, {
-		Capabilities: []string{"swarm"},
+		Capabilities: []string{"swarm", "swarm_review_policy"},
 		Needs:        []string{"hermes_cli.kanban_swarm:create_swarm", db + "scoped_current_board"},
 		Routes:       []wire.Route{onBoard("POST /swarm", w.swarm), onBoard("GET /tasks/{id}/blackboard", blackboard)},
 	}, {
