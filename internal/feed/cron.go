@@ -139,8 +139,9 @@ func (f Feed) cronSteps(ctx context.Context, profile string, place *cronPlace, r
 	started := max(seconds(row.started), row.claimedAt)
 	phase := func(name string, at float64, leaves string) step {
 		return step{at, func() ([]Event, error) {
-			session, result := f.Homes.CronResult(ctx, profile, row.job, time.UnixMicro(int64(started*1e6)))
-			payload := map[string]any{"job_id": row.job, "job_name": f.jobName(profile, row.job), "profile": profile, "session_id": orNull(session), "started_at": row.started}
+			start := time.UnixMicro(int64(started * 1e6))
+			session, result := f.Homes.CronResult(ctx, profile, row.job, start)
+			payload := map[string]any{"job_id": row.job, "job_name": f.Homes.CronJobName(profile, row.job, start), "profile": profile, "session_id": orNull(session), "started_at": row.started}
 			if hasEnded(leaves) {
 				if payload["status"], payload["ended_at"], payload["result_text"] = "error", row.finished, result; leaves == "completed" {
 					payload["status"] = "ok"
@@ -156,14 +157,4 @@ func (f Feed) cronSteps(ctx context.Context, profile string, place *cronPlace, r
 		steps = append(steps, phase("finished", max(seconds(row.finished), started), row.status))
 	}
 	return steps
-}
-
-func (f Feed) jobName(profile, id string) string {
-	jobs, _ := f.Homes.CronJobs(profile) // the id will do
-	for _, job := range jobs {
-		if job.Text("id") == id {
-			return cmp.Or(job.Text("name"), id)
-		}
-	}
-	return id
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,8 +57,6 @@ type CronRun struct {
 }
 
 const (
-	// pairing is how many seconds apart a run's conversation and its row in the ledger may start.
-	pairing = 120
 	// silence is the seconds after which a conversation that never ended is taken to be dead.
 	silence       = 300
 	longestResult = 20_000
@@ -74,9 +73,12 @@ func (h Homes) CronRuns(ctx context.Context, profile, job string, limit int) ([]
 		run := &runs[i]
 		// An execution opens its conversation, so it is the last to have started by then.
 		for _, execution := range ledger {
-			if wait := run.Started - execution.started; run.Status != "running" && wait > -1 && wait <= pairing {
+			if run.Status != "running" && run.Started > execution.started-1 {
 				run.Status = execution.status
 			}
+		}
+		if run.Result == "" && run.Ended != nil {
+			run.Result = clipResult(h.cronOutput(profile, job, run.Started, nextStart(ledger, run.Started)))
 		}
 	}
 	return runs, nil
@@ -84,19 +86,51 @@ func (h Homes) CronRuns(ctx context.Context, profile, job string, limit int) ([]
 
 // CronResult returns the conversation and the result of the run that started at some time. Either may be "".
 func (h Homes) CronResult(ctx context.Context, profile, job string, started time.Time) (session, result string) {
-	from := seconds(started) - 1
-	until := from + pairing
-	// A run that failed before it had a conversation must not be given the next one's.
-	for _, execution := range h.cronLedger(ctx, profile, job) {
-		if execution.started > from+2 {
-			until = min(until, execution.started)
+	from, until := seconds(started)-1, nextStart(h.cronLedger(ctx, profile, job), seconds(started))
+	runs, _ := h.cronSessions(ctx, profile, job, "AND started_at BETWEEN ?3 AND ?4 ORDER BY started_at LIMIT 1", from, until)
+	if len(runs) > 0 {
+		session, result = runs[0].ID, runs[0].Result
+	}
+	if result == "" {
+		result = clipResult(h.cronOutput(profile, job, from, until))
+	}
+	return session, result
+}
+
+// nextStart is when the run after one began. A run that left no conversation or output must not be given the next one's.
+func nextStart(ledger []execution, started float64) float64 {
+	for _, execution := range ledger {
+		if execution.started > started+1 {
+			return execution.started
 		}
 	}
-	runs, _ := h.cronSessions(ctx, profile, job, "AND started_at BETWEEN ?3 AND ?4 ORDER BY started_at LIMIT 1", from, until)
-	if len(runs) == 0 {
-		return "", clipResult(h.cronOutput(profile, job, from))
+	return math.MaxFloat64
+}
+
+// CronJobName returns the name of a job that ran at some time, or else its id. Hermes removes a job after its last
+// run, and then only the heading of that run's output names it.
+func (h Homes) CronJobName(profile, id string, started time.Time) string {
+	jobs, _ := h.CronJobs(profile) // the id will do
+	for _, job := range jobs {
+		if job.Text("id") == id {
+			return cmp.Or(job.Text("name"), id)
+		}
 	}
-	return runs[0].ID, runs[0].Result
+	heading, _, _ := strings.Cut(h.cronOutput(profile, id, seconds(started)-1, math.MaxFloat64), "\n")
+	if name, isHeading := strings.CutPrefix(strings.TrimSpace(heading), "# Cron Job: "); isHeading {
+		return strings.TrimSuffix(name, " (FAILED)")
+	}
+	return id
+}
+
+// HasOpenCronRun reports whether a profile's ledger has a run that has not ended.
+func (h Homes) HasOpenCronRun(ctx context.Context, profile string) (open bool) {
+	db, err := OpenReadOnly(h.Path(profile, "cron", "executions.db"))
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	return db.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM executions WHERE status IN ('claimed', 'running'))").Scan(&open) == nil && open
 }
 
 func (h Homes) cronSessions(ctx context.Context, profile, job, clauses string, args ...any) ([]CronRun, error) {
@@ -129,8 +163,6 @@ func (h Homes) cronSessions(ctx context.Context, profile, job, clauses string, a
 		}
 		if run.Ended == nil && seconds(time.Now())-active < silence {
 			run.Status = "running"
-		} else if run.Result == "" && run.Ended != nil {
-			run.Result = h.cronOutput(profile, job, run.Started)
 		}
 		run.Result = clipResult(run.Result)
 		runs = append(runs, run)
@@ -168,16 +200,16 @@ func (h Homes) cronLedger(ctx context.Context, profile, job string) (ledger []ex
 	return ledger
 }
 
-// cronOutput returns the first output that a job saved after some time. A file's name is in Hermes' own time zone,
+// cronOutput returns the first output that a job saved between two times. A file's name is in Hermes' own time zone,
 // so its time of writing is what counts.
-func (h Homes) cronOutput(profile, job string, after float64) string {
+func (h Homes) cronOutput(profile, job string, from, until float64) string {
 	if !filepath.IsLocal(job) {
 		return ""
 	}
 	folder := h.Path(profile, "cron", "output", job)
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".md" && seconds(info.ModTime()) >= after {
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".md" && seconds(info.ModTime()) >= from && seconds(info.ModTime()) < until {
 			text, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
 			return string(text)
 		}

@@ -24,7 +24,7 @@ type tick struct {
 // tickOtherProfiles starts the due jobs of the profiles that the gateway serves. Hermes 0.19.0 chats as any of them,
 // but runs only its own profile's jobs. Hermes' own lock keeps two ticks from running a job twice.
 func (s service) tickOtherProfiles(ctx context.Context) {
-	ticks := map[string]tick{}
+	ticks, swept := map[string]tick{}, time.Time{}
 	for {
 		select {
 		case <-ctx.Done():
@@ -36,6 +36,25 @@ func (s service) tickOtherProfiles(ctx context.Context) {
 				ticks[profile] = tick{due, time.Now(), s.startTick(ctx, profile)}
 			}
 		}
+		if time.Since(swept) > retryAfter {
+			for _, profile := range s.Hermes.Profiles() {
+				s.endInterruptedRuns(ctx, profile)
+			}
+			swept = time.Now()
+		}
+	}
+}
+
+// endInterruptedRuns has Hermes close the runs whose process has gone, as by a restart of the machine. Only a gateway
+// does that by itself, for its own profile, and until then the app shows the profile at work.
+func (s service) endInterruptedRuns(ctx context.Context, profile string) {
+	ctx, cancel := context.WithTimeout(ctx, retryAfter)
+	defer cancel()
+	if !s.Hermes.HasOpenCronRun(ctx, profile) || !s.isUnattended(profile) {
+		return
+	}
+	if err := s.Hermes.Call(ctx, profile, "schedules.end_interrupted", nil, nil); err != nil && ctx.Err() == nil {
+		s.Log.Error("interrupted cron runs were not closed", "profile", profile, "error", err)
 	}
 }
 
@@ -71,6 +90,7 @@ func (s service) startTick(ctx context.Context, profile string) (ended chan stru
 		defer close(ended)
 		if err := s.Hermes.Command(context.WithoutCancel(ctx), profile, "cron", "tick").Run(); err != nil {
 			s.Log.Error("hermes cron tick failed", "profile", profile, "error", err)
+			s.endInterruptedRuns(ctx, profile)
 		}
 	}()
 	return ended

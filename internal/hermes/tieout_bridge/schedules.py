@@ -56,6 +56,12 @@ def change(action: str, job: str, updates: dict[str, Any] | None = None) -> Any:
     return changed
 
 
+def end_interrupted() -> None:
+    from cron.executions import recover_interrupted_executions
+
+    recover_interrupted_executions()
+
+
 def delivery_targets() -> Any:
     from cron.scheduler import cron_delivery_targets  # slow to import
 
