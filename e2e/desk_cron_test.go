@@ -1,6 +1,23 @@
 package e2e
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// runEvents reads the stream until a job has ended, and returns the start and the end of its run.
+func (b *deskBoard) runEvents(cursor, job string) (started, finished deskReply) {
+	b.t.Helper()
+	var events []deskReply
+	b.until("the job's end is in the stream", func() bool {
+		events = append(events, slices.DeleteFunc(b.events(&cursor, ""), func(e deskReply) bool { return e.text("job_id") != job })...)
+		return slices.ContainsFunc(events, func(e deskReply) bool { return e.text("kind") == "cron.run.finished" })
+	})
+	b.wantEvents(events, "cron.run.started cron.run.finished")
+	events[1].has("id", strings.TrimSuffix(events[0].text("id"), "started")+"finished", "payload.started_at", events[0].text("payload.started_at"))
+	return events[0], events[1]
+}
 
 func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
 	t.Parallel()
@@ -54,13 +71,27 @@ func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
 
 	// No gateway runs here, and that of Hermes 0.19.0 would not run this profile's jobs.
 	d.call("GET"+job+"/runs", nil).is(200).has("runs", "[]", "limit", "20")
+	board, cursor := &deskBoard{desk: d, slug: "default"}, ""
+	board.events(&cursor, "")
+	d.write("clock", "scripts/quiet.py", `print('{"wakeAgent": false}')`)
+	once := d.call("POST"+p+"/jobs", deskBody{"schedule": "3h", "name": "Only once", "script": "quiet.py"}).is(201).text("job.id")
 	d.call("POST"+job+"/run", nil).is(202).has("accepted", "true")
-	d.until("the job has run", func() bool {
-		status := d.call("GET"+job+"/runs", nil).is(200).text("runs.0.status")
-		return status == "ok" || d.call("GET"+job, nil).text("job.last_status") == "error"
-	})
-	d.call("GET"+job+"/runs?limit=99", nil).has("runs.#", "1", "runs.0.status", "ok", "runs.0.result_text", "Done.", "limit", "50")
+	d.call("POST"+p+"/jobs/"+once+"/run", nil).is(202)
+	started, finished := board.runEvents(cursor, d.call("GET"+job, nil).text("job.id"))
+	started.has("profile", "clock", "payload.job_name", "재고 stock")
+	finished.has("payload.status", "ok", "payload.result_text", "Done.")
+	d.call("GET"+job+"/runs?limit=99", nil).has("runs.#", "1", "runs.0.id", finished.text("payload.session_id"), "runs.0.status", "ok", "runs.0.result_text", "Done.", "limit", "50")
 	d.call("GET"+job, nil).has("job.last_status", "ok", "job.last_error", "null")
+	_, finished = board.runEvents(cursor, once)
+	finished.has("payload.job_name", "Only once", "payload.status", "ok", "payload.session_id", "null")
+	d.call("GET"+p+"/jobs/"+once, nil).refused(404, "job_not_found")
+
+	// This script ends the scheduler that started it, as a crash would.
+	d.write("clock", "scripts/crash.py", "import os; os.kill(os.getppid(), 9)")
+	crash := d.call("POST"+p+"/jobs", deskBody{"schedule": "every 99h", "script": "crash.py"}).is(201).text("job.id")
+	d.call("POST"+p+"/jobs/"+crash+"/run", nil).is(202)
+	_, finished = board.runEvents(cursor, crash)
+	finished.has("payload.status", "error", "payload.result_text", "")
 
 	d.call("GET"+p+"/delivery-targets", nil).is(200).has("targets", `[{"home_env_var":null,"home_target_set":true,"id":"local","name":"Local"}]`)
 	d.call("GET"+p+"/blueprints", nil).is(200).has("blueprints.key=morning-brief.fields.name=deliver.options", `["local"]`)
@@ -69,7 +100,7 @@ func TestDeskSchedulesAndRunsAProfilesJobs(t *testing.T) {
 	brief := d.call("POST"+p+"/blueprints/instantiate", deskBody{"blueprint": "morning-brief", "values": deskBody{"time": "07:15", "deliver": "local"}}).is(201).
 		has("job.schedule.expr", "15 7 * * *", "job.origin.blueprint", "morning-brief").text("job.id")
 	d.call("POST"+p+"/jobs/"+brief+"/pause", nil).is(200)
-	d.holds("hermes cron list", d.hermes("-p", "clock", "cron", "list", "--all"), "재고 stock", "every 480m", "15 7 * * *", "!count.py")
+	d.holds("hermes cron list", d.hermes("-p", "clock", "cron", "list", "--all"), "재고 stock", "every 480m", "15 7 * * *", brief+" [paused]", "!count.py")
 
 	d.write("bob", "cron/jobs.json", "\ufeff"+`[{"id": "old", "enabled": false, "state": "completed", "schedule": {"kind": "once", "display": "once"}}]`)
 	d.call("GET /p/bob/deskrpg/cron/jobs/old", nil).is(200).has("job.state", "completed", "job.name", "old", "job.schedule_display", "once")

@@ -287,6 +287,7 @@ func (d *desk) open(request string, body any, headers ...string) *http.Response 
 // is requires a status.
 func (r deskReply) is(status int) deskReply {
 	r.t.Helper()
+	r.noteOutcome()
 	if r.status != status {
 		r.t.Fatalf("%s gave %d %.2000s, want %d", r.request, r.status, r.body, status)
 	}
@@ -296,6 +297,7 @@ func (r deskReply) is(status int) deskReply {
 // refused requires a status and an error's code.
 func (r deskReply) refused(status int, code string) deskReply {
 	r.t.Helper()
+	r.noteOutcome()
 	if r.status != status || r.text("error") != code {
 		r.t.Errorf("%s gave %d %.2000s, want %d %s", r.request, r.status, r.body, status, code)
 	}

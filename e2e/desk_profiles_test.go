@@ -80,6 +80,8 @@ gateway: {multiplex_profiles: true}
 	d.call("DELETE /deskrpg/profiles/cy?confirm=cy", nil).is(200).has("removed", `{"profileDir":true,"wrapperScript":false}`)
 	d.call("GET /p/cy/deskrpg/config", nil, "Authorization", "Bearer "+key).refused(404, "Unknown or unconfigured profile")
 
+	d.holds("hermes profile list", d.hermes("profile", "list"), " ada ", "! cy ")
+
 	t.Log("worker propagation")
 	d.call("POST /deskrpg/worker-plugin", nil).refused(409, "worker_propagation_disabled")
 	d.call("GET /deskrpg/info", nil).has("worker_plugin.propagation", "disabled", "worker_plugin.missing.0", `{"disabled":false,"enabled":false,"link":"missing","profile":"ada"}`)
@@ -175,6 +177,8 @@ security: {allow_lazy_installs: false}
 	d.holds(".env and auth.json", d.read("settings", ".env")+d.read("settings", "auth.json"), "# my keys\n", "eleven-0123456789", "!deep-0123456789")
 	d.isPrivate(d.path("settings", ".env"))
 	d.holds("config.yaml", d.read("settings", "config.yaml"), "# the cheap one", "provider: elevenlabs")
+	d.holds("hermes config get model", d.hermes("-p", "settings", "config", "get", "model", "--json"), `"default": "no"`, `"provider": "deepseek"`, "!127.0.0.1")
+	d.holds("hermes config get tts", d.hermes("-p", "settings", "config", "get", "tts.provider"), "elevenlabs")
 
 	d.write("settings", "config.yaml", "api_key: [secret-0123456789\n")
 	d.call("GET"+p+"/config", nil).is(200).has("unreadable", "true", "model", "null")

@@ -3,19 +3,23 @@ package e2e
 import (
 	"bufio"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
 // contractRoutes are the routes of the DeskRPG plugin 0.16.0. Under each prefix, a line is methods and then paths.
-func contractRoutes() (routes []string) {
+var contractRoutes = sync.OnceValue(func() (routes []string) {
 	for prefix, lines := range map[string]string{
 		"/deskrpg": `GET /info /events /artifacts /artifacts/{} /artifacts/{}/versions/{}/content
 			GET,POST /profiles
@@ -53,7 +57,7 @@ func contractRoutes() (routes []string) {
 	}
 	slices.Sort(routes)
 	return routes
-}
+})
 
 func TestDeskServesTheWholeContract(t *testing.T) {
 	t.Parallel()
@@ -69,7 +73,7 @@ func TestDeskServesTheWholeContract(t *testing.T) {
 	}
 	for capability := range strings.FieldsSeq(`kanban cron events swarm artifacts profile_toolsets profile_skills profile_clone profile_provider_keys
 		profile_oauth profile_tool_providers kanban_views initial_status card_proposals worker_plugin kanban_attachment_list kanban_review_policy_v1
-		event_cursor_handoff profile_skill_admin`) {
+		event_cursor_handoff profile_skill_admin swarm_review_policy`) {
 		if !strings.Contains(info.text("capabilities"), `"`+capability+`"`) {
 			t.Errorf("%s is not advertised", capability)
 		}
@@ -106,7 +110,6 @@ func TestDeskRefusesEveryRouteWithoutItsOwnKey(t *testing.T) {
 	}
 }
 
-// Some routes take no input, and these are the only refusals that they have besides a wrong key.
 func TestDeskRefusesEveryRouteWithAnotherMethodOrProfile(t *testing.T) {
 	t.Parallel()
 	d := sharedDesk(t)
@@ -122,6 +125,62 @@ func TestDeskRefusesEveryRouteWithAnotherMethodOrProfile(t *testing.T) {
 			}
 		}
 	}
+}
+
+// files lists Hermes' root, with what each file holds. It leaves out tieout's own stores, which the server opens as it starts.
+func (d *desk) files() string {
+	d.t.Helper()
+	var list strings.Builder
+	root := os.DirFS(d.path("default"))
+	if err := fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
+		if name == "deskrpg" {
+			return fs.SkipDir
+		}
+		data, _ := fs.ReadFile(root, name) // a folder has none
+		fmt.Fprintf(&list, "%s %x\n", name, sha256.Sum256(data))
+		return err
+	}); err != nil {
+		d.t.Fatal(err)
+	}
+	return list.String()
+}
+
+// These routes refuse no input. What can be wrong is the method, or the profile of a key that the app still holds.
+func TestDeskRefusesRoutesWithoutInputAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, startModel(t).url)
+	d.start()
+	changesNothing := func(requests func()) {
+		t.Helper()
+		before := d.files()
+		if requests(); d.files() != before {
+			t.Errorf("refusals changed\n%s\nto\n%s", before, d.files())
+		}
+	}
+	changesNothing(func() {
+		for _, path := range []string{"/info", "/profiles", "/kanban/boards", "/kanban/profiles"} {
+			for _, method := range []string{"PUT", "DELETE"} {
+				d.call(method+" /deskrpg"+path+"?confirm=ada", deskBody{"name": "ada", "slug": "ada"}).refused(405, "method_not_allowed")
+			}
+		}
+	})
+	isNotServed := func(profile string) {
+		t.Helper()
+		changesNothing(func() {
+			for _, route := range []string{"GET /identity", "GET /catalog", "GET /skills/archive", "GET /skills/hub/search?q=ledger", "GET /curator",
+				"GET /learning/graph?includeMemory=1", "GET /cron/delivery-targets", "GET /cron/blueprints", "DELETE /oauth/sessions/x"} {
+				d.call(strings.Replace(route, " ", " /p/"+profile+"/deskrpg", 1), nil, "Authorization", "Bearer "+deskKeys[profile]).refused(404, "Unknown or unconfigured profile")
+			}
+		})
+	}
+	d.call("GET /p/ada/deskrpg/identity", nil).is(200)
+	if err := os.RemoveAll(d.path("ada")); err != nil {
+		t.Fatal(err)
+	}
+	isNotServed("ada") // Hermes' code would make the folder again
+	d.call("GET /p/bob/deskrpg/identity", nil).is(200)
+	d.write("default", "config.yaml", "gateway: {multiplex_profiles: false}\n")
+	isNotServed("bob")
 }
 
 func TestDeskSaysWhatIsWrongAtItsStart(t *testing.T) {

@@ -40,7 +40,11 @@ func buildAndRun(m *testing.M) int {
 		return 1
 	}
 	defer stopSharedDesk()
-	return m.Run()
+	code := m.Run()
+	if code == 0 && !deskRoutesAreCovered() {
+		return 1
+	}
+	return code
 }
 
 // project is a folder of files, with a state folder of its own.

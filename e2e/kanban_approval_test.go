@@ -80,7 +80,7 @@ func approvalByAPerson(b *deskBoard) {
 			"task.review.approval.request_id", "r1", "task.review.approval.hash", waiting.text("task.review.submission.hash"), "task.warnings", "null")
 	}
 	b.approve(id, submission, "r2").refused(409, "invalid_transition")
-	done := b.native("show "+id+" --json").has("task.status", "done", "task.assignee", "ada", "runs.1.metadata.checked", "true")
+	done := b.readBack("show", id).has("comments.0.author", "tieout", "task.status", "done", "task.assignee", "ada", "runs.1.metadata.checked", "true")
 	kept, err := os.ReadFile(strings.TrimSuffix(strings.TrimPrefix(done.text("task.result"), "It is in "), "."))
 	if b.wantText(string(kept), "Churn"); err != nil || b.card(id).text("attachments.#") != "3" {
 		b.t.Errorf("the file that the result names was not kept, once: %v", err)
@@ -247,6 +247,34 @@ func approvalByAReviewer(b *deskBoard) {
 	id, _ = b.inReview("Interrupted", byBob)
 	b.reviewAsBob(id)
 	b.act(id, "request-changes", wireBody{"comment": "Start again"}).is(200).has("outcome", "changes_requested", "task.status", "ready", "task.assignee", "ada")
+}
+
+func approvalOfASwarm(b *deskBoard) {
+	swarm := func(worker, key string, policy wireBody) deskReply {
+		return b.k("POST /swarm", wireBody{"goal": "Compare", "workers": []wireBody{{"profile": worker, "title": "Prices"}}, "verifier": "bob", "synthesizer": "ada",
+			"idempotency_key": key, "review_policy": policy})
+	}
+	other := b.add("Not a swarm", "idempotency_key", "taken", "review_policy", byAPerson)
+	swarm("ada", "taken", byAPerson).refused(400, "invalid_task")
+	swarm("bob", "once", byBob).refused(400, "invalid_task")
+	swarm("ada", "once", wireBody{"mode": "agent"}).refused(400, "invalid_field")
+	b.native("list --json").has("#", "1", "id="+other+".status", "ready")
+
+	made := swarm("ada", "once", byBob).is(200)
+	worker, verifier, synthesizer := made.text("worker_ids.0"), made.text("verifier_id"), made.text("synthesizer_id")
+	b.card(made.text("root_id")).has("task.status", "done", "task.review", "null", "task.warnings", "null")
+	b.card(worker).has("task.review.policy.reviewer_profile", "bob")
+	b.k("PATCH /tasks/"+worker, wireBody{"review_policy": byAPerson, "expected_revision": 1}).is(200)
+	for _, step := range [][2]string{{worker, verifier}, {verifier, synthesizer}} {
+		id, next := step[0], step[1]
+		b.wantText(b.claim(id).tries("kanban_complete", wireBody{"summary": "Done"}), "once a person approves it")
+		swarm("ada", "once", byBob).is(200).has("root_id", made.text("root_id")) // a repeated request resets nothing
+		b.card(next).has("task.status", "todo", "task.review.policy.mode", "human")
+		b.approve(id, b.card(id).has("task.status", "review").text("task.review.submission.id"), "r").is(200)
+		b.card(next).has("task.status", "ready")
+	}
+	b.move(synthesizer, "done").refused(409, "invalid_transition")
+	b.native("list --json").has("#", "5")
 }
 
 func approvalWithoutTheBinary(b *deskBoard) {

@@ -62,6 +62,8 @@ func artifactRoutes(b *deskBoard) {
 	b.call("POST"+one+"/rework", nil).refused(501, "not_implemented")
 	b.call("DELETE"+one, nil, "X-DeskRPG-User", "u1").is(200).has("ok", "true")
 	b.call("DELETE"+one, nil).refused(410, "artifact_deleted")
+	b.call("POST"+one+"/rework", nil).refused(410, "artifact_deleted")
+	b.call("POST"+all+"/none/rework", nil).refused(404, "artifact_not_found")
 	if left, err := os.ReadDir(b.path("default", "deskrpg", "artifacts", "blobs", id, "5")); err == nil {
 		b.t.Errorf("%v is still there", left)
 	}

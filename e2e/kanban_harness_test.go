@@ -106,6 +106,12 @@ func (b *deskBoard) native(command string) deskReply {
 	return b.asReply("hermes kanban "+command, b.console(wireBody{"kanban": "--board " + b.slug + " " + command}))
 }
 
+// readBack runs the hermes program itself, which costs half a second, on the board.
+func (b *deskBoard) readBack(args ...string) deskReply {
+	b.t.Helper()
+	return b.asReply(fmt.Sprint("hermes kanban ", args), b.hermes(slices.Concat([]string{"kanban", "--board", b.slug}, args, []string{"--json"})...))
+}
+
 func formWith(part, name, content string) (body []byte, header, contentType string) {
 	var form bytes.Buffer
 	writer := multipart.NewWriter(&form)

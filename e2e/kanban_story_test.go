@@ -11,7 +11,7 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	t.Parallel()
 	model := startModel(t)
 	d := newDesk(t, model.url)
-	const few = "platform_toolsets: {cli: [file, deskrpg], api_server: [deskrpg]}\n"
+	const few = "platform_toolsets: {cli: [file, deskrpg], api_server: [deskrpg], cron: [todo]}\n"
 	d.write("default", "config.yaml", d.read("default", "config.yaml")+few)
 	d.write("bob", "config.yaml", d.read("bob", "config.yaml")+few)
 	d.run(binary, "setup", "hermes")
@@ -19,13 +19,21 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	d.env = append(d.env, "DESKRPG_WORKER_PROPAGATION=1")
 	d.start()
 	b := newDeskBoard(t, d, nil, "story")
+	var cursor string
+	b.events(&cursor, "")
+	// The gateway looks for due jobs as it starts.
+	job := b.call("POST /p/default/deskrpg/cron/jobs", wireBody{"schedule": "every 99h", "prompt": "Say when you are done", "name": "Roll call"}).is(201).text("job.id")
+	b.call("POST /p/default/deskrpg/cron/jobs/"+job+"/run", nil).is(202)
 	d.startGateway()
+	_, finished := b.runEvents(cursor, job)
+	finished.has("profile", "default", "payload.job_name", "Roll call", "payload.status", "ok", "payload.result_text", "Done.")
+	b.wantText(finished.text("payload.session_id"), "cron_"+job)
 	b.call("GET /deskrpg/info", nil).has("kanban.dispatcher_present", "true")
 	b.call("POST /deskrpg/profiles", wireBody{"name": "cleo", "cloneFrom": "default"}).is(201).has("workerPlugin.link", "created")
 	_, offline, _ := strings.Cut(hermesSettings, "\n") // all but the model, which was cloned
 	b.write("cleo", "config.yaml", b.read("cleo", "config.yaml")+few+offline)
 	b.write("default", "sales.csv", "Measure,Q3\nRevenue,4200000\n")
-	var cursor string
+	cursor = ""
 	b.events(&cursor, "&include=artifacts,card_proposals")
 
 	// works dispatches, as the app does, until the script is played out.
@@ -71,7 +79,7 @@ func TestDeskCardGoesFromCreationToApproval(t *testing.T) {
 	b.wantText(b.comments(id), "q3.md: 1 figure, 0 not verified.")
 	b.wantText(b.approve(id, stale, "first").refused(409, "invalid_transition").text("detail"), "stale")
 	b.approve(id, b.card(id).has("task.status", "review").text("task.review.submission.id"), "second").is(200).has("task.status", "done", "task.review.state", "approved")
-	b.asReply("hermes", b.hermes("kanban", "--board", b.slug, "show", id, "--json")).has("task.status", "done", "task.result", "Churn is left out.", "task.assignee", "cleo")
+	b.readBack("show", id).has("task.status", "done", "task.result", "Churn is left out.", "task.assignee", "cleo")
 
 	// An artifact's place among the board's events is not fixed; its place after its run's start is.
 	events = append(events, b.events(&cursor, "&include=artifacts&limit=3")...)

@@ -49,7 +49,7 @@ func TestDeskKanban(t *testing.T) {
 		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff}, {"run-ends", feedOfRunsThatEnd}, {"channel", feedOfAChannelsBoards},
 		{"artifacts", artifactRoutes}, {"capture", artifactCapture}, {"proposals", cardProposals},
 		{"approval", approvalByAPerson}, {"voiding", approvalIsBound}, {"afterwards", approvalEndsWithALaterChange}, {"outside", approvalCannotBeGoneRound}, {"reviewer", approvalByAReviewer},
-		{"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
+		{"swarm-approval", approvalOfASwarm}, {"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(newDeskBoard(t, d, console, part.name)) })
 	}
@@ -133,7 +133,7 @@ func kanbanCards(b *deskBoard) {
 	b.k("POST /tasks/"+id+"/comments", wireBody{"body": "Soon, please"}).is(201).has("comment.author", "deskrpg", "comment.body", "Soon, please")
 	b.k("POST /tasks/"+id+"/comments", wireBody{"body": " "}).refused(400, "invalid_field")
 	b.k("POST /dispatch", nil).is(200).has("spawned", "[]", "skipped_locked", "false")
-	b.asReply("hermes", b.hermes("kanban", "--board", b.slug, "show", id, "--json")).has("task.title", "Rewrite it", "task.body", "Zoë's \"notes\"", "task.priority", "7",
+	b.readBack("show", id).has("task.title", "Rewrite it", "task.body", "Zoë's \"notes\"", "task.priority", "7",
 		"task.assignee", "null", "task.tenant", "acme", "comments.0.body", "Soon, please", "children.0", child)
 	b.native("list --json").has("#", "3", "id="+held+".status", "blocked", "id="+child+".status", "todo")
 
@@ -150,7 +150,7 @@ func kanbanCards(b *deskBoard) {
 	b.k("GET /tasks/"+id+"/log?tail=x", nil).refused(400, "invalid_tail")
 
 	b.k("DELETE /tasks/"+id, nil).is(200).has("ok", "true")
-	b.native("list --json").has("id="+id, "null", "id="+child+".status", "ready")
+	b.readBack("list").has("id="+id, "null", "id="+held+".status", "blocked", "id="+child+".status", "ready")
 }
 
 // endsWorker starts a run whose worker is a process that only waits, and requires that a change ends that process.
@@ -189,6 +189,16 @@ func kanbanStatuses(b *deskBoard) {
 	b.k("GET /board", nil).has("columns.name=ready.tasks.id="+odd+".warnings", "null")
 	b.act(odd, "approve", wireBody{"summary": "See t_deadbeef. " + strings.Repeat("é", 300)}).is(200).has("task.diagnostics.0.severity", "warning")
 	b.k("GET /board", nil).has("columns.name=done.tasks.0.warnings", `{"count":1,"highest_severity":"warning"}`, "columns.name=done.tasks.0.latest_summary", "See t_deadbeef. "+strings.Repeat("é", 184))
+
+	moved := []string{"id=" + id + ".status", "archived"}
+	for _, status := range strings.Fields("triage todo scheduled blocked review done") {
+		card := b.add(status)
+		if status == "todo" { // or Hermes would make it ready as it lists the cards
+			b.k("POST /links", wireBody{"parent_id": child, "child_id": card}).is(200)
+		}
+		moved = append(moved, "id="+b.move(card, status).is(200).text("task.id")+".status", status)
+	}
+	b.readBack("list", "--archived").has(moved...)
 }
 
 func kanbanActions(b *deskBoard) {
@@ -220,7 +230,8 @@ func kanbanActions(b *deskBoard) {
 	b.act(id, "approve", nil).refused(409, "invalid_transition")
 	b.act(id, "archive", nil).is(200)
 	b.act(id, "archive", nil).refused(409, "invalid_transition")
-	b.native("show "+id+" --json").has("task.status", "archived", "task.result", "Good", "task.assignee", "bob", "comments.#", "4", "comments.1.body", "Faster")
+	b.readBack("show", id).has("task.status", "archived", "task.result", "Good", "task.assignee", "bob", "comments.#", "4", "comments.1.body", "Faster",
+		"comments.2.body", "Go on", "comments.3.body", "Again", "runs.#", "4", "runs.0.outcome", "reclaimed", "runs.1.outcome", "reclaimed", "events.kind=unblocked.kind", "unblocked")
 
 	runs := b.k("GET /runs", nil).is(200).has("runs.#", "4", "truncated", "false", "runs.0.task_title", "Work", "runs.0.profile", "ada", "runs.0.board", b.slug, "runs.3.outcome", "completed")
 	b.wantKeys(runs, "runs.0", "id status profile outcome summary error metadata worker_pid started_at ended_at task_id tenant step_key")
@@ -269,7 +280,10 @@ func kanbanLinks(b *deskBoard) {
 	b.k("DELETE /links", wireBody{"parent_id": first}).refused(400, "missing_field")
 	b.k("DELETE /links", link).is(200).has("ok", "true")
 	b.k("DELETE /links", link).is(200).has("ok", "false")
-	b.native("show "+second+" --json").has("parents", "[]", "task.status", "ready")
+	b.card(second).has("task.status", "ready")
+	third := b.add("Third")
+	b.k("POST /links", wireBody{"parent_id": third, "child_id": second}).is(200)
+	b.readBack("show", second).has("parents", `["`+third+`"]`, "task.status", "todo")
 }
 
 func kanbanAttachments(b *deskBoard) {
@@ -304,7 +318,7 @@ func kanbanAttachments(b *deskBoard) {
 		b.k("GET /attachments/"+second, nil).refused(404, "attachment_unavailable")
 	}
 	b.k("DELETE /attachments/"+first, nil).is(200).has("ok", "true")
-	b.native("attachments "+id+" --json").has("#", "1")
+	b.readBack("attachments", id).has("#", "1", "0.filename", "second.txt", "0.size", "3")
 	if _, err := os.Stat(filepath.Join(filepath.Dir(stored), "보고서 1.txt")); err == nil {
 		b.t.Error("the file is still there")
 	}
@@ -314,10 +328,14 @@ func kanbanSwarm(b *deskBoard) {
 	swarm := func(workers ...wireBody) deskReply {
 		return b.k("POST /swarm", wireBody{"goal": "Compare two", "workers": workers, "verifier": "bob", "synthesizer": "default"})
 	}
+	b.write("default", "skills/writing/humanizer/SKILL.md", skillText("humanizer", "Write plainly."))
 	swarm().refused(400, "workers_required")
 	swarm(wireBody{"profile": "nobody", "title": "x"}).refused(400, "profile_not_found")
 	made := swarm(wireBody{"profile": "ada", "title": "Part 1: prices", "body": "Only prices."}, wireBody{"profile": "bob", "title": "Part 2", "priority": 3}).is(200).has("worker_ids.#", "2")
-	b.native("list --json").has("#", "5", "id="+made.text("worker_ids.0")+".title", "Part 1: prices", "id="+made.text("verifier_id")+".status", "todo")
+	// A worker does not start if its profile lacks its skill. Hermes asks for one for the verifier, and one for the synthesizer.
+	b.readBack("list").has("#", "5", "id="+made.text("worker_ids.0")+".title", "Part 1: prices", "id="+made.text("verifier_id")+".status", "todo",
+		"id="+made.text("verifier_id")+".skills", "[]", "id="+made.text("synthesizer_id")+".skills", `["humanizer"]`)
+	b.card(made.text("verifier_id")).has("task.review", "null")
 	b.k("GET /tasks/"+made.text("root_id")+"/blackboard", nil).is(200).has("blackboard.topology.synthesizer_id", made.text("synthesizer_id"), "blackboard._authors.topology", "deskrpg")
 }
 
@@ -330,7 +348,7 @@ func kanbanOrchestration(b *deskBoard) {
 	b.call("PUT"+route, wireBody{"default_assignee": "nobody", "max_in_progress": 3}).refused(400, "profile_not_found")
 	b.call("PUT"+route, wireBody{"max_in_progress": 0}).refused(400, "invalid_field")
 	b.call("PUT"+route, wireBody{"dispatch_in_gateway": false}).refused(400, "unknown_field")
-	b.asReply("Hermes' configuration", b.console(wireBody{"call": "hermes_cli.config:load_config"})).has("kanban.orchestrator_profile", "ada", "kanban.max_in_progress", "2")
+	b.asReply("hermes config get", b.hermes("config", "get", "kanban", "--json")).has("orchestrator_profile", "ada", "max_in_progress", "2", "auto_decompose", "false")
 	b.call("PUT"+route, wireBody{"orchestrator_profile": ""}).is(200).has("restart_required", "false")
 	b.call("PUT"+route, wireBody{"max_in_progress": nil}).is(200).has("max_in_progress", "null", "restart_required", "true")
 	config := b.read("default", "config.yaml")

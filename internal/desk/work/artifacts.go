@@ -102,7 +102,10 @@ func (w *routes) recheckCard(r *wire.Request, a artifact.Summary) {
 	}
 }
 
-func (w *routes) rework(*wire.Request) (any, error) { return nil, notImplemented() }
+func (w *routes) rework(r *wire.Request) (any, error) {
+	_, err := w.Artifacts.Get(r.PathValue("id"))
+	return nil, cmp.Or(err, notImplemented())
+}
 
 func (w *routes) deleteArtifact(r *wire.Request) (any, error) {
 	a, err := w.Artifacts.Get(r.PathValue("id"))
