@@ -33,10 +33,10 @@ var layers = strings.Fields(`
 	approval owner keyring passkey dsse project store release blob disk desktop
 	source office sheet figure period
 	brand
-	schedule say problem testenv`)
+	schedule textfile say problem testenv`)
 
 // pure are the folders whose packages are functions from values to values.
-var pure = strings.Fields("visual author layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule say problem")
+var pure = strings.Fields("visual author layout brand room proof board guard review roll refresh ties anchor edition meaning health link totals match mention fact office sheet figure period schedule textfile say problem")
 
 func TestImportsPointDownwardsAndTheCoreIsPure(t *testing.T) {
 	t.Parallel()

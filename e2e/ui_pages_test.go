@@ -116,7 +116,7 @@ func TestSettingsAndTheScreensForTrouble(t *testing.T) {
 	u.goTo("Overview")
 	u.sees("Left out")
 	p.write("tieout.toml", []byte("sauces = 1"))
-	u.sees(`there is no setting called "sauces"`)
+	u.sees(`there is no setting called "sauces"; was sources meant?`)
 	u.audit("error")
 	if err := os.Remove(p.path("tieout.toml")); err != nil {
 		t.Fatal(err)

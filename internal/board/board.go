@@ -333,6 +333,7 @@ func (e *evaluation) failures() (failures []string) {
 
 func (e *evaluation) warnings(b Board) (warnings []string) {
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	warnings = slices.Clone(e.Settings.ignored)
 	if len(e.Settings.Tracked) == 0 && slices.ContainsFunc(e.Criteria, func(c Criterion) bool { _, own := e.Settings.TrackedFor(c.ID); return !own }) {
 		warn("nothing is tracked, so freshness is unknown; list the code and the tests under tracked in %s", SettingsFile)
 	}

@@ -34,7 +34,7 @@ var (
 	})
 	// looseLine is a list item that starts with an ID in brackets, however it is dressed, unless that is a Markdown link.
 	looseLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s\p{Zs}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?[^\pL\pN\[]*\[ ?([A-Za-z][\w.-]*) ?\](?:$|[^(\[])`)
+		return regexp.MustCompile(`^[\s\p{Zs}\p{Cf}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?[^\pL\pN\[]*\[ ?([A-Za-z][\w.-]*) ?\](?:$|[^(\[])`)
 	})
 )
 

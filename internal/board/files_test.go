@@ -37,8 +37,8 @@ func TestRequirementLines(t *testing.T) {
 
 func TestALineThatOnlyLooksLikeARequirementIsMentioned(t *testing.T) {
 	s := newWorld(t, trackAll).state()
-	s.NearMisses = NearMisses("c.md", "- **[A1]** a\n- [ ] [A2]: b\n-[A3] c\n• [A4] d\n- [A5]\n- [A6] sound\n- [RFC1](link)\n- see [A7]\n- [R1]: said again\n```\n- [A8]: shown\n```")
-	if warnings := s.Evaluate().Warnings; len(warnings) != 5 || !strings.HasPrefix(warnings[4], "c.md, line 5,") {
+	s.NearMisses = NearMisses("c.md", "- **[A1]** a\n- [ ] [A2]: b\n-[A3] c\n• [A4] d\n- [A5]\n- [A6] sound\n- [RFC1](link)\n- see [A7]\n- [R1]: said again\n```\n- [A8]: shown\n```\n\u200b- [A9] pasted")
+	if warnings := s.Evaluate().Warnings; len(warnings) != 6 || !strings.HasPrefix(warnings[4], "c.md, line 5,") {
 		t.Errorf("got %q", warnings)
 	}
 }
@@ -68,6 +68,31 @@ func TestSettings(t *testing.T) {
 		if _, err := ReadSettings(text); problem.Code(err) != want {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestAMistypedSettingIsNamedWithWhatWasMeant(t *testing.T) {
+	for text, want := range map[string]string{
+		"[chek]\nrequire = ['accepted']":          `"chek", so it has no effect; was check meant?`,
+		"chek.require = ['accepted']":             "was check meant?",
+		"require = ['accepted']":                  "it belongs under [check]",
+		"criteria_fils = ['more/*.md']":           "was criteria_file",
+		"[requirements.R1]\ntraked = ['a']":       "was tracked meant?",
+		"[requirement.R1]\ntracked = ['a']":       "was requirements meant?",
+		"[requirements.R1]\nlink_by_name = false": "it belongs above",
+		"colour = 1": `"colour", so it has no effect`,
+	} {
+		warnings := newWorld(t, trackAll+"\n"+text).state().Evaluate().Warnings
+		if len(warnings) != 1 || !strings.Contains(warnings[0], want) {
+			t.Errorf("%q: got %q, want %q", text, warnings, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"[check]\nrequires = []": "was require meant?", "[check]\nrequire = ['acepted']": "was accepted meant?",
+		"base =\u00a0'main'": "no-break spaces", "```toml\nbase = 'main'\n```": "take out the lines",
+	} {
+		_, err := ReadSettings(text)
+		wantIn(t, fmt.Sprint(err), want)
 	}
 }
 

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/BurntSushi/toml"
 
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // Link says that a test, or a file such as a screenshot or a protocol, bears on a requirement.
@@ -47,10 +48,11 @@ func ReadLinks(text string) (links Links, err error) {
 	const example = `each link is a table [[link]] with requirement = "R1" and either test = "class::name" or file = "path"`
 	read, err := toml.Decode(text, &links)
 	if err != nil {
-		return links, problem.New("bad_links", "%s", strings.TrimPrefix(err.Error(), "toml: ")).WithHint(example)
+		return links, problem.New("bad_links", "%s", textfile.TOMLFault(err, text)).WithHint(example)
 	}
 	if unknown := read.Undecoded(); len(unknown) > 0 {
-		return links, problem.New("bad_links", "a link has no field called %q", unknown[0].String()).WithHint(example)
+		meant := say.Meant(unknown[0][len(unknown[0])-1], "requirement", "test", "file", "note", "partial", "by", "link", "unlinked")
+		return links, problem.New("bad_links", "a link has no field called %q%s", unknown[0].String(), meant).WithHint(example)
 	}
 	for i, l := range slices.Concat(links.Linked, links.Unlinked) {
 		if l.Requirement == "" || (l.Test == "") == (l.File == "") {

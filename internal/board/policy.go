@@ -76,7 +76,7 @@ func (p Policy) Validate() error {
 	}
 	for _, name := range p.Require {
 		if !slices.Contains(names, name) {
-			return problem.New("bad_policy", "the gate has no rule called %q", name).WithHint("the rules are %s", say.List(names))
+			return problem.New("bad_policy", "the gate has no rule called %q%s", name, say.Meant(name, names...)).WithHint("the rules are %s", say.List(names))
 		}
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // The files that a board keeps in its project's root.
@@ -20,7 +22,7 @@ const (
 	ExportFile   = "show-your-work-review.md"
 )
 
-// Settings are what syw.toml says. Keys that are not known are ignored, except under check.
+// Settings are what syw.toml says. Keys that are not known get a warning, as other programs may keep theirs there. Under check they are refused.
 type Settings struct {
 	CriteriaFile string `toml:"criteria_file"`
 	// CriteriaFiles are more of them, as globs.
@@ -39,6 +41,8 @@ type Settings struct {
 		Tracked []string `toml:"tracked"`
 	} `toml:"requirements"`
 	Check Policy `toml:"check"`
+	// ignored has a warning for each key that is not known.
+	ignored []string
 }
 
 // ReadSettings reads the text of syw.toml.
@@ -47,12 +51,17 @@ func ReadSettings(text string) (Settings, error) {
 	s := Settings{LinkByName: true, MaxReportMB: defaultReportMB}
 	read, err := toml.Decode(text, &s)
 	if err != nil {
-		return s, problem.New("bad_settings", "%s", strings.TrimPrefix(err.Error(), "toml: ")).
+		return s, problem.New("bad_settings", "%s", textfile.TOMLFault(err, text)).
 			WithHint(`write it like this: criteria_file = "criteria.md", and on the next line tracked = ["src/**/*.py"]`)
 	}
+	var last toml.Key
 	for _, key := range read.Undecoded() {
 		if key[0] == "check" { // a misspelt key would leave the gate asking less than was meant
-			return s, problem.New("bad_policy", "the gate has no setting called %q", key.String()).WithHint("its settings are require and except")
+			return s, problem.New("bad_policy", "the gate has no setting called %q%s", key.String(), meant(key)).WithHint("its settings are require and except")
+		}
+		if last == nil || !slices.Equal(key[:min(len(key), len(last))], last) { // a table stands for its keys
+			last = key
+			s.ignored = append(s.ignored, fmt.Sprintf("%s has no setting called %q, so it has no effect%s", SettingsFile, say.Clip(key.String(), 80), meant(key)))
 		}
 	}
 	if s.MaxReportMB < 1 || s.MaxReportMB > largestReportMB {
@@ -78,6 +87,22 @@ func ReadSettings(text string) (Settings, error) {
 		}
 	}
 	return s, s.Check.Validate()
+}
+
+// meant guesses at what a key that is not known should have been: a known one, spelt otherwise or in another table.
+func meant(key toml.Key) string {
+	top := []string{"criteria_file", "criteria_files", "tracked", "exclude", "base", "link_by_name", "max_report_mb", "requirements", "check"}
+	gate := []string{"require", "except"}
+	name := key[len(key)-1]
+	switch {
+	case len(key) > 1 && !slices.Contains(top, strings.ToLower(key[0])): // the table's own name is wrong
+		return say.Meant(key[0], top...)
+	case slices.Contains(gate, name):
+		return "; it belongs under [check]"
+	case len(key) > 1 && slices.Contains(top, name):
+		return "; it belongs above the first line in [brackets]"
+	}
+	return say.Meant(name, slices.Concat(gate, top)...)
 }
 
 // Local cleans a path or pattern that must stay inside the project.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/board/report"
+	"github.com/tieout/tieout/internal/say"
 )
 
 // Latest is the last word on one test.
@@ -183,7 +184,7 @@ func (s *Standing) Nearest(id string) string {
 	name := "::" + id[strings.LastIndex(id, ":")+1:]
 	best, fewest := "", slips+1
 	for _, t := range s.Tests {
-		n := edits(id, t.ID, fewest-1)
+		n := say.Edits(id, t.ID, fewest-1)
 		if n > slips && strings.HasSuffix(t.ID, name) {
 			n = slips // the name is right, and the class is missing or spelt as a path
 		}
@@ -194,23 +195,6 @@ func (s *Standing) Nearest(id string) string {
 		}
 	}
 	return best
-}
-
-// edits returns how many characters must be put in, left out or changed to make a into b, or more than limit.
-func edits(a, b string, limit int) int {
-	if len(a) > len(b)+limit || len(b) > len(a)+limit {
-		return limit + 1
-	}
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" {
-		return len(a) + len(b)
-	}
-	if limit == 0 {
-		return 1
-	}
-	return 1 + min(edits(a[1:], b[1:], limit-1), edits(a[1:], b, limit-1), edits(a, b[1:], limit-1))
 }
 
 func notRun(id string) Latest {

@@ -14,10 +14,10 @@ import (
 	"unicode"
 
 	"github.com/tailscale/hujson"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // The files, at the top of a project, that a brand is read from.
@@ -65,7 +65,7 @@ func FromJSON(data []byte) (b Brand, err error) {
 	if len(data) > MaxSize {
 		return b, errors.New("it is larger than 1 MB")
 	}
-	if data = bytes.TrimSpace(decode(data)); len(data) == 0 {
+	if data = bytes.TrimSpace([]byte(textfile.Decode(data))); len(data) == 0 {
 		return b, nil
 	}
 	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
@@ -78,15 +78,6 @@ func FromJSON(data []byte) (b Brand, err error) {
 		return b, errors.New("it must be one JSON object")
 	}
 	return b.Checked()
-}
-
-// decode takes off a byte order mark, and reads UTF-16 as PowerShell writes it.
-func decode(data []byte) []byte {
-	decoded, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return data
-	}
-	return decoded
 }
 
 // Checked returns b with its colours in their one spelling, or what is wrong with it. Fields may be empty.
@@ -111,11 +102,16 @@ func (b Brand) Checked() (Brand, error) {
 		*c.colour = parsed
 	}
 	for _, font := range []*string{&b.Font, &b.HeadingFont} {
-		if *font = strings.TrimSpace(*font); *font != "" && !isFontName(*font) {
+		if *font = plainly(*font); *font != "" && !isFontName(*font) {
 			return b, fmt.Errorf("%q is not the name of one font", *font)
 		}
 	}
 	return b, nil
+}
+
+// plainly spells text as it would be typed: a pasted name may have no-break spaces, or accents apart from their letters.
+func plainly(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(norm.NFC.String(text), "\u00a0", " "))
 }
 
 // isFontName also keeps out whatever would mean something in CSS or XML.

@@ -47,6 +47,16 @@ func TestJSONWinsOverDesign(t *testing.T) {
 	}
 }
 
+func TestABrandAsPeopleSaveIt(t *testing.T) {
+	for _, font := range []string{"Café Sans", "Cafe\u0301 Sans", "Café\u00a0Sans", "Caf\xe9 Sans"} {
+		own, err := FromJSON([]byte("{\r// ours\r\"font\": \"" + font + "\"\r}"))
+		design := FromDesign([]byte("# Design\r- Body font: " + font + "\r"))
+		if err != nil || own.Font != "Café Sans" || design.Font != own.Font {
+			t.Errorf("%q gave %q (%v) and %q", font, own.Font, err, design.Font)
+		}
+	}
+}
+
 func TestBadJSONNamesTheFileAndTheCause(t *testing.T) {
 	for text, cause := range map[string]string{
 		`{"accent": "blue"}`: "six hex digits", `{"accent": 123456}`: "accent must be text", `{"ink": "FFFFFF"}`: "cannot be read on white",

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // FromDesign returns the tokens that a DESIGN.md gives, in YAML front matter,
@@ -16,8 +18,8 @@ func FromDesign(data []byte) Brand {
 	var accent, ink, muted choice[Colour]
 	var body, heading choice[string]
 	var section, parent words
-	for line := range strings.FieldsFuncSeq(string(decode(data[:min(len(data), MaxSize)])), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.TrimSpace(line)
+	for line := range strings.Lines(textfile.Decode(data[:min(len(data), MaxSize)])) {
+		line = plainly(line)
 		if strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ") {
 			section = wordsOf(line)
 			continue

@@ -9,19 +9,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 const (
@@ -77,31 +75,19 @@ func readOptional(root, name string, parse func(text string) error) error {
 	return nil
 }
 
-// DecodeText reads a file that a person typed, in any encoding that Notepad or
-// PowerShell would have saved it in.
-func DecodeText(data []byte) string {
-	fallback := unicode.UTF8.NewDecoder()
-	if !utf8.Valid(data) {
-		fallback = charmap.Windows1252.NewDecoder()
-	}
-	// These decoders replace what they cannot read; they do not fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(fallback), data)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
-}
+// DecodeText reads a file of a project that a person typed.
+func DecodeText(data []byte) string { return textfile.Decode(data) }
 
 func (s *Settings) parse(text string) error {
 	const example = `write it like this: sources = ["model.xlsx", "data/*.csv"], with / between folders`
 	read, err := toml.Decode(text, s)
 	if err != nil {
-		message := strings.TrimPrefix(err.Error(), "toml: ")
-		if strings.ContainsAny(text, "\u00a0“”‘’") {
-			message += "; the file has curly quotes or no-break spaces, as pasted text does, and needs plain ones"
-		}
-		return problem.New("bad_settings", "%s", message).WithHint(example)
+		return problem.New("bad_settings", "%s", textfile.TOMLFault(err, text)).WithHint(example)
 	}
 	if unknown := read.Undecoded(); len(unknown) > 0 {
-		return problem.New("bad_settings", "there is no setting called %q", unknown[0].String()).
-			WithHint("the settings are sources, targets, ignore, locale and track_changes")
+		known := []string{"sources", "targets", "ignore", "locale", "track_changes"}
+		return problem.New("bad_settings", "there is no setting called %q%s", unknown[0].String(), say.Meant(unknown[0].String(), known...)).
+			WithHint("the settings are %s", say.List(known))
 	}
 	for _, pattern := range slices.Concat(s.Sources, s.Targets, s.Ignore) {
 		// "data\rates.csv" is valid TOML, but holds a carriage return.

@@ -20,6 +20,9 @@ func TestWords(t *testing.T) {
 		{say.Number(tenth + 0.2), "0.3"},
 		{say.Number(-1234567890123.5), "-1,234,567,890,123.5"},
 		{say.Number(0.583994708994709), "0.583995"},
+		{say.Meant("Track-Change", "targets", "track_changes"), "; was track_changes meant?"},
+		{say.Meant("lcoale", "ignore", "locale"), "; was locale meant?"},
+		{say.Meant("id", "by", "base"), ""},
 		{say.Clip("één\ttwee drie", 8), "één twe…"},
 	} {
 		if tc[0] != tc[1] {

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // Outcome is what a test did.
@@ -131,6 +132,10 @@ func decode(data []byte) []byte {
 	}
 	// These decoders replace what they cannot read; they do not fail.
 	text, _, _ := transform.Bytes(textunicode.BOMOverride(fallback), data)
+	// Among line feeds, a carriage return is a test's own output, such as a progress bar.
+	if !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
+		return []byte(textfile.Decode(text))
+	}
 	return text
 }
 

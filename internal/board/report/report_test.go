@@ -77,12 +77,22 @@ func TestDialects(t *testing.T) {
 		if r, err := Read([]byte(s.text)); err != nil || summary(r) != s.want {
 			t.Errorf("%s: got %q (%v), want %q", s.name, summary(r), err, s.want)
 		}
+		oldMac := strings.NewReplacer("\r\n", "\r", "\n", "\r").Replace(s.text)
+		if r, err := Read([]byte(oldMac)); err != nil || summary(r) != s.want {
+			t.Errorf("%s with lines that end in CR: got %q (%v)", s.name, summary(r), err)
+		}
 		if utf8.ValidString(s.text) { // as Windows PowerShell redirects it
 			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.TrimPrefix(s.text, "\uFEFF"))
 			if r, err := Read([]byte(wide)); err != nil || summary(r) != s.want {
 				t.Errorf("%s in UTF-16: got %q (%v)", s.name, summary(r), err)
 			}
 		}
+	}
+}
+
+func TestACarriageReturnInATestsOutputEndsNoLine(t *testing.T) {
+	if r, err := Read([]byte("1..1\nok 1 a\n# 50%\rok so far\n")); err != nil || len(r.Cases) != 1 || len(r.Failures) > 0 {
+		t.Errorf("got %+v (%v)", r, err)
 	}
 }
 
