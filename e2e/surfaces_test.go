@@ -334,6 +334,20 @@ func TestAWorkbookIsNoTargetUnlessNamed(t *testing.T) {
 	}
 }
 
+func TestAMistypedSettingIsShownAndLeavesATargetGuarded(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019), "summary.xlsx": summary(), "tieout.toml": []byte(`targets = ["summary.xlsx"]`)})
+	p.linkAll()
+	p.write("tieout.toml", []byte(`tragets = ["summary.xlsx"]`))
+	for _, command := range []string{"check", "inbox", "doctor"} {
+		stdout, stderr, _ := p.run(command)
+		wantText(t, strings.Join(strings.Fields(stdout+stderr), " "), `no setting called "tragets"; was targets meant?`)
+	}
+	unchanged := p.watch("summary.xlsx")
+	(&hooked{project: p, folder: p.dir, away: t.TempDir()}).during(func() { p.write("summary.xlsx", model(1, 2)) })
+	unchanged()
+}
+
 func TestADashInATargetBecomesANumber(t *testing.T) {
 	t.Parallel()
 	book := func(q3 any) []byte {

@@ -101,6 +101,9 @@ func (s *Session) checkState(ctx context.Context, note func(name, detail string,
 	note("state", fmt.Sprintf("format %d, %s", format, say.Count(len(projects), "project")), errors.Join(err, st.Check()))
 	for _, p := range projects {
 		detail, err := s.checkProject(ctx, st, p)
+		if err == nil && p.Present() {
+			_, err = project.ReadSettings(p.Root)
+		}
 		note(p.Root, detail, err)
 	}
 }

@@ -96,7 +96,7 @@ func (s *Session) recoverIn(ctx context.Context, st *store.Store, p project.Proj
 	return err
 }
 
-// waitingIn reads none of the project's files, so questions and held figures
+// waitingIn reads none of the project's documents, so questions and held figures
 // are as of the last command that saved its links.
 func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Project) ([]Item, error) {
 	if err := s.recoverIn(ctx, st, p); err != nil {
@@ -124,6 +124,9 @@ func (s *Session) waitingIn(ctx context.Context, st *store.Store, p project.Proj
 	}
 	if err := unreviewed(h); err != nil {
 		items = append(items, Item{Kind: string(historyKind), Project: p, Summary: err.Error(), Next: "log review"})
+	}
+	if _, err := project.ReadSettings(p.Root); err != nil {
+		items = append(items, Item{Kind: "problem", Project: p, Summary: err.Error(), Next: "check"})
 	}
 	for _, proposal := range open {
 		if proposal.Kind == historyKind {

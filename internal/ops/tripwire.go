@@ -43,12 +43,12 @@ func (s *sweep) project() project.Project { return project.Project{ID: s.ID, Roo
 func policyOf(w tripwire.Watched) tripwire.Policy {
 	protection := w.Rules.Protection()
 	// With settings that cannot be read, every Office file counts, which errs on the safe side.
-	settings := sync.OnceValue(func() project.Settings {
+	settings := sync.OnceValues(func() (read project.Settings, sound bool) {
 		read, err := project.ReadSettings(w.Root)
 		if err != nil {
-			return project.Settings{}
+			return project.Settings{}, false
 		}
-		return read
+		return read, true
 	})
 	linked := slices.Concat(w.Linked, w.Sources)
 	slices.Sort(linked)
@@ -56,7 +56,11 @@ func policyOf(w tripwire.Watched) tripwire.Policy {
 		if protection.Covers(file) {
 			return guard.Protected
 		}
-		switch settings().RoleOf(file) {
+		read, sound := settings()
+		if !sound && slices.Contains(w.Linked, file) { // or a workbook that is a target would pass for a source
+			return guard.Managed
+		}
+		switch read.RoleOf(file) {
 		case project.Document:
 			return guard.Managed
 		case project.Source:
