@@ -402,6 +402,11 @@ func TestThePageAgreesWithVerify(t *testing.T) {
 		{"document with no record", alone(good["report.docx"]), owner, "refused", "no record embedded"},
 	})
 
+	t.Run("an altered copy that is added later is not passed over for the one with the record", func(t *testing.T) {
+		b := a.check(t, alone(carrier), owner)
+		b.add(alone(swapInPart(t, good["report.docx"], body, "5,120", "5,210")))
+		wantText(t, b.text(), "Nothing was verified", "copy.docx was added again")
+	})
 	t.Run("saved again", func(t *testing.T) {
 		office := testenv.NewLibreOffice(t)
 		folder := newProject(t, parcel{"copy.docx": swapInPart(t, carrier, body, "5,120", "5,210"), "deck.pptx": good["deck.pptx"]})
@@ -454,10 +459,13 @@ func TestThePageShowsMarkupAsTextAndDoesNotGuessAtCharts(t *testing.T) {
 	p := smallPack(t)
 	p.write("report.docx", ot.Docx(ot.Heading(markup+"\u202e"), ot.Para(emeaSentence)))
 	p.write("deck.pptx", ot.Pptx(ot.Slide{Title: "Regions", Blocks: []ot.Block{regionChart(5480, 3642, 2019)}}))
+	// A page is JSON, and must not be taken for a second record.
+	p.write("note.scene.json", []byte(strings.Replace(sketch, "Draft", "EMEA revenue was $3.64m in Q3 2026", 1)))
 	p.ok("link")
 	p.write("model.xlsx", model(3871, 2019))
 	o := newSigningOwner(p)
 	_, sent := o.release()
+	wantText(t, string(sent["note.scene.json"]), "$3.87m")
 	a.agreesOn(t, []verifierCase{{"markup", sent, o.fingerprint, "ok ok ok", markup}})
 
 	b := a.check(t, sent.with("deck.pptx", rezip(t, sent["deck.pptx"], nil, nil)), o.fingerprint)

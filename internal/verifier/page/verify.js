@@ -74,24 +74,48 @@ export async function examine(given) {
   const { opened, roles } = examined;
   const pick = picker(given, opened.decision.record, roles);
   const documents = separate ? await checkFiles(opened, given, pick) : [await checkCarrier(opened, holder)];
+  /** @type {FileState[]} */
+  const sources = opened.decision.record.sources.map((source) => {
+    const file = pick(source, "Source");
+    return { file: source.file, state: !file ? "missing" : file.hash === source.sha256 ? "same" : "changed" };
+  });
+  refuseLaterNamesake(given, roles);
   const problems = documents.flatMap((d) => d.problem ?? []);
   return {
     ...examined,
     ...(await checkSignature(opened)),
     files: { answer: problems.length > 0 ? "failed" : "ok", problems },
     documents,
-    sources: opened.decision.record.sources.map((source) => {
-      const file = pick(source, "Source");
-      return { file: source.file, state: !file ? "missing" : file.hash === source.sha256 ? "same" : "changed" };
-    }),
+    sources,
   };
+}
+
+/**
+ * A person takes the verdict to be of the file that they added last. So there is none while that
+ * is passed over for an earlier one of its name, which has the record in it or fits the record better.
+ * @param {Given[]} given
+ * @param {Map<Given, string>} roles
+ */
+function refuseLaterNamesake(given, roles) {
+  const checked = new Set();
+  for (const file of given) {
+    const name = baseName(file.name);
+    if (roles.has(file)) checked.add(name);
+    else if (checked.has(name)) {
+      throw new Error(`${name} was added again with other content. Remove the one that is not to be checked.`);
+    }
+  }
 }
 
 /** @param {Given} file */
 const openingOf = (file) => decodeText(file.data.subarray(0, 256));
 
-/** @param {Given} file */
-const isJSON = (file) => /\.json$/i.test(file.name) || /^\s*\{\s*"/.test(openingOf(file));
+/**
+ * A visual page is JSON too, but it is one of a release's documents.
+ * @param {Given} file
+ */
+const isJSON = (file) =>
+  !/\.scene\.json$/i.test(file.name) && (/\.json$/i.test(file.name) || /^\s*\{\s*"/.test(openingOf(file)));
 
 /** @param {Given} file */
 const isKeys = (file) => isJSON(file) && /"(tieout_keys|chain)"/.test(openingOf(file));
