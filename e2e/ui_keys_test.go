@@ -63,14 +63,6 @@ func (d device) waitsForATouch(waits bool) {
 	tell(d.ui, webauthn.SetAutomaticPresenceSimulation, webauthn.SetAutomaticPresenceSimulationParams{AuthenticatorID: d.id, Enabled: !waits})
 }
 
-// glance audits a screen only when pictures are wanted. It is for screens made of parts that another audit covers.
-func (u *ui) glance(name string) {
-	u.t.Helper()
-	if os.Getenv("TIEOUT_SCREENSHOTS") != "" {
-		u.audit(name)
-	}
-}
-
 func (u *ui) choosePassphrase(passphrase string) {
 	u.t.Helper()
 	u.fill("New passphrase", passphrase)
@@ -180,12 +172,12 @@ func TestApprovingByPasskeyAndByPassphrase(t *testing.T) {
 	u.fill("New passphrase", "short")
 	u.fill("The same again", "shirt"+kb.Enter)
 	u.sees("That is short", "The two are not the same")
-	u.glance("keys-passphrase")
+	u.audit("keys-passphrase")
 	u.choosePassphrase(ownersPassphrase)
 	u.sees("Write down your fingerprint")
 	o := keyed{project: p, fingerprint: p.keys("show").Fingerprint}
 	u.sees(o.fingerprint)
-	u.glance("keys-fingerprint")
+	u.audit("keys-fingerprint")
 	u.press("I have kept a copy")
 
 	u.press("Add a passkey")
@@ -237,7 +229,7 @@ func TestApprovingByPasskeyAndByPassphrase(t *testing.T) {
 	u.sees("Passkeys do not work at 127.0.0.1")
 	u.fill("Passphrase", "a guess"+kb.Enter)
 	u.sees("opens none of the owner's keys")
-	u.glance("keys-sign-address")
+	u.audit("keys-sign-address")
 	u.fill("Passphrase", ownersPassphrase+kb.Enter)
 	u.sees("Restored")
 	if l := o.ledger(0); p.text("report.docx") != original || len(l.Decisions) != 2 || l.Decisions[1].By.Assurance != "signed" {
@@ -270,7 +262,7 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	u.press("I have kept a copy")
 	wantKeys("webauthn-rs256")
 	fingerprint := p.keys("show").Fingerprint
-	u.glance("keys-one")
+	u.audit("keys-one")
 
 	f := p.refused("needs_key", "approve", release, "--yes")
 	wantText(t, f.Message+f.Hint, "only a browser", "waits in the inbox", "tieout serve")
@@ -286,27 +278,27 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	u.press("Add a passkey")
 	u.fill("Name", "The same device"+kb.Enter)
 	u.sees("holds one of your passkeys already")
-	u.glance("keys-passkey-refused")
+	u.audit("keys-passkey-refused")
 	u.press("Cancel")
 
 	u.press("Add a passphrase")
 	u.fill("Name", "Terminal")
-	u.glance("keys-add")
+	u.audit("keys-add")
 	u.choosePassphrase("a first choice of words")
 	u.sees("Sign with your key")
-	u.glance("keys-sign-passkey")
+	u.audit("keys-sign-passkey")
 	u.press("Use the passkey")
 	wantKeys("webauthn-rs256 ed25519")
 
 	u.press("Change passphrase")
 	u.fill("Current passphrase", "a first choice of words")
-	u.glance("keys-change")
+	u.audit("keys-change")
 	u.choosePassphrase(ownersPassphrase)
 	u.sees("The passphrase was changed")
 
 	u.press("Revoke Windows Hello")
 	u.press("Someone else may have used it")
-	u.glance("keys-revoke")
+	u.audit("keys-revoke")
 	u.press("Revoke for good")
 	u.fill("Passphrase", ownersPassphrase+kb.Enter)
 	wantKeys("ed25519")
@@ -337,10 +329,10 @@ func TestAnOwnerWhoStartsWithAPasskey(t *testing.T) {
 	p.write("../state #1/owner/keys.json", []byte("{}"))
 	u.do(chromedp.Reload())
 	u.sees("keys were altered or lost")
-	u.glance("keys-altered")
+	u.audit("keys-altered")
 	u.press("Start again")
 	u.press("I can use none of my keys")
-	u.glance("keys-start-again")
+	u.audit("keys-start-again")
 	u.choosePassphrase(ownersPassphrase)
 	u.sees("Write down your fingerprint")
 	if p.keys("show").Fingerprint == fingerprint {

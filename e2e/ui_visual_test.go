@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -60,6 +61,36 @@ func TestThePageEditorWorksByMouseTouchAndKeyboard(t *testing.T) {
 	e.byKeyboard = false
 	e.open("mouse.scene.json")
 	e.copyACard()
+	p.write("card.scene.json", []byte(sketch))
+	e.open("card.scene.json")
+	e.writeInAShape()
+	e.bandText()
+}
+
+func (e *pageEditor) writeInAShape() {
+	e.t.Helper()
+	e.drag(nil, point{770, 80})
+	// Without its character, which the protocol would type even though the page has taken the key.
+	for _, step := range []input.DispatchKeyEventType{"rawKeyDown", "keyUp"} {
+		tell(e.ui, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: step, Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13})
+	}
+	e.until("the new text to open", `document.activeElement.matches(".visual-typing")`)
+	e.keys("Sales" + kb.Escape)
+	if n := e.wantNode("Enter on a shape", "text-1", 715, 69, 110, 26); n.Text != "Sales" {
+		e.t.Errorf("the shape has the text %q", n.Text)
+	}
+}
+
+// bandText draws bands round the letters of words, whose box is far wider than they are.
+func (e *pageEditor) bandText() {
+	e.t.Helper()
+	e.drag(nil, point{20, 460}, point{85, 580})
+	e.until("a band across half the letters to select nothing", `!document.querySelector(".visual-frames > *")`)
+	e.drag(nil, point{20, 460}, point{200, 580})
+	e.until("a band round the letters to select the text", `document.querySelector(".visual-frames > rect[width='560']")`)
+	e.onPage(kb.ArrowRight, chromedp.ModifierShift)
+	e.wantNode("a nudge", "words", 70, 500, 560, 40)
+	e.wantNode("a nudge of another shape", "text-1", 715, 69, 110, 26)
 }
 
 // copyACard writes a figure in post, copies the two, and gives the copy another figure.
