@@ -10,6 +10,7 @@ import (
 
 	"github.com/tieout/tieout/internal/board"
 	"github.com/tieout/tieout/internal/board/locate"
+	"github.com/tieout/tieout/internal/board/report"
 	"github.com/tieout/tieout/internal/checkout"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
@@ -56,6 +57,30 @@ func (b *boardSpace) standingNow() (*board.Standing, error) {
 	}
 	return b.standing(board.InOrder(runs, b.folder.Branch(), t.digest))
 }
+
+// KnownTest is a test that can be linked, with its latest outcome.
+type KnownTest struct {
+	TestID  string         `json:"test_id"`
+	Outcome report.Outcome `json:"outcome"`
+}
+
+// KnownTests are in order of id.
+type KnownTests struct {
+	Tests []KnownTest `json:"tests"`
+}
+
+// BoardTests lists every test that the board has a result of.
+var BoardTests = declare("board_tests", Reader, "List every test that the imported runs hold, with its latest outcome.",
+	onBoard(func(_ context.Context, b *boardSpace, _ None) (out KnownTests, err error) {
+		standing, err := b.standingNow()
+		if err != nil {
+			return out, err
+		}
+		for _, t := range standing.Tests {
+			out.Tests = append(out.Tests, KnownTest{t.ID, t.Outcome})
+		}
+		return out, nil
+	}))
 
 // OneTest names a test.
 type OneTest struct {

@@ -42,7 +42,7 @@ func Table() []Operation {
 		Watch, Receipts, ScheduleLines, EndWatch,
 		Log, ReviewHistory, ReadRecord, ExportRecord, Verify, WriteVerifier,
 		ShowKeys, ShowProtection, InitOwner, ChangePassphrase, AddKey, AddPasskey, Delegate, Revoke, ExportKeys, ReadPublicKeys, RecoverOwner,
-		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardLink, BoardUnlink, BoardConfirm,
+		Board, BoardImport, BoardWitness, BoardRuns, BoardRunDetail, BoardTests, BoardLink, BoardUnlink, BoardConfirm,
 		BoardEvidence, BoardChange, BoardReview, BoardReviewInChat, BoardCheck, BoardExport, BoardInit, BoardMigrate,
 		Evidence, ReplyEvidence, Score,
 		MakeSample, ReviseSample, Storage, Prune, Doctor, Version,

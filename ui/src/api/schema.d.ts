@@ -429,6 +429,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/board_tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description List every test that the imported runs hold, with its latest outcome. */
+        post: operations["board_tests"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/board_unlink": {
         parameters: {
             query?: never;
@@ -2842,6 +2859,13 @@ export interface components {
             path: string;
             sample: boolean;
         };
+        KnownTest: {
+            outcome: string;
+            test_id: string;
+        };
+        KnownTests: {
+            tests: components["schemas"]["KnownTest"][];
+        };
         LayoutFault: {
             blocking: boolean;
             hint: string;
@@ -5013,6 +5037,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunList"];
+                };
+            };
+            default: components["responses"]["failure"];
+        };
+    };
+    board_tests: {
+        parameters: {
+            query?: {
+                /** @description A project's id. Without it, the call is made in the folder where the server was started. */
+                project?: components["parameters"]["project"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["None"];
+            };
+        };
+        responses: {
+            /** @description It was done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KnownTests"];
                 };
             };
             default: components["responses"]["failure"];

@@ -44,8 +44,8 @@ export function QuestionCard({
       : `Where does ${examples[0]?.text} come from?`;
   const choices = [...options.map(({ label }, i) => ({ label, option: i + 1 })), { label: "None of these", option: 0 }];
   return (
-    <section class="card question" aria-label="The question">
-      <div class="stack">
+    <>
+      <section class="card stack question" aria-label="The question">
         <div aria-live="polite">
           <small>{position}</small>
           <h2>{asks[question.kind] ?? title}</h2>
@@ -93,10 +93,12 @@ export function QuestionCard({
             </li>
           ))}
         </ul>
-      </div>
-      <div class="stack">
-        <CellGrid cells={cells} />
-      </div>
-    </section>
+      </section>
+      {cells.length > 0 && (
+        <div class="card stack question-cells">
+          <CellGrid cells={cells} />
+        </div>
+      )}
+    </>
   );
 }

@@ -2,7 +2,7 @@ import "./questions.css";
 import { signal } from "@preact/signals";
 import { CheckCheck, SearchX } from "lucide-preact";
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { useAction, useQuery } from "../../api/query";
 import { route, setQuery } from "../../app/router";
 import { useShortcuts } from "../../app/shortcuts";
@@ -77,6 +77,8 @@ function Workbench({ all }: { all: Question[] }): JSX.Element {
     0,
   );
   const current = listed[at];
+  // Or a question that a save puts first would take the place of the one that is being answered.
+  useLayoutEffect(() => setCurrentId((id) => current?.id ?? id), [current?.id]);
   const draft = drafts.value[project];
   // A question's id covers its options, so an answer to one that has changed is dropped here.
   const answers = useMemo(

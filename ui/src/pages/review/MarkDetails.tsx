@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { capital, sentence } from "../../app/words";
 import { Badge, Notice } from "../../components/Layout";
-import { CellGrid } from "../../documents/CellGrid";
+import { CellGrid, usePieces } from "../../documents/CellGrid";
 import { OldAndNew } from "../../documents/Sentence";
 import { Why } from "../../documents/Why";
 import { lookOf, type Mark } from "./marks";
@@ -29,19 +29,28 @@ export function MarkDetails({ mark, inRelease, unplaced }: MarkDetailsProps): JS
   const settled = useSettled(mark.id);
   const staged = inRelease && mark.status === "changes";
   const leftOut = inRelease && mark.new && !staged && mark.figure;
+  const explained = mark.figure && !staged;
+  const pieces = usePieces(settled && !explained ? (mark.cells ?? []) : []);
+  const unmarked = unplaced && (
+    <Notice tone="grey">It has no mark on the drawing: {unplaced}. The text view shows it.</Notice>
+  );
+  // The drawing can come long after the mark was chosen. Its note then goes last, where it moves nothing.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: see above
+  const noteLeads = useMemo(() => Boolean(unplaced), [mark.id]);
   return (
     <div class="stack">
-      {unplaced && <Notice tone="grey">It has no mark on the drawing: {unplaced}. The text view shows it.</Notice>}
+      {noteLeads && unmarked}
       {leftOut && <Notice tone="amber">This release does not change it.</Notice>}
-      {mark.figure && settled && !staged ? (
+      {mark.figure && explained && settled ? (
         <Why figure={mark.figure} />
       ) : (
         <>
           <Summary mark={mark} />
           {settled && <CellGrid cells={mark.cells ?? []} />}
-          {settled && mark.figure && <Today key={mark.id} figure={mark.figure} />}
+          {settled && !pieces.awaited && mark.figure && <Today key={mark.id} figure={mark.figure} />}
         </>
       )}
+      {!noteLeads && unmarked}
     </div>
   );
 }
