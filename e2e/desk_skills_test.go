@@ -49,7 +49,8 @@ func skillFilesAndLife(d *desk, p string) {
 		d.t.Fatal(err)
 	}
 	for _, body := range []deskBody{{"name": "../up", "content": skillText("up", "x")}, {"name": "bare", "content": "no front matter"}, {"name": "audit", "content": skillText("audit", "x")},
-		{"name": "money", "content": skillText("money", "x")}, {"name": "far", "category": "../..", "content": skillText("far", "x")}} {
+		{"name": "money", "content": skillText("money", "x")}, {"name": "far", "category": "../..", "content": skillText("far", "x")},
+		{"name": strings.Repeat("n", 300), "content": skillText("long", "x")}} {
 		d.call("POST"+p+"/skills", body).refused(400, "skill_write_rejected")
 	}
 	d.call("POST"+p+"/skills", deskBody{"name": "big", "content": strings.Repeat("x", 262_145)}).refused(413, "payload_too_large")

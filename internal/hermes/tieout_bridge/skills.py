@@ -1,5 +1,6 @@
 """A profile's skills, their curator, and what the profile has learnt."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -80,7 +81,7 @@ def _written(result: dict[str, Any]) -> None:
 def create(name: str, content: str, category: str | None) -> str:
     """Returns the name by which the skill will be known, which is the one in its front matter."""
     known_as = str(_front_matter(content).get("name", name))
-    if known_as in _places() or _root().joinpath(category or "", name).exists():
+    if known_as in _places() or os.path.lexists(_root().joinpath(category or "", name)):
         raise Refusal("skill_write_rejected", f"there is already a skill or a category named {known_as}")
     _written(skill_manager_tool._create_skill(name, content, category))
     return known_as
