@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -234,6 +235,23 @@ func (u *ui) goTo(page string) {
 // nothing may stick out sideways. If TIEOUT_SCREENSHOTS names a folder, each is also saved there.
 func (u *ui) audit(name string) {
 	u.t.Helper()
+	u.auditIn(name, appearance{400, "dark"}, appearance{400, "light"}, appearance{1400, "dark"}, appearance{1400, "light"})
+}
+
+// glance is half an audit, which still has each width and each scheme. It is for screens whose parts are the same at both widths.
+func (u *ui) glance(name string) {
+	u.t.Helper()
+	u.auditIn(name, appearance{400, "dark"}, appearance{1400, "light"})
+}
+
+// appearance is a window's width and its colour scheme.
+type appearance struct {
+	width  int64
+	scheme string
+}
+
+func (u *ui) auditIn(name string, looks ...appearance) {
+	u.t.Helper()
 	u.until("the page to load", "!"+topLayer+`.querySelector(".skeleton, .spinning")`)
 	if !evaluate[bool](u.tab, `"axe" in window`) {
 		axe, err := os.ReadFile("../ui/node_modules/axe-core/axe.min.js")
@@ -243,23 +261,25 @@ func (u *ui) audit(name string) {
 		}
 		evaluate[bool](u.tab, string(axe)+"\n;true")
 	}
-	for _, width := range []int64{400, 1400} {
+	for _, look := range looks {
+		rules := "{}"
 		// A change of colours can break only the rules about colour.
-		for _, look := range [][2]string{{"dark", `{runOnly: ["color-contrast", "link-in-text-block"]}`}, {"light", "{}"}} {
-			u.do(chromedp.EmulateViewport(width, 900))
-			scheme := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look[0]}}}
-			if _, err := chromedp.Call(u.ctx, emulation.SetEmulatedMedia, scheme); err != nil {
-				u.t.Fatal(err)
-			}
-			faults, err := chromedp.Run(u.ctx, chromedp.Evaluate[[]string](`axe.run(document, {preload: false, resultTypes: ["violations"], ...`+look[1]+`}).then(({violations}) => violations
+		if look.scheme == "dark" && slices.Contains(looks, appearance{look.width, "light"}) {
+			rules = `{runOnly: ["color-contrast", "link-in-text-block"]}`
+		}
+		u.do(chromedp.EmulateViewport(look.width, 900))
+		scheme := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}}}
+		if _, err := chromedp.Call(u.ctx, emulation.SetEmulatedMedia, scheme); err != nil {
+			u.t.Fatal(err)
+		}
+		faults, err := chromedp.Run(u.ctx, chromedp.Evaluate[[]string](`axe.run(document, {preload: false, resultTypes: ["violations"], ...`+rules+`}).then(({violations}) => violations
 				.filter((v) => v.impact === "serious" || v.impact === "critical")
 				.map((v) => v.id + ": " + v.nodes[0].html + " " + v.nodes[0].failureSummary)
 				.concat(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []))`, chromedp.EvalAwaitPromise))
-			if err != nil || len(faults) > 0 {
-				u.t.Errorf("%s, %s at %d px: %s (%v)", name, look[0], width, strings.Join(faults, "\n"), err)
-			}
-			u.screenshot(fmt.Sprintf("%s-%s-%d", name, look[0], width))
+		if err != nil || len(faults) > 0 {
+			u.t.Errorf("%s, %s at %d px: %s (%v)", name, look.scheme, look.width, strings.Join(faults, "\n"), err)
 		}
+		u.screenshot(fmt.Sprintf("%s-%s-%d", name, look.scheme, look.width))
 	}
 }
 
