@@ -77,12 +77,11 @@ func isTextAmongNumbers(f fact.Fact) bool {
 	return numbers
 }
 
-func isOrdinary(symptom Symptom, f fact.Fact, was float64, others []float64) bool {
-	has := func(is func(float64) bool) bool { return slices.ContainsFunc(others, is) }
-	swings := has(func(v float64) bool { return v > 0 }) && has(func(v float64) bool { return v < 0 })
+func isOrdinary(symptom Symptom, f fact.Fact, was float64, others periods) bool {
+	swings := others.mix(func(v float64) bool { return v > 0 }, func(v float64) bool { return v < 0 })
 	switch symptom {
 	case Zeroed:
-		comesAndGoes := has(func(v float64) bool { return v == 0 }) && has(func(v float64) bool { return v != 0 })
+		comesAndGoes := others.mix(func(v float64) bool { return v == 0 }, func(v float64) bool { return v != 0 })
 		return namesVariance(&f.Table.Cols[f.Col]) || comesAndGoes || isSmallCount(f, was)
 	case SignChanged:
 		return isVariance(f) || swings || namesBothSigns(f)
@@ -109,18 +108,30 @@ func largestBeside(f fact.Fact) float64 {
 	return largest
 }
 
+// periods are a line's values for other periods: those that are not known to have changed, and those whose earlier value is known.
+type periods struct{ unchanged, earlier []float64 }
+
+// mix reports whether the line has, or had, values of both kinds. Old values are
+// never set beside new ones, or a whole row that was negated would seem to have both signs.
+func (p periods) mix(a, b func(float64) bool) bool {
+	both := func(values []float64) bool { return slices.ContainsFunc(values, a) && slices.ContainsFunc(values, b) }
+	return both(p.unchanged) || both(p.earlier)
+}
+
 // otherPeriods returns what f's row, or its column, holds for other periods.
-func otherPeriods(f fact.Fact, earlier func(fact.Fact) (float64, bool)) []float64 {
-	var values []float64
+func otherPeriods(f fact.Fact, earlier func(fact.Fact) (float64, bool)) (values periods) {
 	add := func(row, col int, own, line *fact.Line) {
 		if own.Period.IsZero() || line.Period.IsZero() || line.Period == own.Period || line.Unit != own.Unit || line.Scenario != own.Scenario || namesVariance(line) {
 			return
 		}
 		if other, ok := f.Table.Fact(row, col); ok {
-			if v, known := earlier(other); known {
-				other.Value = v
+			v, known := earlier(other)
+			if known {
+				values.earlier = append(values.earlier, v)
 			}
-			values = append(values, other.Value)
+			if !known || v == other.Value {
+				values.unchanged = append(values.unchanged, other.Value)
+			}
 		}
 	}
 	t := f.Table

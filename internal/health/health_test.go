@@ -59,3 +59,18 @@ func TestDiagnose(t *testing.T) {
 		}
 	}
 }
+
+func TestAWholeRowThatChangesIsNoHabit(t *testing.T) {
+	for want, row := range map[health.Symptom][]any{health.SignChanged: {"Payroll", -410, -420, -430}, health.Zeroed: {"Payroll", 0, 0, 0}} {
+		workbook, err := source.Read("model.xlsx", ot.Xlsx(ot.Sheet{Name: "Results", Rows: [][]any{{"", "2024", "2025", "2026"}, {"Revenue", 900, 950, 1000}, row}}), source.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		f, _ := fact.NewSet(fact.Read("model.xlsx", workbook)).At(fact.Ref{File: "model.xlsx", Sheet: "Results", Cell: "D3"})
+		// The documents quote 2025, and not 2024.
+		earlier := func(other fact.Fact) (float64, bool) { return 420, other.Ref().Cell == "C3" }
+		if got := health.Diagnose(f, 430, earlier); got != want {
+			t.Errorf("%v: got %d, want %d", row, got, want)
+		}
+	}
+}
