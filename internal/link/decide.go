@@ -23,29 +23,38 @@ func (l *linker) decide(s *subject, n *neighbours) {
 	s.rank()
 	if place := l.fallbacks[s.Document][s.Mention]; place != nil {
 		// Its table has given it a cell or a doubt, which only a sure source overrides.
-		if outcome, ok := l.settled(s); ok && overrides(outcome, place) {
+		if outcome, ok := l.settled(s); ok && overrides(outcome, place) && l.rivalOf(s, outcome) == nil {
 			*l.outcome(s.At) = outcome
 		}
 		return
 	}
 	if c, ok := l.misstated(s, n); ok {
-		*l.outcome(s.At) = Outcome{Status: Mismatch, Candidates: append([]Candidate{c}, s.candidates(maxCandidates-1)...)}
+		l.conclude(s, Outcome{Status: Mismatch, Candidates: append([]Candidate{c}, s.candidates(maxCandidates-1)...)})
 		return
 	}
 	suspect := l.suspect(s, n)
 	outcome, settled := l.settled(s)
 	switch sure, sourced := l.beliefs(s); {
 	case suspect != nil && s.isPlainlyWrong(suspect):
-		*l.outcome(s.At) = Outcome{Status: Mismatch, Candidates: append([]Candidate{suspect.misstated()}, s.candidates(maxCandidates-1)...)}
+		l.conclude(s, Outcome{Status: Mismatch, Candidates: append([]Candidate{suspect.misstated()}, s.candidates(maxCandidates-1)...)})
 	case suspect != nil && (suspect.belief >= likelyWrong || settled && outcome.Status == Linked && suspect.belief >= possiblyWrong):
 		l.ask(s.At, s.doubtWith(suspect))
 	case settled:
-		*l.outcome(s.At) = outcome
+		l.conclude(s, outcome)
 	case sourced >= worthAsking:
 		l.ask(s.At, s.doubt(sourced-sure > 1-sourced))
 		best := s.guesses[0]
 		l.outcome(s.At).Stated = sourced >= likelyStated && best.isCell() && best.veto == "" && s.isGrounded(best)
 	}
+}
+
+// conclude gives a figure an outcome, unless its words name another cell than the outcome's.
+func (l *linker) conclude(s *subject, outcome Outcome) {
+	if rival := l.rivalOf(s, outcome); rival != nil {
+		l.ask(s.At, s.doubtWith(rival))
+		return
+	}
+	*l.outcome(s.At) = outcome
 }
 
 // rank puts the best guess first. A cell that holds a calculation's result is the better source.

@@ -150,6 +150,31 @@ func (l *linker) suspect(s *subject, n *neighbours) *guess {
 	return best
 }
 
+// rivalOf returns a cell that the figure's own words name better than an
+// outcome's, or nil. However long the figure is, it may have come with a sentence
+// that was copied and reworded for another item.
+func (l *linker) rivalOf(s *subject, outcome Outcome) *guess {
+	const mostlyExplained = 0.7
+	if len(outcome.Candidates) == 0 || s.Comparative && len(s.Stated.Periods)+len(s.Stated.Scenarios) == 0 {
+		return nil // what a figure is compared with is often another item, and goes unsaid
+	}
+	said := slices.Clone(s.Subject)
+	for _, term := range s.own {
+		said = append(said, term.Text)
+	}
+	f, ok := l.catalog.BetterNamed(outcome.Candidates[0].Fact, said, func(term string) bool { return s.Words[term] >= claim.Sentence || slices.Contains(s.Subject, term) })
+	if !ok {
+		return nil
+	}
+	g := l.guessByWords(s, l.catalog.Of(f), f)
+	// A comparative has the figure before it among its words, which no heading could account for.
+	worded := subject{own: slices.DeleteFunc(slices.Clone(s.own), func(term catalog.Term) bool { return term.Text[0] <= '9' })}
+	if g == nil || worded.explainedBy(g.table, g.inputs) < mostlyExplained || match.Agrees(s.Figure, f.Value, g.reading) {
+		return nil
+	}
+	return g
+}
+
 // namedCell returns the cell that the words and the neighbours pick, whatever
 // its value, if they leave no doubt and leave nothing unaccounted for.
 func (l *linker) namedCell(s *subject, n *neighbours) *guess {

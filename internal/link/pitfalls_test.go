@@ -103,3 +103,25 @@ func TestTextWithoutSpaces(t *testing.T) {
 	linked(t, facts, nil, report(t, para("营业收入为48,213元而员工人数为412人"))).expect(t, "S!B2", "S!B3")
 	linked(t, facts, nil, report(t, para("これは17とさらに23とさらに31です"))).expect(t, "-", "-", "-")
 }
+
+func TestACopyThatWasRewordedForAnotherItemIsNotLinkedToTheFirst(t *testing.T) {
+	region := func(name string, revenue, payroll int) sheet {
+		return sheetOf(name, row{"$'000", "2025", "2026"}, row{"Revenue", revenue - 1_313, revenue}, row{"Payroll", payroll - 727, payroll})
+	}
+	facts := workbook(t, region("Retail", 45_837, 18_492), region("Online", 12_764, 33_158))
+	heading, retail := officetest.Heading, table("$'000|2025|2026", "Revenue|44,524|45,837", "Payroll|17,765|18,492")
+	linked(t, facts, nil, report(t, heading("Retail"), para("Revenue was $45,837k in 2026."), retail)).
+		expect(t, "Retail!C2", "Retail!B2", "Retail!C2", "Retail!B3", "Retail!C3")
+	linked(t, facts, nil, report(t, heading("Retail"), para("Revenue was $45,837k in 2026."), para("Payroll was $45,837k in 2026."))).expect(t, "Retail!C2", "?")
+	linked(t, facts, nil, report(t, para("In 2026, payroll was $45,837k (2025: $44,524k)."))).expect(t, "?", "?")
+	linked(t, facts, nil, report(t, heading("Online"), para("Revenue was $45,837k in 2026."), retail)).expect(t, "?", "?", "?", "?", "?")
+	linked(t, facts, nil, report(t, para("Online"), para("It went well."), para("Revenue was $45,837k in 2026."), retail)).expect(t, "?", "?", "?", "?", "?")
+}
+
+func TestARowIsNotPlacedByOneFigureThatAgreesByChance(t *testing.T) {
+	facts := workbook(t,
+		sheetOf("Costs", row{"$m", "2025", "2026"}, row{"Payroll", 131.47, 158.26}, row{"Rent", 74.18, 79.53}, row{"Travel", 286.4, 247.3}),
+		sheetOf("Cash", row{"$m", "2025", "2026"}, row{"Dividends", 11.2, 13.9}, row{"Capex", 286.4, 329.1}))
+	linked(t, facts, nil, report(t, table("$m|2025|2026", "Payroll|131.47|158.26", "Rent|74.18|79.53", "Capex|286.4|329.1"))).
+		expect(t, "Costs!B2", "Costs!C2", "Costs!B3", "Costs!C3", "Cash!B3", "Cash!C3")
+}

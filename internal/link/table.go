@@ -24,6 +24,9 @@ type grid struct {
 	// cites are the names that its caption gives it, and source the table that most of it comes from.
 	cites  []string
 	source *catalog.Table
+	// label is the unstyled heading above it. Subject has the terms of that, of its title and of its heading, if they are brief.
+	label   string
+	subject []string
 }
 
 func (g *grid) at(e *align.Entry) At { return At{g.document, e.ID} }
@@ -52,13 +55,14 @@ func (l *linker) linkTables() {
 func (l *linker) gridsOf(d int, document *mention.Document) []*grid {
 	byIndex := map[int]*grid{}
 	var grids []*grid
+	labels := document.Labels()
 	for i, m := range document.Mentions {
 		if m.Grid == nil {
 			continue
 		}
 		g := byIndex[m.Grid.Table]
 		if g == nil {
-			g = &grid{document: d, index: m.Grid.Table}
+			g = &grid{document: d, index: m.Grid.Table, label: labels[m.Paragraph]}
 			byIndex[g.index] = g
 			grids = append(grids, g)
 		}
@@ -85,6 +89,12 @@ func (l *linker) describe(g *grid) {
 	if headings := document.Headings(first); len(headings) > 0 {
 		texts = append(texts, headings[len(headings)-1])
 	}
+	const brief = 3
+	for _, h := range l.catalog.Words.Label(fact.Line{Path: append([]string{g.label}, texts...)}).Headings {
+		if len(h.Terms) <= brief {
+			g.subject = appendTerms(g.subject, h)
+		}
+	}
 	if intro := introduction(document, document.Paragraphs[first].Cell.Table); intro != "" {
 		texts = append(texts, intro)
 		if tokens := l.catalog.Words.Split(intro); len(tokens) >= 2 {
@@ -93,6 +103,15 @@ func (l *linker) describe(g *grid) {
 	}
 	caption := l.catalog.Words.Label(fact.Line{Path: texts})
 	g.Caption = &caption
+}
+
+func appendTerms(terms []string, headings ...catalog.Heading) []string {
+	for _, h := range headings {
+		for _, term := range h.Terms {
+			terms = append(terms, term.Text)
+		}
+	}
+	return terms
 }
 
 // introduction returns the end of the last paragraph before a table.
@@ -151,7 +170,7 @@ func (l *linker) accept(g *grid, found []*align.Alignment) map[*align.Entry]bool
 	best := found[0]
 	settled := map[*align.Entry]bool{}
 	whole := l.tableDoubt(g, found)
-	lines := map[[2]int]*topic{}
+	lines, misnamed := map[[2]int]*topic{}, map[[2]*fact.Table]*topic{}
 	for _, p := range best.Placements {
 		at := g.at(p.Entry)
 		settled[p.Entry] = p.Grade == align.Firm || whole != nil
@@ -163,9 +182,12 @@ func (l *linker) accept(g *grid, found []*align.Alignment) map[*align.Entry]bool
 		if !p.Agrees {
 			outcome.Status = Mismatch
 		}
-		switch {
+		switch rival := l.rivalDoubt(g, p, c, misnamed); {
 		case whole != nil:
 			l.ask(at, whole.about(p.Entry))
+		case rival != nil:
+			settled[p.Entry] = false
+			l.fallBack(at, &fallback{doubt: rival}, false)
 		case p.Grade == align.Firm:
 			*l.outcome(at) = outcome
 		case !p.Agrees && !isSameKind(p):
@@ -181,6 +203,29 @@ func (l *linker) accept(g *grid, found []*align.Alignment) map[*align.Entry]bool
 		}
 	}
 	return settled
+}
+
+// rivalDoubt returns the doubt about a figure whose headings name another cell
+// better than the one in its place, as when a table was copied and retitled, or nil.
+// Figures whose two cells are in the same tables share a topic, which is kept in topics.
+func (l *linker) rivalDoubt(g *grid, p align.Placement, inPlace Candidate, topics map[[2]*fact.Table]*topic) *doubt {
+	said := appendTerms(slices.Clone(g.subject), slices.Concat(g.Axes[0].Label(p.At[0]).Headings, g.Axes[1].Label(p.At[1]).Headings)...)
+	rival, ok := l.catalog.BetterNamed(p.Fact, said, func(term string) bool { return slices.Contains(said, term) })
+	if !ok || p.Agrees && match.Agrees(p.Figure, rival.Value, p.Reading) {
+		return nil
+	}
+	tables := [2]*fact.Table{p.Fact.Table, rival.Table}
+	if topics[tables] == nil {
+		topics[tables] = &topic{
+			why:    "the values fit one source, but the table's headings or title name another",
+			labels: []string{factName(p.Fact) + ", and the like", factName(rival) + ", and the like"},
+		}
+	}
+	d := &doubt{topic: topics[tables], choices: []Choice{{Candidate: &inPlace}, {}}}
+	if p.Fact.Key().SameUnits(rival.Key()) {
+		d.choices[1].Candidate = &Candidate{Fact: rival, Reading: p.Reading, Reasons: []string{"the table's headings or title name it"}}
+	}
+	return d
 }
 
 func (l *linker) fallBack(at At, f *fallback, better bool) {

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/office/doc"
+	"github.com/tieout/tieout/internal/period"
 )
 
 // outline is the headings above each paragraph.
@@ -70,6 +72,54 @@ const maxLevel = 9
 // slide's title. A heading is the last of its own. The result must not be changed.
 func (d *Document) Headings(paragraph int) []string {
 	return d.outline.chains[d.outline.chain[paragraph]]
+}
+
+// Labels returns, for each paragraph, the last line since its heading that heads text
+// without being styled so: a few words that stand alone, with no figure and no full stop.
+func (d *Document) Labels() []string {
+	const mostWords = 5
+	labels, hasFigure := make([]string, len(d.Paragraphs)), make([]bool, len(d.Paragraphs))
+	for _, m := range d.Mentions {
+		hasFigure[m.Paragraph] = true
+	}
+	last, slide := "", 0
+	for i := range d.Paragraphs {
+		p := &d.Paragraphs[i]
+		if p.Story != doc.Body || p.Form != doc.Prose || d.Kind == doc.Page {
+			continue
+		}
+		if p.Role == doc.Heading || p.Slide != slide {
+			last, slide = "", p.Slide
+		}
+		if labels[i] = last; p.Role == doc.Heading || p.Cell != nil || hasFigure[i] {
+			continue
+		}
+		if words := strings.Fields(p.Text); len(words) <= mostWords && strings.ContainsFunc(p.Text, unicode.IsLetter) && !strings.HasSuffix(words[len(words)-1], ".") {
+			last = strings.Join(words, " ")
+		}
+	}
+	return labels
+}
+
+// TitlePeriod returns the period that the document's first lines give, if any.
+func (d *Document) TitlePeriod() period.Period {
+	const titlePage, longest = 4, 120
+	seen := 0
+	for _, p := range d.Paragraphs {
+		if p.Cell != nil || p.Text == "" {
+			continue
+		}
+		if seen++; seen > titlePage {
+			break
+		}
+		if len(p.Text) > longest {
+			continue
+		}
+		if found := period.Find(p.Text); len(found) > 0 {
+			return found[0].Period
+		}
+	}
+	return period.Period{}
 }
 
 // Where says where a paragraph is, in people's terms:

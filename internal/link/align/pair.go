@@ -349,7 +349,9 @@ func (p *pairer) grade(line int, o option) Grade {
 	byOrder := (before == 1 || after == 1) && o.disputed == 0 && o.agreed+o.zeros > 0
 	unnamed := p.grid.Axes[p.axis].Label(line).Key == "" || p.table.Axes[p.Axis(p.axis)].Label(o.line).Key == ""
 	switch {
-	case o.similarity < 0 && byValues:
+	case o.similarity < 0 && byValues,
+		// With another heading, and as many figures against it as for it, it may agree by chance.
+		byValues && !unnamed && o.similarity < named/2 && o.disputed >= o.agreed:
 		return Doubtful
 	case o.similarity < 0:
 		return Unpaired

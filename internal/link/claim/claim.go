@@ -76,6 +76,8 @@ type Claim struct {
 	Words map[string]float64
 	// Others are the terms that stand in another figure's own phrase.
 	Others []string
+	// Subject are the terms of a heading, styled or not, that is brief enough to name the topic.
+	Subject []string
 
 	// Stated are the qualifiers in the figure's own phrase, and Implied those
 	// that it takes from its sentence. Baseline are those that it is compared
@@ -150,6 +152,14 @@ func (c *Claim) note(tokens []token, salience float64) {
 		}
 		for _, term := range t.Terms {
 			c.Words[term] = max(c.Words[term], weight)
+		}
+	}
+}
+
+func (c *Claim) addSubject(tokens []token) {
+	for _, t := range tokens {
+		if t.Names() && !t.qualifies {
+			c.Subject = append(c.Subject, t.Terms...)
 		}
 	}
 }

@@ -35,25 +35,19 @@ type Reader struct {
 	// defined has the acronyms that the document spells out: "gross margin (GM)".
 	defined map[string][]string
 	// period is the one that the document's title gives.
-	period   period.Period
+	period period.Period
+	// unstyled has the line that heads each paragraph without being styled as a heading.
+	unstyled []string
 	labelled sync.Map // a *sentence by its text
 }
 
 // NewReader prepares to read d.
 func NewReader(d *mention.Document, reader *words.Reader, glossary Glossary) *Reader {
-	r := &Reader{doc: d, words: reader, glossary: glossary, defined: map[string][]string{}}
-	const titlePage = 4
-	seen := 0
+	r := &Reader{doc: d, words: reader, glossary: glossary, defined: map[string][]string{}, period: d.TitlePeriod(), unstyled: d.Labels()}
 	for _, p := range d.Paragraphs {
-		if p.Cell != nil || p.Text == "" {
-			continue
+		if p.Cell == nil {
+			r.define(p.Text)
 		}
-		if seen++; seen <= titlePage && r.period.IsZero() && isShort(p.Text) {
-			if found := period.Find(p.Text); len(found) > 0 {
-				r.period = found[0].Period
-			}
-		}
-		r.define(p.Text)
 	}
 	return r
 }
@@ -183,6 +177,7 @@ func (r *Reader) sentence(text string, m mention.Mention, figures []figure.Figur
 		}
 		c.readBeside(before, after)
 		r.readSurroundings(c, around)
+		c.addSubject(r.label(r.unstyled[m.Paragraph]).tokens)
 	}
 	return claims
 }
@@ -288,6 +283,7 @@ func (r *Reader) readSurroundings(c *Claim, around []source) {
 			// Its words may name a cell, but a cell need not account for them.
 			c.disown(slices.DeleteFunc(slices.Clone(s.tokens), func(t token) bool { return len(t.Terms) == 0 || c.Words[t.Terms[0]] >= Trailing }))
 			c.note(s.tokens, Leading)
+			c.addSubject(s.tokens)
 		}
 		c.note(s.tokens, s.salience)
 		q := s.settings()
