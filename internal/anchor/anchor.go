@@ -15,6 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/mention"
 	"github.com/tieout/tieout/internal/office/doc"
 )
@@ -69,6 +70,10 @@ type Setting struct {
 	// They matter where the figure's own words leave something unsaid.
 	Outer string `json:"outer,omitempty"`
 	Lead  string `json:"lead,omitempty"`
+	// Label is the last line since Heading that heads text without being styled so,
+	// and Period is that of the document's title. They matter in the same way.
+	Label  string `json:"label,omitempty"`
+	Period string `json:"period,omitempty"`
 }
 
 // Anchor is one figure as it was last seen.
@@ -98,7 +103,7 @@ const reach = 300
 
 // All returns an anchor for each of d's mentions.
 func All(d *mention.Document) []Anchor {
-	s := survey(d)
+	s, labels, titled := survey(d), d.Labels(), d.TitlePeriod().String()
 	anchors := make([]Anchor, len(d.Mentions))
 	offset, counted := 0, 0 // code points before byte number counted, in the current paragraph
 	for i, m := range d.Mentions {
@@ -111,7 +116,7 @@ func All(d *mention.Document) []Anchor {
 		from, to := window(p.Text, max(m.SentenceStart, m.Start-reach), min(m.SentenceEnd, m.End+reach))
 		from, to = min(from, m.Start), max(to, m.End)
 		a := Anchor{
-			Setting:  Setting{Text: m.Text, Words: s.mask(i, from, to), Heading: s.headings[m.Paragraph]},
+			Setting:  Setting{Text: m.Text, Words: s.mask(i, from, to), Heading: s.headings[m.Paragraph], Label: labels[m.Paragraph], Period: titled},
 			Position: Position{p.Part, p.Index, offset},
 			Where:    d.Where(m.Paragraph),
 			Near:     s.near(m),
@@ -290,6 +295,19 @@ func (s *surroundings) addGrid(setting *Setting, at mention.GridRef) {
 	if title := tidy(grid.Title); title != "" && title != setting.Heading {
 		setting.Heading += " / " + title
 	}
+}
+
+// Scale returns the power of ten that the headings in a table cell's Words give, or 0.
+func Scale(words string) int {
+	parts := strings.Split(words, " | ")
+	if len(parts) < 3 {
+		return 0
+	}
+	ofTable := 0
+	if power, stated := strings.CutPrefix(parts[len(parts)-1], "1e"); stated {
+		ofTable, _ = strconv.Atoi(power) // other words give 0
+	}
+	return cmp.Or(fact.Stated(parts[:2]...).Scale, ofTable)
 }
 
 // label returns the nearest words before or after a figure that stands alone,

@@ -31,10 +31,10 @@ func TestAnAnchorDescribesItsFigure(t *testing.T) {
 		{Text: "$9m", Words: "Sales of {}"},
 		{Text: "$4.1m", Words: "Sales rose from {} to # in 2026.", Heading: "Sales of #", Lead: "Café first."},
 		{Text: "$5.2m", Words: "Sales rose from # to {} in 2026.", Heading: "Sales of #", Lead: "Café first."},
-		{Text: "12.5%", Words: "Margin | {} | on last year", Heading: "Sales of #"},
+		{Text: "12.5%", Words: "Margin | {} | on last year", Heading: "Sales of #", Label: "Margin"},
 	}
 	for i, a := range got {
-		if a.Setting != want[i] {
+		if want[i].Period = "2026"; a.Setting != want[i] {
 			t.Errorf("got %+v, want %+v", a.Setting, want[i])
 		}
 	}

@@ -20,6 +20,9 @@ type tableIndex struct {
 
 	sketchOnce sync.Once
 	sketch     string
+
+	namesOnce sync.Once
+	names     []string
 }
 
 // side is one of a table's two directions.

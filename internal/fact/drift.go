@@ -48,6 +48,10 @@ func driftOf(old, now *naming, agrees bool) drift {
 	if sameBanner && !slices.Equal(old.banner.units, now.banner.units) && len(now.caption.units) == 0 {
 		d.units = change{listOf(old.banner.units), listOf(now.banner.units)}
 	}
+	// "$m" that has become "A$m", or "£m" that has become "SAR m", is no clash, but the numbers are new too.
+	if !agrees && !slices.Equal(old.caption.units, now.caption.units) {
+		d.units = change{listOf(old.caption.units), listOf(now.caption.units)}
+	}
 	if !agrees && len(old.subject()) == 0 && contrasts(old.banner.words, now.banner.words) {
 		d.subject = change{"one subject", "another"}
 	}

@@ -204,6 +204,10 @@ func isAside(text string) bool {
 	if len(words) == 0 {
 		return true
 	}
+	// In a planning system's export, "Version: Budget" says what the numbers are.
+	if len(words) > 1 && (words[0] == "version" || words[0] == "updated") && len(period.FindScenarios(words[1])) > 0 {
+		return false
+	}
 	switch words[0] {
 	case "source", "sources", "prepared", "updated", "printed", "author", "version", "generated", "exported", "refreshed", "reviewed":
 		return len(words) == 1 || words[1] != "of" && words[1] != "and"

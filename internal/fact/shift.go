@@ -259,7 +259,7 @@ func (h *hunt) differs(f Fact, s search) string {
 		if was == now {
 			was, now = describeFormat(key.Format), describeFormat(f.format())
 		}
-		return fmt.Sprintf("%s is in other units: %s, not %s", f.Ref(), now, was)
+		return fmt.Sprintf("in %s, the next numbers are in other units: %s, not %s", describeTable(&Key{Ref: f.Ref(), Title: f.Table.Title}), now, was)
 	}
 	if f.Table == h.own.table {
 		if what, c := (drift{units: h.own.drift.units, subject: h.own.drift.subject}).reaches(f); c != (change{}) {

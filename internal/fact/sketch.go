@@ -375,3 +375,26 @@ func decodeSketch(text string) *sketch {
 	}
 	return k
 }
+
+// Names lists what tells one of t's numbers from another of the same period, and
+// from its like elsewhere: t's headings, and the names of the tables that look like t.
+func (t *Table) Names() []string {
+	t.index.namesOnce.Do(func() {
+		var names []string
+		for _, lines := range [...][]Line{t.Rows, t.Cols} {
+			for i := range lines[:min(len(lines), maxSearched)] {
+				if lines[i].isLandmark() && !lines[i].Total {
+					names = append(names, lines[i].Path...)
+				}
+			}
+		}
+		k := decodeSketch(t.sketchText())
+		for _, other := range t.source.Tables[:min(len(t.source.Tables), maxCompared)] {
+			if k.resembles(other) {
+				names = append(names, other.Sheet.Name, other.Title)
+			}
+		}
+		t.index.names = union(names)
+	})
+	return t.index.names
+}

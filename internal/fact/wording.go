@@ -182,13 +182,16 @@ func contrasts(old, now []string) bool {
 	})
 }
 
+// narrowing are the stems, of no family, that change what a table counts.
+var narrowing = []string{"defer", "cumul", "averag", "per", "onli", "constant", "continu", "discontinu", "organ", "forma"}
+
 // onlyRewords reports whether a title has only gained words or only lost them,
 // and none that narrows what it counts.
 func onlyRewords(old, now []string) bool {
 	lost, gained := without(old, now), without(now, old)
 	narrows := len(old) > 0 && len(now) > 0 && slices.ContainsFunc(append(lost, gained...), func(word string) bool {
 		family := familyOf(word)
-		return family != "" && family != "entity" || word == "defer" || word == "cumul" || word == "averag" || word == "per"
+		return family != "" && family != "entity" || slices.Contains(narrowing, word)
 	})
 	return (len(lost) == 0 || len(gained) == 0) && !narrows
 }

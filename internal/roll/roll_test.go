@@ -211,6 +211,64 @@ func TestHandEdits(t *testing.T) {
 	d.refuses("someone edited the words", "$1,849k")
 }
 
+func TestWordsThatComeToMeanAnotherCell(t *testing.T) {
+	regions := sheet("Data", "Retail", "$ thousands|Q3 2026|Q4 2026", "Revenue|4583|4961", "Payroll|1849|1907", "",
+		"Online", "$ thousands|Q3 2026|Q4 2026", "Revenue|2716|2893", "Payroll|1138|1204")
+	total := sheet("Data", "Revenue", "$ thousands|Q3 2026|Q4 2026", "North|2716|2893", "South|1867|2068", "Total revenue|4583|4961")
+	const sentence = "Revenue was $4,583k in Q3."
+	for name, c := range map[string]struct {
+		model         ot.Sheet
+		before, after []string
+	}{
+		"a heading loses its table's title": {regions, []string{"# Retail", sentence}, []string{"# Wholesale", sentence}},
+		"so does an unstyled one":           {regions, []string{"Retail", "It went well.", sentence}, []string{"Wholesale", "It went well.", sentence}},
+		"a sentence gains another table":    {regions, []string{"# Retail", sentence}, []string{"# Retail", "Online revenue was $4,583k in Q3."}},
+		"a sentence gains another row":      {total, []string{sentence}, []string{"Revenue was $4,583k in the North in Q3."}},
+		"a heading gains another row":       {total, []string{"# Revenue", sentence}, []string{"# Revenue: North", sentence}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := linked(t, "r.docx", report(c.before...), c.model)
+			d.data = report(c.after...)
+			d.refuses("someone edited the words", "$4,583k")
+		})
+	}
+
+	d := linked(t, "r.docx", report("# Retail", sentence), regions)
+	d.data = report("# Retail trading", "Key points", "Revenue was a solid $4,583k in Q3.")
+	d.rollsTo(report("# Retail trading", "Key points", "Revenue was a solid $4,961k in Q4."))
+}
+
+func TestEditsThatHoldAFigureWhoseCellChanges(t *testing.T) {
+	revised := sheet("P&L", "$ thousands|Q2 2026|Q3 2026", "Revenue|4127|4611", "Payroll|1712|1849", "Marketing|316|342")
+	for name, c := range map[string]struct {
+		before, after []string
+		want          ties.Verdict
+	}{
+		"the title's period": {[]string{"Board report, Q3 2026", "# Summary", "Revenue was $4,583k."}, []string{"Board report, Q4 2026", "# Summary", "Revenue was $4,583k."}, ties.Edited},
+		"a title that the sentence does not need": {
+			[]string{"Board report, Q3 2026", "# Summary", "Revenue was $4,583k in Q3."}, []string{"Board report, Q4 2026", "# Summary", "Revenue was $4,583k in Q3."}, ties.Stale,
+		},
+		"a column's units": {
+			[]string{"|Q3 2026 $000", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, []string{"|Q3 2026 $m", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, ties.Unwritable,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := linked(t, "r.docx", report(c.before...), toQ3)
+			d.data = report(c.after...)
+			d.open()
+			if got := d.with(revised).open().Current[0].Judgements[0]; got.Verdict != c.want {
+				t.Errorf("got %s (%s), want %s", got.Verdict, got.Reason, c.want)
+			}
+		})
+	}
+}
+
+func TestOtherUnitsAreOneReasonForATable(t *testing.T) {
+	linked(t, "r.docx", report("Revenue was $4,583k in Q3.", "Payroll was $1,849k in Q3."), toQ3).
+		with(sheet("P&L", "$ millions|Q3 2026|Q4 2026", "Revenue|4.583|4.961", "Payroll|1.849|1.907", "Marketing|0.342|0.388")).
+		refuses(`in the table on sheet "P&L", the next numbers are in other units: $ millions, not $ thousands`, "$4,583k", "$1,849k")
+}
+
 func TestACopiedPeriodIsFlagged(t *testing.T) {
 	linked(t, "r.docx", report("$ thousands|Q3 2026", "Revenue|4,583", "Payroll|1,849", "Marketing|342"), toQ3).
 		with(sheet("P&L", "$ thousands|Q3 2026|Q4 2026", "Revenue|4583|4583", "Payroll|1849|1849", "Marketing|342|342")).

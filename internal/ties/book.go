@@ -140,6 +140,9 @@ type Tie struct {
 	Claims []meaning.Memory `json:"claims,omitempty"`
 	// Order is set for a figure that was created in a ranking or a sorted list. It is never changed.
 	Order *Order `json:"order,omitempty"`
+
+	// seen are its cells as they were last found or, for one that was lost, the nearest.
+	seen []fact.Fact
 }
 
 // Cell is a cell by its meaning, with its value when the figure last agreed with it.

@@ -52,8 +52,8 @@ func (f *Figure) carry(to anchor.Anchor) {
 	if agreed.Heading == f.Heading && !f.Tie.bearsOn(f.Heading, to.Heading) {
 		agreed.Heading = to.Heading
 	}
-	if agreed.Outer == f.Outer && agreed.Lead == f.Lead && !f.Tie.contextBears(f.Setting, to.Setting) {
-		agreed.Outer, agreed.Lead = to.Outer, to.Lead
+	if sameContext(agreed, f.Setting) && !f.Tie.contextBears(f.Setting, to.Setting) {
+		agreed.Outer, agreed.Lead, agreed.Label, agreed.Period = to.Outer, to.Lead, to.Label, to.Period
 	}
 	f.Anchor = to
 	f.agree(agreed)

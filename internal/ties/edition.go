@@ -28,7 +28,7 @@ func (f *Figure) EditedByHand() (number, meaning bool) {
 		return false, false
 	}
 	agreed := f.agreed()
-	return agreed.Text != f.Text, f.Tie.bearsOn(agreed.Words, f.Words) || f.Tie.bearsOn(agreed.Heading, f.Heading)
+	return agreed.Text != f.Text, f.Tie.unsettledBy(agreed, f.Setting)
 }
 
 // NextEdition returns the record of a document that tieout has made from d.

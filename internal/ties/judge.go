@@ -89,6 +89,9 @@ func (p *Pack) judge(d *Current, i int) {
 		return
 	}
 	j := p.Resolve(f.Tie)
+	if f.Tie.seen = j.Facts; j.Lost != nil {
+		f.Tie.seen = j.Lost.Candidates
+	}
 	if j.Verdict != Blocked {
 		f.Tie.Reading = f.Tie.ReadingFor(j.Facts)
 		j = d.Compare(i, j.Facts)
@@ -159,6 +162,8 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 		j.Verdict = Left
 	case err != nil:
 		j.Verdict, j.Reason = Unwritable, err.Error()
+	case rescaled(agreed.Words, f.Words):
+		j.Verdict, j.Reason = Unwritable, "its table's headings now give other units; correct it, then link it again with tieout tie"
 	case kept != nil:
 		j.Verdict, j.Reason = Edited, "it was to be kept as written, but it or its cell has changed since"
 	case f.movedOn():
