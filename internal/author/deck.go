@@ -56,7 +56,7 @@ func (b *builder) deck() {
 	checked := make(chan error)
 	go func() {
 		var err error
-		report, err = layout.Check(file.Data)
+		report, err = layout.CheckNew(file.Data)
 		checked <- err
 	}()
 	if sound {

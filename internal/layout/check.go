@@ -22,7 +22,7 @@ const (
 type Report struct {
 	Slides int     `json:"slides"`
 	Faults []Fault `json:"faults"`
-	// Advice is text that can be read, but misses a guideline: 12 pt, or the contrast of WCAG AA.
+	// Advice is text that can be read, but misses a guideline: 12 pt, or the contrast of WCAG AA; and what is borderline.
 	Advice     []Fault   `json:"advice"`
 	NotChecked []Skipped `json:"not_checked"`
 }
@@ -61,11 +61,18 @@ func (r Report) Blocking() []Fault {
 }
 
 // Check finds what would look wrong when a deck is shown. Its errors have the codes that package opc lists.
-func Check(pptx []byte) (Report, error) {
+func Check(pptx []byte) (Report, error) { return check(pptx, false) }
+
+// CheckNew is [Check] for slides that are being made. What is borderline, and
+// only advice in someone's finished deck, is a fault while it is still easy to mend.
+func CheckNew(pptx []byte) (Report, error) { return check(pptx, true) }
+
+func check(pptx []byte, isNew bool) (Report, error) {
 	d, err := openDeck(pptx)
 	if err != nil {
 		return Report{}, err
 	}
+	d.isNew = isNew
 	report := Report{Slides: len(d.slides)}
 	for i := range d.slides {
 		s, err := d.inspect(i)
@@ -191,6 +198,15 @@ func (s *slide) advise(it *item, kind, hint, format string, args ...any) {
 	f := s.fault(it, kind, 0, hint, format, args...)
 	f.Blocking = false
 	s.advice = append(s.advice, f)
+}
+
+// reportUnless makes advice of a fault that is borderline, except on a new slide.
+func (s *slide) reportUnless(borderline bool, it *item, kind string, extent float64, hint, format string, args ...any) {
+	if borderline && !s.deck.isNew {
+		s.advise(it, kind, hint, format, args...)
+	} else {
+		s.report(it, kind, extent, hint, format, args...)
+	}
 }
 
 func (s *slide) skip(what string) {

@@ -167,7 +167,7 @@ func TestATypedFooterIsJudgedAsAFooter(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ first, second, want string }{
 		"on each slide": {note(510, "Private, page 1"), note(510, "Private, page 2"), ""},
-		"other words":   {note(510, "Source: accounts"), note(510, "Source: budget"), "small_text contrast small_text contrast"},
+		"other words":   {note(510, "Source: accounts"), note(510, "Source: budget"), "contrast contrast"},
 		"in the middle": {note(300, "Private"), note(300, "Private"), "small_text contrast small_text contrast"},
 	} {
 		pkg, _ := opc.Open(officetest.Pptx(officetest.Slide{Layout: "Title and Content"}, officetest.Slide{Layout: "Title and Content"}))
@@ -186,6 +186,33 @@ func TestATypedFooterIsJudgedAsAFooter(t *testing.T) {
 func TestGuidelinesAreAdvice(t *testing.T) {
 	if report := of(shape{at: card, text: "Note", run: `sz="1000"`, look: hex("888888")}).check(t); len(report.Faults) > 0 || kinds(report.Advice) != "small_text contrast" {
 		t.Errorf("%+v", report)
+	}
+}
+
+func TestWhatIsBorderlineIsAdviceExceptOnANewSlide(t *testing.T) {
+	empty, centred := shape{placeholder: title}, shape{at: at{280, 300, 400, 40}, text: "Thank you", paragraph: `<a:pPr algn="ctr"/>`}
+	heading, band := shape{at: at{48, 30, 400, 40}, text: "Results"}, shape{placeholder: title, text: "Outlook", fill: pale}
+	for name, c := range map[string]struct {
+		kind              string
+		borderline, plain scene
+	}{
+		"nearly 9 pt":        {SmallText, of(shape{at: card, text: "Note", run: `sz="890"`}), of(shape{at: card, text: "Note", run: `sz="840"`})},
+		"a source note":      {SmallText, of(shape{at: at{48, 500, 400, 24}, text: "Source", run: `sz="800"`}), of(shape{at: at{48, 500, 400, 24}, text: "Source", run: `sz="700"`})},
+		"nearly 3:1":         {LowContrast, of(shape{at: card, text: "Note", look: hex("999999")}), of(shape{at: card, text: "Note", look: hex("A6A6A6")})},
+		"a large tint":       {LowContrast, of(shape{at: card, text: "Note", look: hex("8FAADC")}), of(shape{at: card, text: "Note", run: `sz="1200"`, look: hex("8FAADC")})},
+		"an old heading":     {Overlap, of(heading, band), of(heading, shape{at: at{40, 20, 500, 70}, fill: pale})},
+		"the master's words": {EmptyTitle, of(empty).with(masterPart, "</p:spTree>", heading.String()+"</p:spTree>"), of(empty).with(masterPart, "</p:spTree>", shape{at: card, text: "Results"}.String()+"</p:spTree>")},
+		"a heading below it": {EmptyTitle, of(empty, shape{at: at{48, 108, 400, 30}, text: "Results", run: `sz="2400"`}), of(empty, shape{at: at{48, 108, 400, 30}, text: "Results"})},
+		"one centred line":   {EmptyTitle, of(empty, centred), of(empty, centred, shape{at: card, text: "Note"})},
+	} {
+		report := c.borderline.check(t)
+		fresh, err := CheckNew(deckOf(t, c.borderline.shapes, c.borderline.edits...))
+		if len(report.Faults) > 0 || kinds(report.Advice) != c.kind || len(Report{Faults: report.Advice}.Blocking()) > 0 || err != nil || kinds(fresh.Faults) != c.kind {
+			t.Errorf("%s: %+v, and on a new slide %+v, %v", name, report, fresh.Faults, err)
+		}
+		if report := c.plain.check(t); kinds(report.Faults) != c.kind {
+			t.Errorf("%s: the plain fault gives %+v", name, report)
+		}
 	}
 }
 

@@ -37,6 +37,8 @@ type deck struct {
 	width, height float64
 	slides        []string
 	work          int
+	// isNew says that what is borderline is a fault.
+	isNew bool
 }
 
 func openDeck(data []byte) (*deck, error) {

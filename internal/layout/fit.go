@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"unicode"
 )
@@ -188,5 +190,27 @@ func (s *slide) judgeEmpty(it *item) {
 			return
 		}
 	}
-	s.report(it, EmptyTitle, 0, "give the slide a title, or use a layout that has none", "the title is empty")
+	s.reportUnless(s.seemsTitled(it), it, EmptyTitle, 0, "give the slide a title, or use a layout that has none", "the title is empty")
+}
+
+// seemsTitled reports whether other words may pass for an empty title: any in its place, as a
+// layout's are; a heading that is the highest text on the slide; or a centred line that is the only text.
+func (s *slide) seemsTitled(title *item) bool {
+	const headingSize, headingLines = 24, 2
+	var texts []*item
+	for _, it := range s.items {
+		if s.deck.spend(1) && it.text != nil && !it.isFooter() && s.edges().has(it.text.bounds().centre()) {
+			texts = append(texts, it)
+		}
+	}
+	if len(texts) == 0 {
+		return false
+	}
+	top := slices.MinFunc(texts, func(x, y *item) int { return cmp.Compare(x.text.bounds().top, y.text.bounds().top) })
+	rows, at := top.text.rows, top.text.bounds().centre()
+	if top.table != nil || len(rows) > headingLines || !unicode.IsLetter(rows[0].glyphs[0].r) {
+		return false
+	}
+	isCentred := math.Abs(at.x-s.deck.width/2) < s.deck.width/10
+	return title.bounds().has(at) || rows[0].size >= headingSize && at.y < s.deck.height/4 || len(texts) == 1 && len(rows) == 1 && isCentred
 }

@@ -12,6 +12,9 @@ const (
 	smallest       = 9
 	smallestFooter = 7
 	advisedSize    = 12
+	// Small print is usual for a source or a note, which starts below footnotesFrom of the slide's height.
+	smallestFootnote = 8
+	footnotesFrom    = 0.85
 )
 
 // The contrast that WCAG AA asks of large text, which all text must have here, and of the rest.
@@ -46,7 +49,9 @@ func (s *slide) judgeSize(it *item) {
 	// A slide under the usual ten inches is enlarged more when it is shown.
 	switch shown := size * max(1, 720/max(s.deck.width, s.deck.height)); {
 	case shown < smallestFooter, shown < smallest && !it.isFooter():
-		s.report(it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size)
+		isFootnote := it.table == nil && it.text.bounds().top > s.deck.height*footnotesFrom
+		borderline := math.Round(shown) >= smallest || isFootnote && shown >= smallestFootnote
+		s.reportUnless(borderline, it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size)
 	case shown < advisedSize && !it.isFooter():
 		s.advise(it, SmallText, hint, "the text %s %g pt; %d pt or more reads better in a room", verb, size, advisedSize)
 	}
@@ -106,7 +111,7 @@ func (p pairing) least(l *look) float64 {
 		return white.Luminance() > 0.9 && saturation > 0.3
 	}
 	switch {
-	case l.Size >= displaySize && p.differsInHue():
+	case l.Size >= displaySize && p.differsInHue(vivid):
 		return leastInHue
 	case l.isLarge() && whiteAndColour(p.ink, p.behind):
 		return leastOnColour
@@ -116,10 +121,19 @@ func (p pairing) least(l *look) float64 {
 	return leastContrast
 }
 
-// differsInHue reports whether one colour is light and the other vivid. Between dark colours, hue is no help.
-func (p pairing) differsInHue() bool {
+// isBorderline reports whether letters that miss their contrast can still be read without effort:
+// they are within a tenth of 3:1, or they are large and a tint against a light colour.
+func (p pairing) isBorderline(l *look) bool {
+	return p.ratio >= 0.9*leastContrast || l.isLarge() && p.ratio >= leastOnColour && p.differsInHue(tinted)
+}
+
+// How far apart two colours are in hue, when one is grey or white and the other is a tint, or vivid.
+const tinted, vivid = 0.2, 0.35
+
+// differsInHue reports whether one colour is light and the other coloured. Between dark colours, hue is no help.
+func (p pairing) differsInHue(least float64) bool {
 	red, green, blue := p.ink[0]-p.behind[0], p.ink[1]-p.behind[1], p.ink[2]-p.behind[2]
-	return max(red, green, blue)-min(red, green, blue) >= 0.35 && max(p.ink.Luminance(), p.behind.Luminance()) >= 0.5
+	return max(red, green, blue)-min(red, green, blue) >= least && max(p.ink.Luminance(), p.behind.Luminance()) >= 0.5
 }
 
 // isLarge is as WCAG defines it.
@@ -166,7 +180,7 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		})
 	})
 	var poor, fair []pairing
-	judged := 0
+	judged, plainly := 0, 0
 	for i, l := range samples {
 		if i%(len(samples)/most+1) != 0 && l.look == samples[i-1].look {
 			continue
@@ -178,7 +192,9 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 		case pair.ratio == 1 && it.isFooter(): // a template hides one in this way, and the slide looks right
 			fair = append(fair, pair)
 		case pair.ratio < 1.5, pair.ratio < leastContrast && pair.ratio < pair.least(l.look) && !it.isFooter(): // footers are pale on purpose
-			poor = append(poor, pair)
+			if poor = append(poor, pair); !pair.isBorderline(l.look) {
+				plainly++
+			}
 		case (pair.ratio < leastContrast || pair.ratio < advisedContrast && !l.look.isLarge()) && !it.isFooter():
 			fair = append(fair, pair)
 		}
@@ -188,7 +204,7 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 	}
 	if len(poor) > 0 && len(poor) >= min(3, judged) {
 		w := worst(poor)
-		s.report(it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
+		s.reportUnless(plainly < min(3, judged), it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
 	} else if len(fair) > 0 {
 		w := worst(fair)
 		s.advise(it, LowContrast, hint, "#%s text on #%s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",

@@ -42,7 +42,7 @@ func (p Picture) Faults() ([]layout.Fault, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := layout.Check(slide)
+	report, err := layout.CheckNew(slide)
 	return report.Faults, err
 }
 
