@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/compose"
 	"github.com/tieout/tieout/internal/office/opc"
 )
@@ -47,6 +48,31 @@ func TestADamagedPartOfATemplateIsNamed(t *testing.T) {
 	for _, part := range []string{"ppt/presentation.xml", "ppt/slideMasters/slideMaster1.xml", "ppt/slideLayouts/slideLayout2.xml", "ppt/theme/theme1.xml"} {
 		if _, err := (compose.Deck{Base: withPart(t, deck, part, cut), Slides: slides}).Build(); err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("%s: %v", part, err)
+		}
+	}
+}
+
+func TestATemplatesPromptsAreDropped(t *testing.T) {
+	run := func(text string) string { return `<w:r><w:t xml:space="preserve">` + text + `</w:t></w:r>` }
+	control := func(flag, content string) string {
+		return `<w:sdt><w:sdtPr>` + flag + `</w:sdtPr><w:sdtContent>` + content + `</w:sdtContent></w:sdt>`
+	}
+	const unfilled = `<w:showingPlcHdr/>`
+	base := withPart(t, write(t, compose.Report{Footer: "Foot"}), "word/footer1.xml", func(xml string) string {
+		return strings.Replace(xml, "<w:p>", control(unfilled, "<w:p>"+run("Click here to enter text.")+"</w:p>")+
+			"<w:p>"+run("[Company ")+run("name] R&amp;D [DRAFT] ")+control(unfilled, run("[Recipient]"))+control("", run("Acme"))+"</w:p><w:p>", 1)
+	})
+	for keep, want := range map[bool]string{false: "R&D [DRAFT] AcmeFoot\tPage 1", true: "Click here to enter text.[Company name] R&D [DRAFT] [Recipient]AcmeFoot\tPage 1"} {
+		d, err := office.ReadDocument(write(t, compose.Report{Base: base, Keep: keep}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for _, p := range d.Paragraphs {
+			got += p.Text
+		}
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

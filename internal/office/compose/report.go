@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -136,6 +137,11 @@ func dropContent(a *archive, main string, root, section xmltree.Node) {
 	}
 	kept := []string{"styles", "stylesWithEffects", "numbering", "settings", "fontTable", "theme", "customXml", "footnotes", "endnotes"}
 	a.unrelate(main, func(r relation) bool { return !used[r.id] && !slices.ContainsFunc(kept, r.is) })
+	for _, r := range a.relationsOf(main) {
+		if r.is("header") || r.is("footer") {
+			dropPrompts(a, r.to, path.Base(r.kind))
+		}
+	}
 	for _, kind := range []string{"footnotes", "endnotes"} {
 		if part := a.related(main, kind); part != "" {
 			a.add(part, "wordprocessingml."+kind, rebuilt(a.root(part), func(note xmltree.Node) string {
