@@ -59,6 +59,7 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 	case kind == compose.Pie && len(order) < len(p.categories):
 		b.faults.AddLike(spec.BadSpec, block.At+".top", chartExample, "a pie of some of the parts would show them as the whole; use a bar chart")
 	}
+	b.checkWholes(block, kind, p)
 	c := compose.Chart{Kind: kind}
 	b.fillPlot(&c, p, order, under(block.Unit, headings))
 	// On its side, a negative bar's label would run into its name.
@@ -81,6 +82,21 @@ func (b *builder) chart(block spec.Block, headings []string) []compose.Block {
 		c.Title, c.AxisTitle = strings.TrimPrefix(c.Title+", "+c.AxisTitle, ", "), ""
 	}
 	return []compose.Block{c}
+}
+
+// checkWholes refuses a pie or a stack that would count something twice.
+func (b *builder) checkWholes(block spec.Block, kind compose.ChartKind, p plot) {
+	switch kind {
+	case compose.Pie:
+		b.CheckApart(block.At, chartExample, p.points[0])
+	case compose.StackedColumns:
+		var stack []*fill.Quantity
+		for _, series := range p.points {
+			stack = append(stack, series[len(series)-1])
+		}
+		b.CheckApart(block.At, chartExample, stack)
+	default:
+	}
 }
 
 // hasLongNames reports whether the chosen categories' names would have to be slanted to fit under columns.

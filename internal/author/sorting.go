@@ -68,6 +68,7 @@ func (b *builder) sort(block spec.Block, order []int, keys []*fill.Quantity, sho
 	for n, i := range order {
 		sorted[n] = keys[i]
 	}
+	b.CheckRivals(block.At+".sort", `"sort": "descending", on rows of one unit that are not sums of one another`, sorted)
 	if descending && shown < len(order) && fill.AreCosts(sorted) {
 		b.faults.AddLike(spec.DirectionMismatch, block.At+".sort", `"sort": "ascending", "top": 3`,
 			"all its cells are negative, so this would keep the smallest in size; for the largest, as of costs, sort them ascending")

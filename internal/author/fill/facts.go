@@ -35,6 +35,9 @@ type Quantity struct {
 	turned bool
 	// eitherWay says that it is a movement between negative cells, so that its sign and its size have gone opposite ways.
 	eitherWay bool
+	// better is 1 if the spec says that more is better, and -1 if less. BySize says that it speaks of the cells' sizes.
+	better int
+	bySize bool
 	// rivals are the others of a ranking, and order is its place among them.
 	rivals []*Quantity
 	order  *ties.Order
@@ -82,7 +85,7 @@ func (f *Filler) Declare(declared spec.Fact) {
 }
 
 func definition(d spec.Fact) string {
-	lists := [][]string{{d.Ref, d.Concept, d.Period, d.Unit, d.StoredAs, say.Number(float64(d.Rank))}, d.Change, d.Growth, d.Share, d.Ratio, d.Total, d.Ranking}
+	lists := [][]string{{d.Ref, d.Concept, d.Period, d.Unit, d.StoredAs, d.Better, say.Number(float64(d.Rank))}, d.Change, d.Growth, d.Share, d.Ratio, d.Total, d.Ranking}
 	if d.Unsigned {
 		lists[0] = append(lists[0], "unsigned")
 	}
@@ -207,6 +210,7 @@ func (f *Filler) asStored(at string, cell fact.Fact, d spec.Fact) *Quantity {
 	q := &Quantity{
 		name: cmp.Or(d.ID, cell.Ref().Cell), cells: []fact.Fact{cell}, meanings: []fact.Meaning{m}, value: cell.Value,
 		unit: m.Unit, currency: m.Currency, scale: m.Scale, isNoMoney: d.Unit == "count" || d.Unit == "ratio", unsigned: d.Unsigned,
+		better: betterIn(d), bySize: d.Unsigned,
 	}
 	for _, heading := range slices.Concat(cell.Table.Rows[cell.Row].Path, cell.Table.Cols[cell.Col].Path) {
 		if strings.ContainsAny(heading, "0123456789") {
@@ -238,6 +242,8 @@ func (f *Filler) asStored(at string, cell fact.Fact, d spec.Fact) *Quantity {
 	}
 	return q
 }
+
+func betterIn(d spec.Fact) int { return map[string]int{"higher": 1, "lower": -1}[d.Better] }
 
 // settleFraction decides whether 0.5 is 50% or 0.5%, and does not guess.
 func (q *Quantity) settleFraction(storedAs string) {
@@ -300,7 +306,7 @@ func (q *Quantity) comparable(other *Quantity) bool {
 
 func (f *Filler) calculated(d spec.Fact, operation link.Operation, inputs []*Quantity) *Quantity {
 	first := inputs[0]
-	q := &Quantity{name: d.ID, operation: operation, scale: first.scale, isNoMoney: first.isNoMoney, unsigned: d.Unsigned}
+	q := &Quantity{name: d.ID, operation: operation, scale: first.scale, isNoMoney: first.isNoMoney, unsigned: d.Unsigned, better: cmp.Or(betterIn(d), first.better, inputs[1].better)}
 	var values []float64
 	for _, input := range inputs {
 		switch {
@@ -355,8 +361,7 @@ func (f *Filler) ranked(d spec.Fact, rivals []*Quantity) *Quantity {
 		f.faults.AddLike(spec.BadSpec, d.At+".rank", example, "there is no rank %d among %d", d.Rank, len(rivals))
 		return nil
 	}
-	if i := slices.IndexFunc(rivals, func(q *Quantity) bool { return !rivals[0].comparable(q) }); i >= 0 {
-		f.faults.AddLike(spec.UnitMismatch, d.At, example, "%s is %s, and %s is %s", rivals[0].name, rivals[0].kind(), rivals[i].name, rivals[i].kind())
+	if !f.CheckRivals(d.At, example, rivals) {
 		return nil
 	}
 	for i, rival := range rivals {

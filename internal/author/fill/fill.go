@@ -6,6 +6,7 @@
 package fill
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type Filler struct {
 	// said and stated remember what headings say, singly and together.
 	said   map[string]*wording
 	stated map[string]fact.Meaning
+	// sums are those of each table's rows, and of its columns.
+	sums map[*fact.Table][2]sums
 }
 
 // New returns a filler that adds what it refuses to faults.
@@ -51,7 +54,7 @@ func New(facts []spec.Fact, sources *fact.Set, faults *spec.Faults) *Filler {
 	f := &Filler{
 		Sources: sources, faults: faults,
 		byID: map[string]int{}, resolved: map[string]*Quantity{}, headings: map[string]bool{},
-		said: map[string]*wording{}, stated: map[string]fact.Meaning{},
+		said: map[string]*wording{}, stated: map[string]fact.Meaning{}, sums: map[*fact.Table][2]sums{},
 	}
 	for _, declared := range facts {
 		f.Declare(declared)
@@ -154,7 +157,9 @@ func (f *Filler) Runs(at string, runs []string, around Around) (out Filled, ends
 		p := pieces[i]
 		if p.isSlot {
 			var tie *ties.Tie
-			if p.text, tie = f.write(at, f.Fact(at, p.id), p.format, clauseAt(skeleton.String(), marks[i]), around); tie != nil {
+			c := clauseAt(skeleton.String(), marks[i])
+			c.previous, c.next = f.firstFact(at, slices.Backward(pieces[:i])), f.firstFact(at, slices.All(pieces[i+1:]))
+			if p.text, tie = f.write(at, f.Fact(at, p.id), p.format, c, around); tie != nil {
 				out.Slots = append(out.Slots, Slot{text.Len(), text.Len() + len(p.text), at, tie})
 			}
 		}
@@ -163,6 +168,18 @@ func (f *Filler) Runs(at string, runs []string, around Around) (out Filled, ends
 	out.Text = text.String()
 	f.readBack(at, &out, around)
 	return out, ends
+}
+
+// firstFact returns that of the first slot among some pieces, or nil. Its own slot reports a name that is unknown.
+func (f *Filler) firstFact(at string, pieces iter.Seq2[int, piece]) *Quantity {
+	for _, p := range pieces {
+		if _, known := f.byID[p.id]; p.isSlot && known {
+			return f.Fact(at, p.id)
+		} else if p.isSlot {
+			break
+		}
+	}
+	return nil
 }
 
 // Figure writes a quantity as all of a table's cell.

@@ -1,12 +1,12 @@
 package fill
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/fact"
 	"github.com/tieout/tieout/internal/link"
+	"github.com/tieout/tieout/internal/period"
 )
 
 // checkInputs refuses arithmetic that would come to a number, but not the one that was meant.
@@ -28,15 +28,27 @@ func (f *Filler) checkInputs(at string, operation link.Operation, inputs []*Quan
 			f.faults.AddLike(spec.DirectionMismatch, at, instead, "%s is negative and %s is positive, so a rate of growth has no meaning; use change", second.name, first.name)
 			return false
 		}
+		if f.crossLines(first, second) {
+			f.faults.AddLike(spec.LabelEvidence, at, instead, "%s and %s are different lines as well as different periods, so neither became the other", describe(first.cells[0]), describe(second.cells[0]))
+			return false
+		}
 	case link.Share:
-		if slices.Contains(partsOf(first.cells[0]), second.cells[0].Ref()) {
+		if whole := second.cells[0]; whole.Table.Rows[whole.Row].Total && f.crossLines(first, second) {
+			f.faults.AddLike(spec.PeriodMismatch, at, `{"share": ["emea_q3", "total_q3"]}`, "%s is no part of %s, which is of another period", describe(first.cells[0]), describe(whole))
+			return false
+		}
+		if slices.Contains(f.partsOf(first.cells[0]), second.cells[0].Ref()) {
 			f.faults.AddLike(spec.BadSpec, at, `["`+second.name+`", "`+first.name+`"]`, "%s is a part of %s; the part comes first", second.name, first.name)
 			return false
 		}
 	case link.Total:
 		countedIn := map[fact.Ref]*Quantity{}
-		for _, input := range inputs {
-			for _, ref := range append(partsOf(input.cells[0]), input.cells[0].Ref()) {
+		for i, input := range inputs {
+			if i > 0 && isSameMeasure(first, input) {
+				f.faults.AddLike(spec.BadSpec, at, `{"change": ["now", "before"]}`, "%s and %s measure one thing twice, and do not add up", describe(first.cells[0]), describe(input.cells[0]))
+				return false
+			}
+			for _, ref := range append(f.partsOf(input.cells[0]), input.cells[0].Ref()) {
 				if other := countedIn[ref]; other != nil {
 					f.faults.AddLike(spec.BadSpec, at, `{"total": ["emea", "apac"]}`, "%s and %s would count %s twice", other.name, input.name, ref)
 					return false
@@ -47,6 +59,35 @@ func (f *Filler) checkInputs(at string, operation link.Operation, inputs []*Quan
 	default:
 	}
 	return true
+}
+
+// crossLines reports whether two cells of a table differ in both their line and their period, as when an address is a row out.
+func (f *Filler) crossLines(a, b *Quantity) bool {
+	x, y := a.cells[0], b.cells[0]
+	if x.Table != y.Table || x.Row == y.Row || x.Col == y.Col || !inOtherPeriods(a.meanings[0], b.meanings[0]) {
+		return false
+	}
+	nameOf := func(c fact.Fact) string {
+		return ownHeading(&c.Table.Rows[c.Row]) + " " + ownHeading(&c.Table.Cols[c.Col])
+	}
+	isBalance := anyAmong(wordsOf(nameOf(x)+" "+nameOf(y)), "opening closing beginning ending start end forward")
+	rowOf := func(c fact.Fact) []string { return f.termsOf(ownHeading(&c.Table.Rows[c.Row])) }
+	return !isBalance && !slices.Equal(rowOf(x), rowOf(y))
+}
+
+func inOtherPeriods(a, b fact.Meaning) bool {
+	return a.Period.Grain() == b.Period.Grain() && clashes(a.Period, b)
+}
+
+// isSameMeasure reports whether two cells of a row are an actual and its own budget, or a margin or a balance at two times.
+func isSameMeasure(a, b *Quantity) bool {
+	x, y, m, n := a.cells[0], b.cells[0], a.meanings[0], b.meanings[0]
+	if x.Table != y.Table || x.Row != y.Row {
+		return false
+	}
+	isStock := anyAmong(wordsOf(ownHeading(&x.Table.Rows[x.Row])), "margin balance headcount")
+	return m.Period == n.Period && !m.Period.IsZero() && m.Scenario != n.Scenario && (m.Scenario == period.Budget || n.Scenario == period.Budget) ||
+		isStock && inOtherPeriods(m, n) && (a.unit.IsProportion() || !isOutcome(x))
 }
 
 // isEarlier reports whether a is plainly of an earlier period than b, in one series.
@@ -80,30 +121,6 @@ func leadsUpTo(a, b fact.Fact) bool {
 	return lines != nil
 }
 
-// partsOf lists the cells above or to the left of a total that add up to it.
-func partsOf(total fact.Fact) (parts []fact.Ref) {
-	t := total.Table
-	back := func(rows, cols int) []fact.Ref {
-		var run []fact.Ref
-		sum := 0.0
-		for row, col := total.Row-rows, total.Col-cols; row >= 0 && col >= 0; row, col = row-rows, col-cols {
-			if cell, ok := t.Fact(row, col); ok {
-				if run, sum = append(run, cell.Ref()), sum+cell.Value; math.Abs(sum-total.Value) < 1e-9*math.Abs(total.Value) {
-					return run
-				}
-			}
-		}
-		return nil
-	}
-	if t.Rows[total.Row].Total {
-		parts = back(1, 0)
-	}
-	if t.Cols[total.Col].Total {
-		parts = append(parts, back(0, 1)...)
-	}
-	return parts
-}
-
 // settleSign makes arithmetic on unsigned cells speak of their sizes, as the cells themselves do.
 func (f *Filler) settleSign(at string, q *Quantity, inputs []*Quantity) bool {
 	isTurned := func(input *Quantity) bool { return input.unsigned && input.value < 0 }
@@ -119,7 +136,7 @@ func (f *Filler) settleSign(at string, q *Quantity, inputs []*Quantity) bool {
 	}
 	belowZero := q.isMovement() && q.operation != link.Points && inputs[0].value <= 0 && inputs[1].value < 0
 	q.turned = turned >= 0 || belowZero && q.unsigned
-	q.eitherWay = belowZero && !q.turned
+	q.eitherWay, q.bySize = belowZero && !q.turned, q.turned
 	return true
 }
 

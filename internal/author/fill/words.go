@@ -14,11 +14,15 @@ import (
 const slotMark = "\x01"
 
 // clause is the words of a sentence before a figure and after it.
-type clause struct{ before, after string }
+type clause struct {
+	before, after string
+	// previous and next are the figures on either side in its paragraph, or nil.
+	previous, next *Quantity
+}
 
 func clauseAt(text string, at int) clause {
 	const reach = 400
-	c := clause{text[max(0, at-reach):at], text[at+len(slotMark) : min(len(text), at+reach)]}
+	c := clause{before: text[max(0, at-reach):at], after: text[at+len(slotMark) : min(len(text), at+reach)]}
 	for _, stop := range []string{". ", "? ", "! ", "; ", "\n"} {
 		if i := strings.LastIndex(c.before, stop); i >= 0 && !among(lastWord(c.before[:i]), "vs") {
 			c.before = c.before[i+len(stop):]
@@ -83,6 +87,8 @@ type wording struct {
 	// text is without its slots, whose names and formats no reader sees.
 	text                                         string
 	periods                                      []period.Period
+	sense                                        sense
+	bases                                        []base
 	bearsOnUnit, isProse, deniesMoney, comparing bool
 }
 
@@ -101,6 +107,7 @@ func (f *Filler) wordingOf(heading string) *wording {
 	if f.said[heading] == nil {
 		text := withoutSlots(heading)
 		w := &wording{Meaning: fact.Stated(text), text: text, isProse: speaksOfScale(text), deniesMoney: deniesMoney(text), comparing: anyAmong(wordsOf(text), comparing+" prior previous last")}
+		w.sense, w.bases = senseOfLabel(text), basesIn(wordsOf(text))
 		for _, found := range period.Find(text) {
 			w.periods = append(w.periods, found.Period)
 		}
@@ -122,6 +129,11 @@ func clashes(named period.Period, cell fact.Meaning) bool {
 
 // checkWords refuses a figure whose words name another period, scenario or line than its cell's.
 func (f *Filler) checkWords(at string, q *Quantity, c clause, around Around) {
+	if q.isMovement() {
+		f.checkBase(at, q, c, around.Labels)
+	} else if q.operation == "" && c.before != "" {
+		f.checkScenario(at, q, c)
+	}
 	named, settled := c.periods()
 	for _, label := range around.Labels {
 		w := f.wordingOf(label)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/fact"
@@ -26,7 +28,27 @@ func (f *Filler) write(at string, q *Quantity, code string, c clause, around Aro
 		f.faults.Add(spec.FormatLosesValue, at, "%s is %s, and would be written as %s", q.name, say.Number(q.Amount()), text)
 		return standIn, nil
 	}
+	if unit := repeatedUnit(text, c); unit != "" {
+		f.faults.Add(spec.BadFormat, at, "%s has its unit and scale already, and %q stands beside it; they belong in the slot's format", text, unit)
+		return standIn, nil
+	}
 	return text, q.tie(reading)
+}
+
+// repeatedUnit returns the "million" of "$12.3m million", the second sign of "$$5" or of "5%%", or "".
+func repeatedUnit(text string, c clause) string {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, "+-("))
+	if sign, _ := utf8.DecodeLastRuneInString(c.before); unicode.Is(unicode.Sc, sign) && !unicode.IsDigit(first) {
+		return string(sign)
+	}
+	after := strings.TrimPrefix(c.after, " ")
+	if end := strings.IndexFunc(after, func(r rune) bool { return !unicode.IsLetter(r) && r != '%' }); end >= 0 {
+		after = after[:end]
+	}
+	if last, _ := utf8.DecodeLastRuneInString(text); !unicode.IsDigit(last) && among(after, "% percent pp bps k m M bn thousand million billion") {
+		return after
+	}
+	return ""
 }
 
 func (q *Quantity) tie(reading match.Reading) *ties.Tie {
@@ -150,7 +172,7 @@ func (f *Filler) plan(at string, q *Quantity, code string, c clause, around Arou
 	r.Shift, ok = f.shift(at, q, form, stated)
 	f.checkWords(at, q, c, around)
 
-	sign := f.signIn(at, q, c, form.plus)
+	sign := f.signIn(at, q, c, around.Labels, form.plus)
 	r.Sign, r.Negative = sign.Sign, sign.Negative
 	return form, r, ok && f.faults.Count() == before
 }

@@ -87,6 +87,7 @@ type Fact struct {
 	Unit     string `spec:"unit" enum:"currency,percent,count,ratio"`
 	StoredAs string `spec:"stored_as" enum:"fraction,percent" help:"For a percentage that its cell does not show as one: whether 0.5 is 50% (fraction) or 0.5% (percent)."`
 	Unsigned bool   `spec:"unsigned" help:"Write its size alone, as for a cost that is stored as a negative."`
+	Better   string `spec:"better" enum:"higher,lower" help:"Which way is an improvement, where its headings do not show it."`
 
 	Change  []string `spec:"change" help:"[now, before]: now - before."`
 	Growth  []string `spec:"growth,percent_change" help:"[now, before]: the change as a percentage."`
