@@ -53,6 +53,13 @@ func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
 	if consequence == "" && (grows || !seen && !farOut) {
 		return false
 	}
+	// People let a body run on into the empty room below it, and nothing shows.
+	if consequence == "" && !seen && !it.isTitle() && spill < it.frame.height/2 && !s.deck.isNew {
+		advice := fault("")
+		advice.Blocking = false
+		s.advice = append(s.advice, advice)
+		return false
+	}
 	s.faults = append(s.faults, fault(consequence))
 	return true
 }
@@ -194,7 +201,7 @@ func (s *slide) judgeEmpty(it *item) {
 }
 
 // seemsTitled reports whether other words may pass for an empty title: any in its place, as a
-// layout's are; a heading that is the highest text on the slide; or a centred line that is the only text.
+// layout's are; a heading that is the highest text on the slide; or a centred statement that is the only text.
 func (s *slide) seemsTitled(title *item) bool {
 	const headingSize, headingLines = 24, 2
 	var texts []*item
@@ -212,5 +219,5 @@ func (s *slide) seemsTitled(title *item) bool {
 		return false
 	}
 	isCentred := math.Abs(at.x-s.deck.width/2) < s.deck.width/10
-	return title.bounds().has(at) || rows[0].size >= headingSize && at.y < s.deck.height/4 || len(texts) == 1 && len(rows) == 1 && isCentred
+	return title.bounds().has(at) || rows[0].size >= headingSize && at.y < s.deck.height/4 || len(texts) == 1 && isCentred
 }

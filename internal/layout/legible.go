@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -121,10 +122,14 @@ func (p pairing) least(l *look) float64 {
 	return leastContrast
 }
 
-// isBorderline reports whether letters that miss their contrast can still be read without effort:
-// they are within a tenth of 3:1, or they are large and a tint against a light colour.
+// isBorderline reports whether letters that miss their contrast can still be read without effort.
+// The larger they are, and the more they differ from their ground in hue, the less they need.
 func (p pairing) isBorderline(l *look) bool {
-	return p.ratio >= 0.9*leastContrast || l.isLarge() && p.ratio >= leastOnColour && p.differsInHue(tinted)
+	const onDisplay, vividOnDisplay = 2.2, 1.5
+	isWhite := p.ink.Luminance() > 0.9
+	return p.ratio >= 0.9*leastContrast ||
+		p.ratio >= leastOnColour && (l.isLarge() || isWhite) && p.differsInHue(tinted) ||
+		l.Size >= displaySize && (p.ratio >= onDisplay && p.hasLight() || p.ratio >= vividOnDisplay && p.differsInHue(vivid))
 }
 
 // How far apart two colours are in hue, when one is grey or white and the other is a tint, or vivid.
@@ -133,8 +138,10 @@ const tinted, vivid = 0.2, 0.35
 // differsInHue reports whether one colour is light and the other coloured. Between dark colours, hue is no help.
 func (p pairing) differsInHue(least float64) bool {
 	red, green, blue := p.ink[0]-p.behind[0], p.ink[1]-p.behind[1], p.ink[2]-p.behind[2]
-	return max(red, green, blue)-min(red, green, blue) >= least && max(p.ink.Luminance(), p.behind.Luminance()) >= 0.5
+	return max(red, green, blue)-min(red, green, blue) >= least && p.hasLight()
 }
+
+func (p pairing) hasLight() bool { return max(p.ink.Luminance(), p.behind.Luminance()) >= 0.5 }
 
 // isLarge is as WCAG defines it.
 func (l *look) isLarge() bool { return l.Size >= 18 || l.Size >= 14 && l.Bold }
@@ -204,7 +211,8 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 	}
 	if len(poor) > 0 && len(poor) >= min(3, judged) {
 		w := worst(poor)
-		s.reportUnless(plainly < min(3, judged), it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
+		isPageNumber := it.isFooter() && !strings.ContainsFunc(it.text.String(), unicode.IsLetter) // many are meant to recede
+		s.reportUnless(plainly < min(3, judged) || isPageNumber, it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
 	} else if len(fair) > 0 {
 		w := worst(fair)
 		s.advise(it, LowContrast, hint, "#%s text on #%s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
