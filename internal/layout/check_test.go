@@ -205,6 +205,7 @@ func TestWhatIsBorderlineIsAdviceExceptOnANewSlide(t *testing.T) {
 		"a gold heading":     {LowContrast, of(shape{at: card, text: "Note", run: `sz="2400"`, look: hex("FFC000")}), of(shape{at: card, text: "Note", run: `sz="2400"`, look: hex("FFFF00")})},
 		"a page number":      {LowContrast, of(shape{placeholder: `type="ftr" idx="11"`, text: "12", run: `sz="1200"`, look: pale}), of(shape{at: card, text: "12", look: pale})},
 		"into empty room":    {Overflow, of(shape{at: at{100, 100, 200, 200}, text: lines(12)}), of(shape{at: at{100, 100, 200, 200}, text: lines(16)})},
+		"to the very foot":   {Overflow, of(shape{at: at{100, 240, 200, 200}, text: lines(12)}), of(shape{at: at{100, 275, 200, 200}, text: lines(12)})},
 		"an old heading":     {Overlap, of(heading, band), of(heading, shape{at: at{40, 20, 500, 70}, fill: pale})},
 		"the master's words": {EmptyTitle, of(empty).with(masterPart, "</p:spTree>", heading.String()+"</p:spTree>"), of(empty).with(masterPart, "</p:spTree>", shape{at: card, text: "Results"}.String()+"</p:spTree>")},
 		"a heading below it": {EmptyTitle, of(empty, shape{at: at{48, 108, 400, 30}, text: "Results", run: `sz="2400"`}), of(empty, shape{at: at{48, 108, 400, 30}, text: "Results"})},

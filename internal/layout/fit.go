@@ -54,7 +54,8 @@ func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
 		return false
 	}
 	// People let a body run on into the empty room below it, and nothing shows.
-	if consequence == "" && !seen && !it.isTitle() && spill < it.frame.height/2 && !s.deck.isNew {
+	hasRoom := t.bounds().bottom < s.deck.height-lineHeight
+	if consequence == "" && !seen && hasRoom && !it.isTitle() && spill < it.frame.height/2 && !s.deck.isNew {
 		advice := fault("")
 		advice.Blocking = false
 		s.advice = append(s.advice, advice)
