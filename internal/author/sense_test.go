@@ -41,6 +41,7 @@ func accounts(t *testing.T) (author.Project, string) {
 			{"UK", 10, 12}, {"Germany", 8, 7}, {"Europe", bold(18), bold(19)},
 			{"US", 20, 25}, {"Canada", 3, 4}, {"Mexico", 23, 29}, {"Americas subtotal", 46, 58}, {"Total", 64, 77},
 		}},
+		ot.Sheet{Name: "Costs", Rows: [][]any{{"$m", "2025", "2026"}, {"Sales", 4, 5}}},
 		ot.Sheet{Name: "Bridge", Rows: [][]any{{"$m", "2025", "2026"}, {"Price", 4, 5}}},
 	), source.Options{})
 	if err != nil {
@@ -55,6 +56,7 @@ us: {ref: Places!C6, concept: US}
 mexico: {ref: Places!C8, concept: Mexico}
 all: {ref: Places!C10, concept: total}
 all2: {ref: Places!B10, concept: total}
+team: {ref: Costs!C2, concept: sales}
 price: {ref: Bridge!C2, concept: price}
 `
 }
@@ -93,6 +95,7 @@ func TestWordsAndSumsAreTrueOfTheirCells(t *testing.T) {
 		{"", "The margin improved from {gm2} to {gm}", direction},
 		{"", "Churn worsened to {churn} from {churn2}", direction},
 		{"", "Churn improved to {churn} from {churn2}", "Churn improved to 2.0% from 3.0%"},
+		{"", "Sales improved to {team}", direction},
 		{"", "The loss widened to {loss}", direction},
 		{"", "The loss narrowed by {PBT_d} to {PBT}", "The loss narrowed by $180,000 to $120,000"},
 

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,9 +23,10 @@ const (
 
 const (
 	outcomes = "profit profits surplus earnings ebit ebitda eps margin margins"
-	gains    = "revenue revenues sales income cash bookings orders arr mrr customers subscribers retention uptime satisfaction nps savings"
-	burdens  = "cost costs cogs expense expenses expenditure opex overhead overheads tax loss losses deficit debt debts burn churn attrition " +
-		"refunds discounts complaints defects incidents arrears dso cac"
+	gains    = "revenue revenues sales income cash bookings orders arr mrr customers subscribers users retention uptime availability " +
+		"satisfaction nps savings conversion productivity utilisation utilization"
+	burdens = "cost costs cogs expense expenses expenditure opex overhead overheads tax loss losses deficit debt debts burn churn attrition " +
+		"refunds discounts complaints defects incidents arrears dso cac late overdue failed cancelled lost downtime"
 	// losing words say that an outcome is below zero.
 	losing = "loss losses lost deficit outflow outflows negative burn burned burnt used"
 )
@@ -53,7 +55,7 @@ func natureOfHeading(heading string) nature {
 		return outcome
 	case last != "savings" && anyAmong(words, burdens):
 		return burden
-	case among(last, gains):
+	case among(last, gains), strings.HasPrefix(strings.Join(all, " "), "on time"):
 		return takings
 	}
 	return unknown
@@ -65,15 +67,17 @@ func isOutcome(cell fact.Fact) bool {
 	return natureOfHeading(heading) == outcome || anyAmong(wordsOf(heading), "profit profits surplus")
 }
 
-// natureOf asks a cell's headings from the innermost outwards.
-func natureOf(cell fact.Fact) nature {
+// natureOf asks a cell's headings from the innermost outwards. Under "Costs", "Sales" may be a department.
+func natureOf(cell fact.Fact) (own nature) {
 	t := cell.Table
-	for _, heading := range slices.Backward(slices.Concat([]string{t.Title}, t.Cols[cell.Col].Path, t.Rows[cell.Row].Path)) {
-		if n := natureOfHeading(heading); n != unknown {
-			return n
+	for _, heading := range slices.Backward(slices.Concat([]string{t.Sheet.Name, t.Title}, t.Cols[cell.Col].Path, t.Rows[cell.Row].Path)) {
+		n := natureOfHeading(heading)
+		if own == takings && n == burden {
+			return unknown
 		}
+		own = cmp.Or(own, n)
 	}
-	return unknown
+	return own
 }
 
 // merit is 1 if a stored number is the better for being above another, -1 if it is the worse, and 0 if nothing shows which.
