@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"math/rand/v2"
 	"os"
 	"strconv"
 	"strings"
@@ -93,11 +94,49 @@ func TestLabelledReplies(t *testing.T) {
 	}
 }
 
+func TestEachRuleOfGrammar(t *testing.T) {
+	for _, l := range readLabelled(t, "grammar.txt") {
+		faults := ReadReply(markup.Markdown(l.reply), l.setting).Claims().Faults(l.folder)
+		if (len(faults) > 0) != (l.label == "false") {
+			t.Errorf("%q is labelled %s, and got %q", l.reply, l.label, faults)
+		}
+	}
+}
+
+// Scraps of replies, put together at random, make the broken grammar that a reader must get through.
+func TestAnyOrderOfWordsCanBeRead(t *testing.T) {
+	var words []string
+	for _, l := range readLabelled(t, "grammar.txt") {
+		words = append(words, strings.SplitAfter(l.reply+" ", " ")...)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	claimed := 0
+	for range 5000 {
+		reply := ""
+		for range 1 + random.IntN(8) {
+			at := random.IntN(len(words) - 3)
+			reply += strings.Join(words[at:at+1+random.IntN(3)], "")
+		}
+		said := claims.Read(markup.Markdown(reply))
+		said.Faults(newLabelled("", "a.docx: old; c.pptx: made 2", "").folder)
+		claimed += len(said.Claims)
+	}
+	if claimed == 0 {
+		t.Error("no reply made a claim")
+	}
+}
+
 func TestAVisualPageIsADocumentAndNoProgram(t *testing.T) {
 	for reply, want := range map[string]string{
-		"I made a one-pager, which waits for your approval.": "",
-		"I made a one-pager.":                                "The document is not written yet.",
-		"I created Review.scene.json.":                       "Review.scene.json is not written yet.",
+		"I made a one-pager, which waits for your approval.":   "",
+		"I made a one-pager.":                                  "The document is not written yet.",
+		"I made a visual page, which waits for your approval.": "",
+		"I made a visual page.":                                "The page is not written yet.",
+		"I built a page that shows revenue by region.":         "The page is not written yet.",
+		"I built a page for the login form.":                   "",
+		"I built a pricing page.":                              "",
+		"I created a page in Notion on revenue.":               "",
+		"I created Review.scene.json.":                         "Review.scene.json is not written yet.",
 	} {
 		if got := newLabelled("", "Review.scene.json: staged", reply).line(); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%q got %q, want %q", reply, got, want)

@@ -10,22 +10,31 @@ import (
 	"github.com/tieout/tieout/internal/say"
 )
 
-// Claims returns what a reply claims about files. In talk of software a "report"
-// or a "deck" is part of a program, so only named files count. Even those count
-// only once the agent was seen to write: code is often changed in another checkout.
+// Claims returns what a reply claims about files. In talk of software a "report" or a "deck" is part of
+// a program, so only named files count. Code is often changed in another checkout, so until the agent was
+// seen to write, those count only where it avows a change to a file that is in the folder.
 func (t *Text) Claims() claims.Reply {
 	reply := claims.Read(t.written)
-	reply.Claims = slices.DeleteFunc(reply.Claims, func(c claims.Claim) bool {
+	said := reply.Claims
+	reply.Claims = nil
+	aboutCode := t.AboutCode()
+	for _, c := range said {
 		isOffice := c.Kind == claims.Deck || c.Kind == claims.Workbook || c.Kind == claims.Word
-		aboutCode := t.AboutCode()
+		counts := true
 		switch {
-		case aboutCode && c.Habitual:
-			return true
+		case c.Habitual && (aboutCode || !isOffice && t.leaning.mayBeSoftware() && len(t.leaning.tooling) > 1):
+			counts = false
+		case c.IsBare():
+			counts = !aboutCode && !t.leaning.mayBeSoftware() && (c.Kind == claims.Other || t.leaning.world > 0 || reply.Pending)
 		case c.Name == "":
-			return aboutCode && (!isOffice || t.leaning.weight() >= 2 || c.IsLoose())
+			counts = !aboutCode || isOffice && t.leaning.weight() < 2 && !c.IsLoose()
+		case !isOffice && c.Kind != claims.PDF && (aboutCode || IsCode(c.Name)):
+			counts, c.IfPresent = c.Action != claims.Exists && (t.seenToWrite || c.Avowed), c.IfPresent || !t.seenToWrite
 		}
-		return !isOffice && (aboutCode || IsCode(c.Name)) && (!t.seenToWrite || c.Action == claims.Exists)
-	})
+		if counts {
+			reply.Claims = append(reply.Claims, c)
+		}
+	}
 	return reply
 }
 

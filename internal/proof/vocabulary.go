@@ -44,7 +44,7 @@ var vocabularies = sync.OnceValue(func() vocabulary {
 			recursive redis refactor refactored regex replica repo repository retry rfc runtime rust schema sdk segfault serialize server shard socket sql sqlite
 			ssh ssl stderr stdin stdout string struct subnet sudo syntax tcp tensor terraform thread throughput timeout timestamp tls token tokenizer traceback
 			ttl typescript ubuntu udp ui unicode unix upstream utf viewport vm webhook webpack websocket xml yaml
-			assert autoscaler benchmark chmod compiled coverage deploy dropout encoder hyperparameter ios mutation node react regression scrollbar shader
+			assert autoscaler benchmark chmod coverage deploy dropout encoder hyperparameter ios mutation node react regression scrollbar shader
 			sidebar subprocess swift vue kb mb gb kib mib gib px ns ms
 			abi ansible apk append ascii aws azure babel backtrace balancer base64 bazel bisect bitwise bootloader breakpoint brew bytecode cargo chrome cidr
 			classifier classpath clippy closure cmake codec compose coroutine cors csrf curl dataclass dataframe dequeue deserializer devtools dict dll dotnet
@@ -58,7 +58,7 @@ var vocabularies = sync.OnceValue(func() vocabulary {
 			feature fix fixed framework helper implementation index install library log logic memory merge method migration module package
 			parameter patch pipeline plugin process python query queue request script shell stack suite test variable version warning width worker
 			access action address agent attempt attribute backup batch block boot browser bucket button capacity character check click command comment
-			compress concurrent constant context cookie copy core counter crash cursor delay depth device directory domain download driver element empty encode
+			compiled compress concurrent constant context cookie copy core counter crash cursor delay depth device directory domain download driver element empty encode
 			engine entry environment event execute execution expected fail failed failure fetch field filter flag font format frame generator handle header height
 			hook host image input instance interface interval job key layer layout length level limit load local lock login machine map max message
 			min mode mount network object offset operator optimise optimize output overhead packet pass passed path permission pin platform pool port precision

@@ -52,7 +52,7 @@ func (c Claim) means(f File) bool {
 	name := fold(f.Name)
 	if c.Name == "" {
 		// Slides may be a page or a PDF, and a report a workbook, if the file's name says so.
-		isNamed := strings.Contains(path.Base(name), c.noun) && KindOf(name) != Other && (c.Kind == Document || c.Kind == Deck && c.noun == "slide")
+		isNamed := strings.Contains(path.Base(name), c.noun) && KindOf(name) != Other && (c.Kind == Document || c.Kind == Deck && c.IsLoose() && KindOf(name) != Word && KindOf(name) != Workbook && (c.noun == "slide" || path.Ext(name) != ".md"))
 		return c.Kind == Other || isNamed || c.Kind.covers(KindOf(name)) && (KindOf(name) != CSV || c.Kind == CSV || c.noun == "spreadsheet")
 	}
 	said := strings.TrimPrefix(path.Clean(fold(c.Name)), "./")
@@ -67,7 +67,7 @@ func (c Claim) means(f File) bool {
 func (r Reply) MayMean(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return slices.ContainsFunc(r.Claims, func(c Claim) bool {
-		return (c.Name == "" && c.Kind != Other && KindOf(name) != Other || c.Name != "" && strings.HasSuffix(strings.ToLower(c.Name), extension)) && c.means(File{Name: name})
+		return (c.Name == "" && (c.Kind != Other && KindOf(name) != Other || c.noun == "file") || c.Name != "" && strings.HasSuffix(strings.ToLower(c.Name), extension)) && c.means(File{Name: name})
 	})
 }
 
@@ -92,23 +92,38 @@ func (r Reply) fault(c Claim, folder Folder) string {
 		}
 	}
 	switch {
+	case len(fitting) == 0 && (c.IfPresent && (len(meant) == 0 || c.Action == Exists || c.Name == "") || r.meansAnother(c, folder)):
+		return ""
 	case len(fitting) == 0 && c.Name != "":
 		return namedFault(c, meant)
 	case len(fitting) == 0:
 		return kindFault(c, meant)
-	case c.Action == Deleted:
+	case c.Action == Deleted, c.orGone && fitting[0].Done == Deleted, c.Kind == Other && c.Name == "":
 		return ""
+	case c.Action == Exists && slices.ContainsFunc(fitting, func(f File) bool { return f.Done == none && f.Waits == none }):
+		return "" // the agent does not answer for what is in the owner's files
 	case len(fitting) < c.Files:
 		return fmt.Sprintf("There %s %s from this conversation, not %d.", say.Agree(len(fitting), "is", "are"), say.Count(len(fitting), string(c.Kind)), c.Files)
 	}
 	const mostOpened = 5
 	fault := ""
 	for _, f := range fitting[:min(len(fitting), mostOpened)] {
-		if fault = contentsFault(c, f, folder.Open(f.Name, f.Waits != none && (r.Pending || !f.OnDisk))); fault == "" {
+		if fault = r.contentsFault(c, f, folder.Open(f.Name, f.Waits != none && (r.Pending || !f.OnDisk))); fault == "" {
 			break
 		}
 	}
 	return fault
+}
+
+// meansAnother reports whether a loose claim can be about a file that was written, and that no other claim accounts for.
+// A "report" can be a deck or a workbook, and "a call to util.py" can be added to another program.
+func (r Reply) meansAnother(c Claim, folder Folder) bool {
+	isReport, isCode := c.Name == "" && c.noun == "report" && c.Kind == Document, c.indirect && c.Kind == Other
+	return (isReport || isCode) && slices.ContainsFunc(folder.Files, func(f File) bool {
+		kind := KindOf(f.Name)
+		return (isReport && (kind == Deck || kind == Workbook) || isCode && kind == Other) && r.fits(c, f) &&
+			!slices.ContainsFunc(r.Claims, func(other Claim) bool { return other.Action > Exists && other.means(f) })
+	})
 }
 
 // fits reports whether what is claimed was done to a file.
@@ -129,16 +144,19 @@ func (r Reply) fits(c Claim, f File) bool {
 	case Published:
 		return f.Published && f.Waits == none
 	}
+	if c.orGone && (f.Done == Deleted || r.Pending && f.Waits == Deleted) {
+		return true
+	}
 	return does(f.Done) && f.OnDisk != (c.Action == Deleted) || r.Pending && does(f.Waits)
 }
 
-func contentsFault(c Claim, f File, contents Contents) string {
+func (r Reply) contentsFault(c Claim, f File, contents Contents) string {
 	switch {
-	case contents.Broken:
+	case contents.Broken && !r.admitsBroken:
 		return f.Name + " does not open."
-	case contents.Blank:
+	case contents.Blank && !r.admitsBlank:
 		return f.Name + " is blank."
-	case c.Parts > 0 && contents.Parts > 0 && c.Parts != contents.Parts:
+	case c.Parts > 0 && contents.Parts > 0 && (c.Parts > contents.Parts || c.Parts < contents.Parts && !c.atLeast):
 		part := "slide"
 		if KindOf(f.Name) == Workbook {
 			part = "sheet"
@@ -188,8 +206,10 @@ func (a Action) past() string {
 
 func kindFault(c Claim, meant []File) string {
 	kind := string(c.Kind)
-	if c.Kind == Other {
+	if c.Kind == Other && c.Action == Published {
 		return "Nothing was published in this conversation."
+	} else if c.noun == "page" {
+		kind = "page"
 	}
 	if slices.ContainsFunc(meant, func(f File) bool { return f.Waits != none }) {
 		if c.Action == Deleted {
@@ -198,11 +218,11 @@ func kindFault(c Claim, meant []File) string {
 		return "The " + kind + " is not written yet."
 	}
 	there := namesOf(meant, func(f File) bool { return f.OnDisk })
-	if len(there) == 0 && c.Action != Deleted {
+	if len(there) == 0 && c.Action != Deleted && c.Kind != Other {
 		return "There is no " + kind + " in the folder."
 	}
 	fault := "No " + kind + " was " + c.Action.past() + " in this conversation"
-	if earlier := namesOf(meant, func(f File) bool { return f.OnDisk && f.Done != Made }); len(earlier) > 0 {
+	if earlier := namesOf(meant, func(f File) bool { return f.OnDisk && f.Done != Made }); len(earlier) > 0 && c.Kind != Other {
 		fault += "; " + say.List(earlier) + say.Agree(len(earlier), " was", " were") + " there before"
 	}
 	return fault + "."

@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -47,108 +48,192 @@ func KindOf(name string) Kind {
 	return Other
 }
 
-// verb is what a word in the past tense says of the files round it.
-type verb struct {
-	// object is done to a file that is its object.
-	object Action
-	// places says that "to" after it names the file that was written.
-	places bool
-	// transfers says that its object is only the source, if it has a destination too.
-	transfers bool
-}
+// verb is a family of verbs that say the same of the files round them.
+type verb uint8
+
+const (
+	// unknown is any other verb. Most leave files alone.
+	unknown verb = iota
+	looks
+	makes
+	// saves writes its object, or else the file that it is saved to.
+	saves
+	// adds is like it, but its object need not be a file: "added a.log to the ignore list".
+	adds
+	// converts writes only its destination.
+	converts
+	// edits changes its object, or the file that its object is in.
+	edits
+	deletes
+	publishes
+	stages
+)
 
 // class is a set of words that play one part.
 type class map[string]bool
 
-func classOf(words string) class {
+func classOf(lists ...string) class {
 	c := class{}
-	for word := range strings.FieldsSeq(words) {
+	for word := range strings.FieldsSeq(strings.Join(lists, " ")) {
 		c[word] = true
 	}
 	return c
 }
 
+type idiom struct{ said, means []string }
+
 type lexicon struct {
+	// verbs has past tenses and participles, and pasts the past tense of each stem.
 	verbs map[string]verb
-	// pasts has the past tense of a verb's stem, for "managed to save" and "by saving".
 	pasts map[string]string
 	nouns map[string]Kind
+	// idioms are found by their first word.
+	idioms map[string][]idiom
 
-	adverbs, negations, modals, conditions, auxiliaries, determiners, prepositions, stops class
-	// ready are the adjectives that call something finished, and edits the nouns for a change.
-	ready, edits, dates, afterHead, extensions class
+	// grammar is all of the words that only hold a sentence together.
+	grammar, subjects, auxiliaries, modals, determiners, prepositions, conjunctions, conditions, suppositions, adverbs, negations, particles class
+	// presents are verbs that describe, pointers those that send the reader to a file, and ready the adjectives that call it finished.
+	presents, pointers, ready class
+	// changes are the nouns for an edit, and containers those for a file of any kind.
+	changes, containers, places, times, extensions, libraries, elsewhere class
+	// sketches are the things that have slides, but are no deck.
+	sketches class
 }
 
+var verbs = map[verb]string{
+	looks: `read proofread reviewed checked double-checked opened looked found saw seen noticed spotted examined inspected scanned skimmed searched analysed analyzed compared
+		verified confirmed audited studied counted dug ran used loaded parsed identified located tested validated traced consulted mentioned`,
+	makes: `created made built generated produced prepared drafted assembled designed authored crafted constructed composed developed compiled wrote written
+		initialised initialized scaffolded penned put-together pulled-together threw-together thrown-together pieced-together stitched-together knocked-together
+		cobbled-together whipped-up knocked-up cooked-up drew-up drawn-up set-up spun-up mocked-up worked-up typed-up wrote-up written-up laid-out built-out knocked-out`,
+	saves: `saved exported stored rendered output dumped persisted emitted finished completed finalised finalized delivered wrapped-up
+		rebuilt regenerated recreated redid redone remade redrafted`,
+	adds: `added appended prepended inserted put placed dropped applied attached pushed entered incorporated integrated embedded pasted typed logged keyed
+		set swapped-in slotted plugged injected wove woven`,
+	converts: `converted turned moved renamed copied merged combined consolidated condensed transformed packaged split gathered collated collected imported worked folded
+		summarised summarized extracted recorded captured documented distilled aggregated ported migrated transferred duplicated zipped bundled transcribed translated
+		downloaded uploaded filed archived organised organized outlined`,
+	edits: `updated edited revised refreshed modified changed fixed corrected rewrote rewritten amended patched reworked adjusted tweaked polished formatted styled
+		restructured reorganised reorganized filled filled-in filled-out populated overwrote overwritten trimmed shortened expanded extended tidied tidied-up cleaned cleaned-up
+		rolled-forward replaced swapped swapped-out synced altered reworded retitled rebranded reordered rearranged refined improved enhanced revamped overhauled streamlined
+		simplified aligned sorted touched-up spruced-up beefed-up fleshed-out tightened tightened-up bumped upgraded repaired mended refactored rephrased
+		recoloured recolored resized relabelled relabeled renumbered redacted anonymised anonymized annotated standardised standardized normalised normalized
+		deduplicated de-duplicated deduped pruned slimmed cut reduced sharpened softened enriched modernised modernized customised customized tailored adapted
+		personalised personalized backfilled synchronised synchronized fixed-up copyedited copy-edited restored reverted rolled-back optimised optimized implemented
+		froze frozen widened narrowed bolded centred centered colour-coded color-coded hid unhid enlarged shrank shrunk`,
+	deletes:   `deleted removed erased trashed discarded purged binned wiped nuked scrapped ditched stripped cleared cleared-out threw-away thrown-away threw-out thrown-out took-out taken-out`,
+	publishes: `published released`,
+	stages:    `staged queued`,
+	unknown:   `went gone took taken gave given got gotten left kept sent said told thought knew met broke broken brought did done drew drawn chose chosen began became came grew lost held`,
+}
+
+// idioms are "what is said = what it comes to". The longer of two that start alike is first.
+const idioms = `went ahead and=; gone ahead and=; as well as=and; as well=; along with=and; together with=and; based on=from; out of=from; next to=beside;
+	instead of=than; rather than=than; such as=like; for example=example; for instance=example; e.g=example; in order to=to; so that=so; now that=since; so far=;
+	as soon as=once; as you asked=; as you requested=; as requested=; as asked=; as promised=; as discussed=; as instructed=; as agreed=; for you=; from scratch=; right now=currently;
+	a total of=; in total=altogether; in all=altogether; up to date=up-to-date; no longer=no-longer; all set=ready; good to go=ready; in place=in-place;
+	got rid of=deleted; gotten rid of=deleted; took care of=fixed; taken care of=fixed; made sure=ensured; make sure=ensure; made use of=used; added up=summed;
+	went live=was published; gone live=been published; ended up=finished; went through=read; gone through=read; check out=see; look at=see; let me know=tell me; let you know=confirm;
+	word format=docx; excel format=xlsx; pdf format=pdf; csv format=csv; powerpoint format=pptx; slide count=slides; number of slides=slides; sheet count=sheets;
+	finishing touches on=changes to; final touches on=changes to; can be found=is; please find=here is; will find=find; can find=find; here you go=here is;
+	attached is=here is; attached are=here are; enclosed is=here is; everything you need=everything; a dozen=12; with the following=with; with these=with`
+
 var english = sync.OnceValue(func() *lexicon {
-	l := &lexicon{verbs: map[string]verb{}, pasts: map[string]string{}, nouns: map[string]Kind{}}
-	for v, words := range map[verb]string{
-		{object: Made}: `created made built generated produced prepared drafted assembled designed authored crafted constructed established initialised initialized cooked-up laid-out knocked-together composed developed
-			put-together pulled-together whipped-up knocked-up drew-up drawn-up set-up threw-together thrown-together spun-up mocked-up
-			stitched-together pieced-together slapped-together cobbled-together whipped-together knocked-out banged-out hammered-out cranked-out churned-out
-			rustled-up worked-up typed-up sketched-out built-out scaffolded fashioned formulated devised penned`,
-		{object: Made, places: true}: `wrote written wrote-up written-up compiled`,
-		{object: Changed}:            `finished completed finalised finalized delivered rebuilt regenerated recreated redid redone wrapped-up remade reran re-created re-generated re-rendered reissued redrafted redrew redrawn`,
-		{object: Changed, places: true, transfers: true}: `saved exported stored rendered added appended inserted put placed dropped applied output dumped attached
-			re-saved resaved re-exported pushed entered incorporated integrated embedded pasted typed filed archived downloaded logged keyed
-			persisted emitted printed uploaded stashed slotted plugged pasted-in plugged-in slotted-in prepended injected tacked wove woven baked`,
-		{places: true, transfers: true}: `converted turned moved renamed copied merged combined consolidated condensed transformed packaged split
-			gathered collated collected loaded imported worked folded summarised summarized extracted recorded captured documented
-			distilled boiled rolled aggregated reshaped ported migrated transferred duplicated cloned zipped bundled flattened pivoted transcribed`,
-		{object: Changed, places: false, transfers: true}: `updated edited revised refreshed modified changed fixed corrected rewrote rewritten amended patched reworked
-			adjusted tweaked polished reformatted formatted restyled redesigned restructured reorganised reorganized filled-in filled-out populated
-			overwrote overwritten trimmed shortened expanded extended tidied tidied-up cleaned cleaned-up rolled-forward replaced swapped synced
-			brought took-care altered reworded retitled rebranded reordered rearranged recalculated refined improved enhanced revamped overhauled streamlined
-			simplified localised localized translated aligned sorted proofread touched-up spruced-up beefed-up fleshed-out
-			tightened tightened-up bumped upgraded downgraded repaired mended rectified retouched reshuffled refactored rephrased recast recoloured recolored
-			resized relabelled relabeled renumbered reindexed redacted anonymised anonymized annotated standardised standardized normalised normalized
-			harmonised harmonized deduplicated de-duplicated deduped pruned slimmed slimmed-down cut-down pared-down trimmed-down sharpened softened clarified
-			strengthened enriched augmented modernised modernized customised customized tailored adapted personalised personalized filled backfilled
-			swapped-out switched synchronised synchronized freshened freshened-up smartened-up straightened-out sorted-out fixed-up copyedited copy-edited
-			restored reverted rolled-back refilled repopulated recomputed rebased rebalanced retuned tuned optimised optimized themed styled
-			froze frozen widened narrowed bolded centred centered colour-coded color-coded hid unhid enlarged shrank shrunk`,
-		{object: Deleted}:   `deleted removed erased trashed discarded purged binned got-rid gone wiped nuked scrapped ditched junked cleared-out threw-away thrown-away threw-out thrown-out`,
-		{object: Published}: `published released`,
-		{object: Staged}:    `staged queued`,
-	} {
-		for word := range strings.FieldsSeq(words) {
-			l.verbs[word] = v
-			l.pasts[strings.TrimSuffix(word, "d")], l.pasts[strings.TrimSuffix(word, "ed")] = word, word
+	l := &lexicon{verbs: map[string]verb{}, nouns: map[string]Kind{}, idioms: map[string][]idiom{}}
+	l.pasts = map[string]string{"make": "made", "mak": "made", "build": "built", "rebuild": "rebuilt", "write": "wrote", "writ": "wrote",
+		"rewrite": "rewrote", "rewrit": "rewrote", "put": "put", "putt": "put", "copy": "copied", "modify": "modified", "run": "ran", "runn": "ran"}
+	for v, list := range verbs {
+		for word := range strings.FieldsSeq(list) {
+			if l.verbs[word] = v; strings.HasSuffix(word, "ed") {
+				l.pasts[word[:len(word)-1]], l.pasts[word[:len(word)-2]] = word, word
+			}
 		}
 	}
-	l.pasts["make"], l.pasts["build"], l.pasts["write"] = "made", "built", "wrote"
-	l.pasts["put"], l.pasts["rewrite"], l.pasts["rebuild"] = "put", "rewrote", "rebuilt"
-	l.pasts["mak"], l.pasts["writ"], l.pasts["rewrit"], l.pasts["putt"] = "made", "wrote", "rewrote", "put"
-	l.verbs["left"] = verb{transfers: true} // "I left some notes in plan.md"
-	for kind, words := range map[Kind]string{
-		Deck:     `deck presentation slideshow slidedeck powerpoint pptx ppt`,
+	for entry := range strings.SplitSeq(idioms, ";") {
+		said, means, _ := strings.Cut(entry, "=")
+		d := idiom{strings.Fields(said), strings.Fields(means)}
+		l.idioms[d.said[0]] = append(l.idioms[d.said[0]], d)
+	}
+	for kind, list := range map[Kind]string{
+		Deck:     `deck presentation slideshow slidedeck slide-deck powerpoint pptx ppt`,
 		Workbook: `workbook spreadsheet xlsx excel`,
 		Word:     `docx`,
 		PDF:      `pdf`,
 		CSV:      `csv`,
 		Document: `report document doc memo brief briefing letter whitepaper one-pager handout write-up writeup two-pager factsheet newsletter`,
 	} {
-		for word := range strings.FieldsSeq(words) {
+		for word := range strings.FieldsSeq(list) {
 			l.nouns[word] = kind
 		}
 	}
-	l.adverbs = classOf(`just now also already then all both each again even first next finally therefore since indeed ahead`)
-	l.negations = classOf(`not no never nothing none neither nor without cannot unable failed unchanged untouched unmodified skipped missing pending ❌`)
-	l.modals = classOf(`will would shall should can could may might must going need needs want wants let plan planning intend recommend suggest try tried
-		please thought think assume assumed said says say saying claim claimed asked mentioned pretend looks seems appears sure according`)
-	l.conditions = classOf(`if once when whenever unless until whether before suppose imagine ensure how why`)
-	l.auxiliaries = classOf(`is are was were be been being has have had do does did`)
-	l.determiners = classOf(`a an the your our my this that these those its their another both each`)
-	l.prepositions = classOf(`to into onto as in at under inside within from of for on about with using by based against across after per via like than
-		throughout alongside beside next over through without except called named titled covering summarising summarizing showing comparing describing explaining containing`)
-	l.stops = classOf(`so because since which that who where while but if when once although though unless until i we you it they there ; — |`)
-	l.ready = classOf(`ready done complete finished set`)
-	l.edits = classOf(`change edit modification update correction revision fix tweak adjustment improvement amendment addition`)
-	l.dates = classOf(`last yesterday ago previously originally annually yearly monthly weekly daily automatically january february march april june july august
-		september october november december monday tuesday wednesday thursday friday`)
-	l.afterHead = classOf(`and or file files version copy too here today now yourself itself instead accordingly below above anyway earlier up out looks contains lives sits got now includes covers shows`)
-	l.extensions = classOf(`png jpg jpeg gif svg webp zip json xml yaml yml toml ipynb py js mjs jsx ts tsx go rs java kt c h cpp cs rb php sh sql css r`)
+	const (
+		subjects     = `i we you he she they it there here`
+		auxiliaries  = `is am are was were be been being has have had do does did`
+		modals       = `will would shall should can cannot could may might must wo ca`
+		determiners  = `a an the your our my his her their this that these those its another each every some any no 's`
+		prepositions = `to into onto as in at under inside within from of for on about with using by against across after before per via like than throughout
+			alongside beside around over through without except during between including called named titled`
+		conditions   = `if unless whether until when whenever once`
+		conjunctions = `but so because since although though while whereas where which who how why what`
+	)
+	l.subjects, l.auxiliaries, l.modals, l.determiners = classOf(subjects), classOf(auxiliaries), classOf(modals), classOf(determiners)
+	l.prepositions, l.conditions, l.conjunctions = classOf(prepositions), classOf(conditions), classOf(conditions, conjunctions)
+	l.grammar = classOf(subjects, auxiliaries, modals, determiners, prepositions, conditions, conjunctions,
+		`and or plus not them me us too today yourself itself instead below above anyway earlier up down out off back away together altogether in-place yesterday`)
+	l.adverbs = classOf(`just now also already then all both again even first therefore indeed still never almost always since yet no-longer`)
+	l.negations = classOf(`not no never nothing none neither nor cannot unable failed almost nearly unchanged untouched unmodified skipped missing ❌`)
+	l.suppositions = classOf(`suppose imagine assume assuming ensure verify maybe perhaps glad hope hopefully`)
+	l.particles = classOf(`up out in together away forward back`)
+	l.presents = classOf(`contains includes covers shows holds lives sits consists comprises runs comes spans exists reflects uses says looks seems appears needs awaits waits`)
+	l.pointers = classOf(`see open download view grab find`)
+	l.ready = classOf(`ready done complete in-place`)
+	l.changes = classOf(`change edit modification update correction revision fix tweak adjustment improvement amendment addition`)
+	l.containers = classOf(`file version copy script module template model dashboard tracker summary attachment deliverable output artifact artefact`)
+	l.places = classOf(`folder directory project workspace disk desktop drive root repo repository`)
+	l.times = classOf(`day week month quarter year night time session january february march april may june july august september october november december
+		monday tuesday wednesday thursday friday saturday sunday`)
+	l.extensions = classOf(`png jpg jpeg gif svg webp zip json xml yaml yml toml ipynb py js mjs jsx ts tsx go rs java kt c h cpp cs rb php sh sql css r log bak tmp`)
+	l.elsewhere = classOf(`google notion confluence canva figma sharepoint dropbox slack website wiki`)
+	l.sketches = classOf(`outline structure plan storyline storyboard layout limit section appendix draft script`)
+	l.libraries = classOf(`node.js next.js vue.js react.js express.js chart.js d3.js three.js reveal.js moment.js pdf.js`)
 	return l
 })
+
+// verbOf gives the family of a verb in the past tense. To do a thing again is to change what was there.
+func verbOf(word string) verb {
+	v, known := english().verbs[word]
+	if stem, again := strings.CutPrefix(word, "re"); !known && again {
+		if v = english().verbs[strings.TrimPrefix(stem, "-")]; v == makes {
+			return saves
+		}
+	}
+	return v
+}
+
+func isPast(word string) bool {
+	_, known := english().verbs[word]
+	return known || len(word) > len("bed") && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed") && !english().grammar[word]
+}
+
+// pastOf turns "save" or "saving" into "saved", and a verb that says nothing of files into "did".
+func pastOf(word string) string {
+	return cmp.Or(english().pasts[strings.TrimSuffix(word, "ing")], "did")
+}
+
+func isGerund(word string) bool {
+	return len(word) > len("thing") && strings.HasSuffix(word, "ing") && !strings.HasSuffix(word, "thing") && english().nouns[word] == ""
+}
+
+func isAdverb(word string) bool {
+	return english().adverbs[word] || strings.HasSuffix(word, "ly") && !slices.Contains([]string{"july", "reply", "apply", "supply", "family"}, word)
+}
+
+func singular(word string) string {
+	if word == "fixes" {
+		return "fix"
+	}
+	return strings.TrimSuffix(word, "s")
+}
 
 // isFileName reports whether a word ends in an extension that a deliverable or a program has.
 func isFileName(word string) bool {
@@ -156,18 +241,25 @@ func isFileName(word string) bool {
 	if len(extension) < 2 || len(word) == len(extension) || strings.ContainsAny(word, "*{}<>$") || strings.Contains(word, "://") || strings.HasPrefix(word, "www.") {
 		return false
 	}
-	isProduct := extension == ".js" && word[0] >= 'A' && word[0] <= 'Z' // Node.js
+	isProduct := extension == ".js" && word[0] >= 'A' && word[0] <= 'Z' || english().libraries[word] || word == "console.log"
 	return KindOf(word) != Other || english().extensions[extension[1:]] && !isProduct
 }
 
+var numbers = strings.Fields(`one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
+
 // count reads a small number, in digits or in words.
 func count(word string) int {
-	spelt := []string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen",
-		"fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"}
-	if n, err := strconv.Atoi(word); err == nil && n < 1000 {
-		return n
+	if word != "" && word[0] <= '9' {
+		if n, err := strconv.Atoi(word); err == nil && n < 1000 {
+			return n
+		}
 	}
-	return slices.Index(spelt, word) + 1
+	if units, found := strings.CutPrefix(word, "twenty-"); found {
+		return len(numbers) + slices.Index(numbers, units) + 1
+	} else if word == "single" {
+		return 1
+	}
+	return slices.Index(numbers, word) + 1
 }
 
 // partsOf tells which kind of file has the parts that a word names.
