@@ -397,3 +397,15 @@ func TestAClaimThatTestsPassGetsALineOnlyWhenTheBoardDisagrees(t *testing.T) {
 	stop, _ := json.Marshal(map[string]any{"hook_event_name": "Stop", "session_id": "s", "cwd": p.path("src"), "last_assistant_message": "All tests pass."})
 	wantText(t, p.piped(string(stop), "hook", "claude"), "systemMessage", "stale: R1 and R2")
 }
+
+func TestAReportImportedAgainSettlesNoLaterFailure(t *testing.T) {
+	t.Parallel()
+	p := smallBoard(t, "")
+	p.ok("board", "link", "R1", addTest)
+	p.importing("report.xml", addTest)
+	passing := p.read("report.xml")
+	p.importing("report.xml", addTest+" fails")
+	p.write("report.xml", passing)
+	p.ok("board", "import", "report.xml")
+	p.wantBoard("R1 linked|pass|unknown|none")
+}

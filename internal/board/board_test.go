@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -286,6 +287,52 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 	for _, text := range []string{b.Markdown(w.runs), Policy{}.Judge(b).Markdown(b)} {
 		if wantIn(t, text, "| R1 | It adds | a\\|b\\`&lt;img&gt; | fail | current | not reviewed |"); strings.Contains(text, "<script") || strings.Contains(text, "@team") || strings.Contains(text, "\n# [") {
 			t.Errorf("a message got through:\n%s", text)
+		}
+	}
+}
+
+func TestAGoTestsPassDoesNotSpeakForSubtestsThatDidNotRun(t *testing.T) {
+	const split, easy, hard = "m::TestSplit", "m::TestSplit/easy", "m::TestSplit/hard"
+	w := newWorld(t, trackAll)
+	w.links.Linked[0].Test = split
+	w.run("all", split+"=fail", easy, hard+"=fail")
+	if n := w.board().UnlinkedFailing; n != 0 {
+		t.Errorf("%d failing tests are said to be linked to nothing", n)
+	}
+	w.edit("src/add.py")
+	w.run("some", split, easy)
+	w.want("linked|fail|stale|none fixed")
+	w.run("all", split, easy, hard)
+	w.edit("src/add.py")
+	w.run("some", split, easy)
+	w.want("linked|pass|stale|none fixed")
+	wantIn(t, Policy{}.Judge(w.board()).Breaches[0].Message, hard+" has vanished", "--complete")
+	w.run("all", split, easy, hard+"-renamed")
+	w.want("linked|pass|current|none fixed, gate holds")
+
+	w = newWorld(t, trackAll)
+	w.links.Linked[0].Test = split
+	w.run("all", split, easy, hard, hard+"/a=skipped")
+	w.want("linked|pass|current|none, gate holds")
+	w.run("all", split, easy+"=skipped", hard, hard+"/a=skipped")
+	w.want("linked|skipped|current|none")
+}
+
+func TestARunThatWasCutShortFailsOutsideAnyCase(t *testing.T) {
+	goEvents := func(events ...string) string {
+		return `{"Package":"m","Action":` + strings.Join(events, "}\n"+`{"Package":"m","Action":`) + "}\n"
+	}
+	const run, fail = `"run","Test":"TestA"`, `"fail","Test":"TestA"`
+	for text, want := range map[string]string{
+		`<testsuite name="pytest"><testcase time="0.000" /></testsuite>`:                                                     "was interrupted",
+		`<testsuite><testcase classname="" name="tests.test_a"><error message="collection failure"/></testcase></testsuite>`: "tests.test_a could not be collected",
+		goEvents(run, `"output","Test":"TestA","Output":"panic: boom\n"`, fail, `"fail"`):                                    "stopped early",
+		goEvents(run, `"fail"`): "stopped early",
+		goEvents(run, `"output","Test":"TestA","Output":"    a_test.go:1: panic: boom\n"`, fail, `"fail"`): "",
+	} {
+		r, err := ReadReports([]ReportFile{{Name: "report", Data: []byte(text)}}, false, time.Time{})
+		if got := strings.Join(r.Failures, ""); err != nil || !strings.Contains(got, want) || want == "" && got != "" || Count(r.Results).Pass > 0 {
+			t.Errorf("%s: got %q and %s (%v), want %q", text, got, Count(r.Results), err, want)
 		}
 	}
 }

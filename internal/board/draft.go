@@ -67,7 +67,12 @@ func NewDraft(files []string, criteriaFile, base string) Draft {
 	for _, file := range files {
 		top, _, nested := strings.Cut(file, "/")
 		switch extension := path.Ext(file); {
-		case !slices.Contains(extensions, extension) || strings.HasPrefix(file, ".") || top == "vendor":
+		case strings.HasPrefix(file, ".") || top == "vendor":
+		case top == "testdata":
+			d.Tracked = append(d.Tracked, "testdata/**")
+		case strings.Contains(file, "/testdata/"):
+			d.Tracked = append(d.Tracked, top+"/**/testdata/**")
+		case !slices.Contains(extensions, extension):
 		case nested:
 			d.Tracked = append(d.Tracked, top+"/**/*"+extension)
 		default:
@@ -78,7 +83,7 @@ func NewDraft(files []string, criteriaFile, base string) Draft {
 	d.Tracked = slices.Compact(d.Tracked)
 
 	var text strings.Builder
-	fmt.Fprintf(&text, "criteria_file = %s\n\n# A change to any of these makes results and sign-offs stale.\ntracked = [\n", strconv.Quote(criteriaFile))
+	fmt.Fprintf(&text, "criteria_file = %s\n\n# A change to any of these makes results and sign-offs stale. Add new top folders, and data that tests read.\ntracked = [\n", strconv.Quote(criteriaFile))
 	for _, pattern := range d.Tracked {
 		fmt.Fprintf(&text, "  %s,\n", strconv.Quote(pattern))
 	}

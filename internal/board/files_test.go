@@ -97,9 +97,9 @@ func TestAMistypedSettingIsNamedWithWhatWasMeant(t *testing.T) {
 }
 
 func TestADraftTracksWhatTheRepositoryIsWrittenIn(t *testing.T) {
-	d := NewDraft([]string{".github/x.go", "README.md", "go.mod", "main.go", "pkg/a/a_test.go", "vendor/v/v.go", "web/package.json", "web/src/a.ts"}, "docs/spec.md", "origin/main")
+	d := NewDraft([]string{".github/x.go", "README.md", "go.mod", "main.go", "pkg/a/a_test.go", "pkg/a/testdata/want.txt", "testdata/in.json", "vendor/v/v.go", "web/package.json", "web/src/a.ts"}, "docs/spec.md", "origin/main")
 	s, err := ReadSettings(d.Settings)
-	if err != nil || !slices.Equal(s.Tracked, []string{"*.go", "go.mod", "pkg/**/*.go", "web/**/*.ts"}) || s.Base != "origin/main" || d.Commands[0] != "go test -json ./..." {
+	if err != nil || !slices.Equal(s.Tracked, []string{"*.go", "go.mod", "pkg/**/*.go", "pkg/**/testdata/**", "testdata/**", "web/**/*.ts"}) || s.Base != "origin/main" || d.Commands[0] != "go test -json ./..." {
 		t.Errorf("got %+v from %+v (%v)", s, d, err)
 	}
 }

@@ -54,7 +54,12 @@ func rules() []rule {
 			if r.Freshness == Current || r.Coverage == Untested {
 				return ""
 			}
-			return "its freshness is " + string(r.Freshness)
+			says := "its freshness is " + string(r.Freshness)
+			// Running the tests again is no cure for one that was renamed or deleted.
+			if gone := anyTest(r, "has vanished", func(t Test) bool { return t.Vanished && t.Freshness != Current }); gone != "" {
+				says += ", and " + gone + "; if it is gone for good, run the whole suite with --complete"
+			}
+			return says
 		}},
 		{"steady", "has no flaky test", func(r Requirement) string {
 			return anyTest(r, "is flaky", func(t Test) bool { return t.Flaky })

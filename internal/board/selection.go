@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tieout/tieout/internal/board/locate"
+	"github.com/tieout/tieout/internal/board/report"
 )
 
 // Selection is the little of a standing that a board shows. It depends on no
@@ -57,7 +58,7 @@ func (s *Standing) Select(ids []string, links Links, named bool) Selection {
 			}
 		}
 	}
-	guesses := 0
+	guesses, runs := 0, byID(s.Runs)
 	for i, l := range links.Linked {
 		if picked[l.Requirement] == nil || l.Test == "" {
 			continue
@@ -65,6 +66,9 @@ func (s *Standing) Select(ids []string, links Links, named bool) Selection {
 		tests := s.Match(l.Test)
 		for _, t := range tests {
 			pick(l.Requirement, Picked{Latest: t, Link: i})
+			for _, subtest := range s.hiddenBy(t, runs) {
+				pick(l.Requirement, Picked{Latest: subtest, Link: i})
+			}
 		}
 		if len(tests) == 0 {
 			p := Picked{Latest: notRun(l.Test), Link: i}
@@ -78,12 +82,53 @@ func (s *Standing) Select(ids []string, links Links, named bool) Selection {
 	return s.selection(picked)
 }
 
+// subtests returns those of a Go test, at any depth. In the ids of other runners a slash is mere text.
+func (s *Standing) subtests(id string) []Latest {
+	if !strings.Contains(id, "::Test") || strings.Contains(id, " ") {
+		return nil
+	}
+	from, _ := s.search(id + "/")
+	to, _ := s.search(id + "0") // the character after the slash
+	return s.Tests[from:to]
+}
+
+// hiddenBy returns the subtests that a test's pass does not speak for. Go passes a test though all of its subtests
+// were skipped, or -run left some out. One that passed, and that the same report now lacks, was renamed or deleted.
+func (s *Standing) hiddenBy(t Latest, runs map[string]*Run) (hidden []Latest) {
+	if t.Outcome != report.Pass {
+		return nil
+	}
+	var skipped []Latest
+	ran := false
+	for _, subtest := range s.subtests(t.ID) {
+		switch {
+		case subtest.Run != t.Run:
+			if subtest.Outcome.Failing() || subtest.Outcome == report.Pass && runs[subtest.Run].ReportPath != runs[t.Run].ReportPath {
+				hidden = append(hidden, subtest)
+			}
+		case subtest.Outcome == report.Skipped:
+			skipped = append(skipped, subtest)
+		case len(s.subtests(subtest.ID)) == 0:
+			ran = true
+		}
+	}
+	if ran {
+		return hidden
+	}
+	return append(hidden, skipped...)
+}
+
 func (s *Standing) selection(picked map[string]map[string]Picked) Selection {
 	out := Selection{Tests: map[string][]Picked{}}
 	linked := map[string]bool{}
 	for requirement, tests := range picked {
 		for id, p := range tests {
 			out.Tests[requirement], linked[id] = append(out.Tests[requirement], p), true
+			if p.Outcome.Failing() { // its requirement shows the failure of its subtests
+				for _, subtest := range s.subtests(id) {
+					linked[subtest.ID] = true
+				}
+			}
 		}
 		slices.SortFunc(out.Tests[requirement], func(a, b Picked) int { return cmp.Compare(a.ID, b.ID) })
 	}
@@ -91,7 +136,7 @@ func (s *Standing) selection(picked map[string]map[string]Picked) Selection {
 	runs := byID(s.Runs)
 	for _, t := range s.Tests {
 		// One that has vanished may have been deleted, unless no file changed in between.
-		if t.Outcome.Failing() && !linked[t.ID] && (t.MissingFrom == "" || runs[t.Run].sameFiles(runs[t.MissingFrom])) && !s.failsByASubtest(t.ID) {
+		if t.Outcome.Failing() && !linked[t.ID] && !t.StandsForAFile() && (t.MissingFrom == "" || runs[t.Run].sameFiles(runs[t.MissingFrom])) && !s.failsByASubtest(t.ID) {
 			if out.Failing++; out.Failing <= examples {
 				out.Examples = append(out.Examples, t.ID)
 			}

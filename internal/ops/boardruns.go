@@ -168,6 +168,12 @@ func (b *boardSpace) noteReuse(d *runDraft, t trackedFiles) error {
 			return err
 		}
 	}
+	if later := slices.IndexFunc(runs[at:], func(r board.Run) bool {
+		return r.ReportSHA256 != d.ReportSHA256 && r.ReportPath == d.ReportPath && r.Files == d.Files && r.Counts.Fail+r.Counts.Error+len(r.Failures) > 0
+	}); later >= 0 {
+		d.doubt(nil, fmt.Sprintf("this very report was imported as run %s, before the failures of run %s; run the tests again", first.ID, runs[at+later].ID))
+		return nil
+	}
 	// Some of a folder may have been left over even then, and a copy loses the times that told so.
 	if !first.OlderReport && len(first.Newer) <= len(d.Newer) && len(changed) == 0 && (first.Files != "" || first.CodeDigest == d.CodeDigest) {
 		return nil

@@ -129,7 +129,7 @@ func (b *boardSpace) selection(runs []board.Run, links board.Links) (board.Selec
 // The caches. Raise a name's number when what is cached under it changes its meaning.
 const (
 	standingCache  = "standing-2"
-	selectionCache = "selection-3"
+	selectionCache = "selection-4"
 )
 
 func (b *boardSpace) recall(name, key string, into any) bool {

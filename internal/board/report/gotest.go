@@ -37,6 +37,8 @@ type goPackage struct {
 	// output is by test, and under "" for the package itself.
 	output map[string]string
 	failed bool
+	// panicked is the line with which a panic or a timeout was told.
+	panicked string
 }
 
 type goReader struct {
@@ -87,6 +89,9 @@ func (g *goReader) read(e goEvent) {
 	case "run":
 		g.start(p, e)
 	case "output":
+		if strings.HasPrefix(e.Output, "panic: ") {
+			p.panicked = cmp.Or(p.panicked, e.Output)
+		}
 		p.output[e.Test] = withOutput(p.output[e.Test], e.Output)
 	case "pass", "bench":
 		g.end(p, e, Pass)
@@ -130,6 +135,8 @@ func (g *goReader) endPackage(p *goPackage, e goEvent, outcome Outcome) {
 	}
 	if outcome == Fail && !p.failed {
 		g.fail("the package "+e.Package+" failed outside any test", cmp.Or(g.builds[e.FailedBuild], p.output[""]))
+	} else if outcome == Fail && (p.panicked != "" || len(p.running) > 0) {
+		g.fail("the package "+e.Package+" stopped early, so some of its tests may not have run", p.panicked)
 	}
 	delete(g.packages, e.Package)
 }

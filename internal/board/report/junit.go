@@ -44,6 +44,11 @@ func (r *Report) readSuite(suite *element, file string) {
 	for _, child := range suite.children {
 		switch child.name {
 		case "testcase":
+			// That is all that pytest writes of the test in which it is stopped.
+			if child.attr("name")+child.attr("classname") == "" && len(child.children) == 0 {
+				r.fail(name+" was interrupted, so some of its tests did not run", "")
+				continue
+			}
 			r.readCase(child, file)
 		case "failure", "error":
 			r.fail(name+" failed outside any case", junitMessage(child))
@@ -84,6 +89,9 @@ func (r *Report) readCase(e *element, file string) {
 	if retried != nil && c.Outcome == Pass {
 		c.Flaky, c.Message = true, junitMessage(retried)
 	}
+	if c.StandsForAFile() {
+		r.fail("the tests of "+c.ID+" could not be collected", "")
+	}
 	r.Cases = append(r.Cases, c)
 	for _, child := range e.children { // Node's runner nests the subtests of a test
 		switch child.name {
@@ -94,6 +102,9 @@ func (r *Report) readCase(e *element, file string) {
 		}
 	}
 }
+
+// StandsForAFile reports whether a case is no test, but pytest's word that it could not load a file of them.
+func (c Case) StandsForAFile() bool { return c.Outcome == Error && c.Message == "collection failure" }
 
 // junitStatus is the outcome of a case that has no child to tell it.
 func junitStatus(e *element) Outcome {

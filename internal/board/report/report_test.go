@@ -67,7 +67,7 @@ var samples = []struct{ name, text, want string }{
 	{"TAP that bails out", "ok 1 - a\nBAIL OUT! no disk\n1..1\n", "a=pass!"},
 
 	{"go test", events("start", "run A", "run A/b", "output A/b     a_test.go:3: m\n", "output A/b --- FAIL: A/b\n", "fail A/b", "fail A", "run B", "skip B", "fail"), "p::A=fail; p::A/b=fail(a_test.go:3: m); p::B=skipped"},
-	{"a Go test that never ends", events("run A", "output A panic", "fail"), "p::A=fail(the test never ended\npanic)"},
+	{"a Go test that never ends", events("run A", "output A panic", "fail"), "p::A=fail(the test never ended\npanic)!"},
 	{"a Go package that fails alone", events("run A", "pass A", "fail"), "p::A=pass!"},
 	{"a Go build that fails in plain text", "FAIL\tq [build failed]\n" + events("run A", "pass A", "pass"), "p::A=pass!"},
 }
