@@ -142,3 +142,12 @@ func TestSetupClaudeLetsClaudeChangeItsOwnFile(t *testing.T) {
 		t.Error("tieout wrote the file itself")
 	}
 }
+
+func TestSetupSaysWhatInTheSettingsStandsInItsWay(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t)
+	a.files().write(".claude/settings.json", []byte(`{"disableAllHooks": true}`))
+	wantText(t, strings.Join(a.setup("claude").Notes, "\n"), "the guard will not run")
+	a.files().write(".codex/config.toml", []byte(`mcp_servers = { other = { command = "x" } }`))
+	wantText(t, a.setup("codex").Error.Message, "[mcp_servers.NAME]")
+}

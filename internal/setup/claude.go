@@ -39,6 +39,10 @@ func (j *job) claude() error {
 	}
 	j.advise("Start a new Claude Code session.")
 	err = j.edit(filepath.Join(folder, "settings.json"), inJSON(func(document *settings.JSON) error {
+		var off bool
+		if document.Get([]string{"disableAllHooks"}, &off); off {
+			j.advise("settings.json has disableAllHooks, so the guard will not run until you take that out.")
+		}
 		for event := range strings.FieldsSeq("SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop SubagentStart SubagentStop SessionEnd") {
 			if err := j.claudeHook(document, event, j.claudeCommand(event, folder)); err != nil {
 				return err

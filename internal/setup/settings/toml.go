@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func SetInTOML(text string, table []string, key string, value any) (string, erro
 	all := statements(lines)
 	at := slices.IndexFunc(all, func(s statement) bool { return s.header && slices.Equal(s.key, table) })
 	if at < 0 && writtenInline(all, table) {
-		return "", errLayout
+		return "", fmt.Errorf("%w; give each entry of %s a heading of its own, as in [%[2]s.NAME]", errLayout, table[0])
 	} else if at < 0 {
 		gap := ""
 		if text != "" {
