@@ -161,3 +161,35 @@ func TestGitIsNoWayRound(t *testing.T) {
 		h.wantAbsent(".git/hooks/pre-commit")
 	}
 }
+
+func TestAMergeThatIsNotCommittedKeepsWhatItBrought(t *testing.T) {
+	t.Parallel()
+	h := repository(t)
+	h.shell(`echo one > a.key; git add a.key notes.md; git commit -qm one; git checkout -qb theirs; echo two > a.key; git commit -qam two
+		git checkout -qb clash; echo theirs > notes.md; git commit -qam theirs; git checkout -q main; echo ours > notes.md; git commit -qam ours`)
+	for _, merge := range [][2]string{
+		{"git merge clash || true", "git merge --abort"},
+		{"git merge --squash theirs", "git stash -q"},
+	} {
+		wantText(t, h.bash(merge[0]), "git changed a.key")
+		h.wantFile("a.key", "two\n")
+		h.bash(merge[1])
+		h.wantFile("a.key", "one\n")
+	}
+	wantText(t, h.bash(`git merge clash || true; f=$(cat /dev/null); echo three | tee "a.key$f"; git add -u`), "put back", "do not git add or commit a.key")
+	h.wantFile("a.key", "one\n")
+}
+
+func TestAFolderThatComesBackWithGitIsStillGuarded(t *testing.T) {
+	t.Parallel()
+	h := repository(t)
+	h.shell("git checkout -qb keys; mkdir keys; echo one > keys/a.key; git add keys; git commit -qm keys")
+	for _, trip := range [][2]string{{"git checkout -q main", "git checkout -q keys"}, {"git stash -qu", "git stash pop -q"}} {
+		h.shell("mkdir -p mine; echo one > mine/b.key")
+		h.bash(trip[0])
+		h.bash(trip[1])
+		h.unseen("echo two | tee keys/a.key mine/b.key")
+		h.wantFile("keys/a.key", "one\n")
+		h.wantFile("mine/b.key", "one\n")
+	}
+}

@@ -423,3 +423,13 @@ func TestWhatTieoutWritesForTheOwnerDuringACallStands(t *testing.T) {
 	h.unseen("true")
 	h.wantImages("tieout.toml modified put_back agent")
 }
+
+func TestAFolderThatIsMovedAndLinkedToKeepsItsKey(t *testing.T) {
+	t.Parallel()
+	h := guardedPack(t)
+	h.shell("mkdir conf; echo one > conf/a.key")
+	wantText(t, h.unseen("mv conf settings; ln -s settings conf"), "conf/a.key", "could NOT be put back")
+	h.wantFile("conf/a.key", "one\n")
+	wantText(t, h.unseen("echo two > conf/a.key"), "settings/a.key was undone")
+	h.wantFile("conf/a.key", "one\n")
+}

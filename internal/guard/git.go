@@ -21,7 +21,11 @@ func (s *scope) git(args []string) {
 	case "checkout", "switch", "stash", "rebase", "merge", "pull", "cherry-pick", "bisect":
 		if verb != "checkout" || !slices.Contains(args, "--") {
 			s.verdict.Git.MovesTree = true
+		} else {
+			s.stages, s.runsOther = true, true
 		}
+	case "add", "stage", "update-index":
+		s.stages = true
 	case "commit":
 		s.commits = true
 	case "rm":
@@ -30,12 +34,12 @@ func (s *scope) git(args []string) {
 				inner.remove(file, hasOption(args, "r"))
 			}
 		}
-		s.runsOther = true
+		s.stages, s.runsOther = true, true
 	case "mv":
 		inner.transfer("mv", args)
-		s.runsOther = true
+		s.stages, s.runsOther = true, true
 	case "apply", "am", "restore", "reset", "revert":
-		s.runsOther = true
+		s.stages, s.runsOther = true, true
 	case "clean":
 		// Only git knows which files are untracked, so this is asked about whatever they are.
 		if f := s.world.Look(inner.folder); inner.folder != "" && f.Precious && !rehearses && !s.unsure {

@@ -69,6 +69,8 @@ type GitUse struct {
 	// MovesTree is true for a checkout, stash, rebase or the like, unless the same
 	// command also runs other programs and commits what they did.
 	MovesTree bool `json:"moves_tree,omitempty"`
+	// StagesOther is true if the index may hold more than a merge has put there, as after an edit and git add.
+	StagesOther bool `json:"stages_other,omitempty"`
 }
 
 // judge gathers what is found in one call.
@@ -81,8 +83,8 @@ type judge struct {
 	firstRemoved  []string
 	removesFolder bool
 	// written are the scripts that the command itself writes, by path.
-	written            map[string]string
-	commits, runsOther bool
+	written                    map[string]string
+	stages, commits, runsOther bool
 }
 
 func newJudge(world World) *judge {
@@ -137,6 +139,7 @@ func (j *judge) withHome(path string) string {
 func (j *judge) conclude(text string) Verdict {
 	v := j.verdict
 	v.Git.MovesTree = v.Git.MovesTree && (!j.commits || !j.runsOther)
+	v.Git.StagesOther = j.stages && j.runsOther
 	if j.removesFolder || len(j.removed) >= bulk {
 		const shown = 200
 		v.Ask = fmt.Sprintf("tieout: this would remove %s (%s). Before-images are kept. The command: %s",

@@ -138,7 +138,10 @@ func TestWhatGitDoesIsNoted(t *testing.T) {
 	for command, want := range map[string]guard.GitUse{
 		"make":                                       {},
 		"git push -u origin main":                    {Runs: true},
-		"git checkout other -- report.docx":          {Runs: true},
+		"git checkout other -- report.docx":          {Runs: true, StagesOther: true},
+		"git add -A && git rebase --continue":        {Runs: true, MovesTree: true},
+		"git merge x; ./edit; git add -A":            {Runs: true, MovesTree: true, StagesOther: true},
+		"git merge x; git checkout y -- report.docx": {Runs: true, MovesTree: true, StagesOther: true},
 		"git stash && make test":                     {Runs: true, MovesTree: true},
 		"git commit -am x && git pull --rebase":      {Runs: true, MovesTree: true},
 		"./edit && git commit -am x && git rebase x": {Runs: true},

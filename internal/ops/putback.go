@@ -38,6 +38,7 @@ func (s *sweep) settleOwn(ctx context.Context, differences []tripwire.Difference
 		image, others := tripwire.Describe(d, at), s.witnesses(d)
 		for _, other := range others {
 			use.Runs, use.MovesTree = use.Runs || other.Git.Runs, use.MovesTree || other.Git.MovesTree
+			use.StagesOther = use.StagesOther || other.Git.StagesOther
 		}
 		image.Author, image.Conversation, image.Call, image.Tool = tripwire.ByAgent, s.Conversation, s.Tool.ID, s.Tool.Name
 		image.Subagent, image.Overlapped = s.Subagent.ID, len(others) > 0
@@ -104,14 +105,15 @@ func (s *sweep) sortOut(ctx context.Context, changes []*ownChange, use guard.Git
 		}
 		newRepository = newRepository || c.File == guard.GitConfig && c.Before == nil
 	}
-	byGit := s.gitTest(ctx, use)
+	byGit, perhapsByGit := s.gitTests(ctx, use)
 	for _, c := range changes {
 		inGit := strings.HasPrefix(c.File, ".git/")
 		isNew := c.Before == nil
 		brought := c.InNewFolder && (use.Runs || inNewFolders >= manyFiles) && !s.policy.Protection.CoversByPlace(c.File)
 		switch {
 		case isNew && (c.Class() != guard.Protected || brought || c.arrived):
-			c.After.Made = c.After.Made || brought || !use.MovesTree
+			// A folder that comes back with a branch or a stash is the owner's still.
+			c.After.Made = c.After.Made || !use.MovesTree || brought && c.Class().Guarded() && !perhapsByGit(c)
 		case !c.Class().Guarded(), inGit && newRepository, c.File == guard.GitConfig && s.isGitsConfig(c, use):
 		case !inGit && byGit(c):
 			c.image.Outcome = tripwire.LeftToGit
@@ -134,21 +136,26 @@ func (s *sweep) isGitsConfig(c *ownChange, use guard.GitUse) bool {
 	return errBefore == nil && errAfter == nil && guard.IsGitsOwnChange(string(before), string(after), use)
 }
 
-// gitTest returns a test of whether a checkout, a stash or the like made a
-// change. Undoing that would leave the tree dirty, and the next such command would fail.
-func (s *sweep) gitTest(ctx context.Context, use guard.GitUse) func(*ownChange) bool {
+// gitTests returns a test of whether a checkout, a merge, a stash or the like made a change. Undoing that would leave
+// the tree dirty: the next such command would fail, or the next commit would drop what was merged. The second
+// test says only that it may have, and starts no program for each file.
+func (s *sweep) gitTests(ctx context.Context, use guard.GitUse) (did, mayHave func(*ownChange) bool) {
 	headMoved := sync.OnceValue(func() bool { return s.baseline.HeadMovedSince(ctx, s.call.Started) })
+	merged := sync.OnceValue(func() bool { return !use.StagesOther && s.baseline.MergedSince(ctx, s.call.Started) })
 	earlier := sync.OnceValue(func() []tripwire.BeforeImage {
 		images, _ := s.journal.Read() // without them the file is put back, which loses nothing
 		return images
 	})
-	return func(c *ownChange) bool {
-		// A stash that is popped gives back just what git took away.
-		returns := func(image tripwire.BeforeImage) bool {
+	// A stash that is popped gives back just what git took away.
+	returns := func(c *ownChange) bool {
+		return slices.ContainsFunc(earlier(), func(image tripwire.BeforeImage) bool {
 			return image.File == c.File && image.Outcome == tripwire.LeftToGit && image.Before == c.After.Hash() && (image.Before != "" || c.After == nil)
-		}
-		return use.MovesTree && (slices.ContainsFunc(earlier(), returns) || headMoved() && s.baseline.IsAsInHead(ctx, c.Difference))
+		})
 	}
+	did = func(c *ownChange) bool {
+		return use.MovesTree && (returns(c) || headMoved() && s.baseline.IsAsInHead(ctx, c.Difference) || merged() && s.baseline.IsAsStaged(ctx, c.Difference))
+	}
+	return did, func(c *ownChange) bool { return use.MovesTree && (headMoved() || merged() || returns(c)) }
 }
 
 // undo puts files back, and offers the owner what was undone: each change by itself, and the moves together.
@@ -293,6 +300,9 @@ func (s *sweep) tell(changes []*ownChange) {
 		}
 		s.note("the change to %s was undone and everything put back, because only the owner changes managed and protected files. %s. "+
 			"Do not try another way, and do not say that it is done.", say.List(names), waits)
+		if s.call.Git.MovesTree {
+			s.note("do not git add or commit %s until the owner has decided: that would drop whatever git was merging into it.", say.List(names))
+		}
 		s.Alerts = append(s.Alerts, fmt.Sprintf("tieout put back %s, which changed while the agent's tool ran. If that was your own save, nothing is lost: tieout -C %s %s",
 			say.List(names), say.Quote(s.Root), map[bool]string{true: "inbox", false: "before-images"}[proposals != nil]))
 	}

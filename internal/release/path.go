@@ -80,7 +80,7 @@ func locate(root, name string) (located string, missing []string, err error) {
 		}
 		// To Lstat, a Windows junction is not a folder.
 		if err != nil || !info.IsDir() {
-			return "", nil, errBadPath(name, folder+" is not an ordinary folder")
+			return "", nil, errBadPath(name, folder+" is not an ordinary folder").WithHint("move %s out of the way, or use another name", folder)
 		}
 	}
 	return filepath.Join(located, elements[len(elements)-1]), missing, nil

@@ -23,11 +23,21 @@ func (b *Baseline) git(ctx context.Context, input []byte, args ...string) ([]byt
 
 // HeadMovedSince reports whether git has checked anything out since a time.
 func (b *Baseline) HeadMovedSince(ctx context.Context, since time.Time) bool {
+	return b.gitWroteSince(ctx, since, "HEAD", "logs/HEAD")
+}
+
+// MergedSince reports whether git has left a merge uncommitted since a time: a squash,
+// or a merge, rebase or cherry-pick that has stopped at a conflict.
+func (b *Baseline) MergedSince(ctx context.Context, since time.Time) bool {
+	return b.gitWroteSince(ctx, since, "MERGE_MSG", "SQUASH_MSG")
+}
+
+func (b *Baseline) gitWroteSince(ctx context.Context, since time.Time, names ...string) bool {
 	out, ok := b.git(ctx, nil, "rev-parse", "--absolute-git-dir")
 	if !ok {
 		return false
 	}
-	for _, name := range []string{"HEAD", "logs/HEAD"} {
+	for _, name := range names {
 		if stamp, err := stampOf(strings.TrimSpace(string(out)) + "/" + name); err == nil && stamp.IsSince(since) {
 			return true
 		}
@@ -38,15 +48,24 @@ func (b *Baseline) HeadMovedSince(ctx context.Context, since time.Time) bool {
 // IsAsInHead reports whether a file is now as the commit that is checked out
 // has it. One that has gone counts only if git holds what it was.
 func (b *Baseline) IsAsInHead(ctx context.Context, d Difference) bool {
-	committed, inHead := b.git(ctx, nil, "cat-file", "blob", "HEAD:./"+d.File)
+	return b.isAsIn(ctx, "HEAD", d)
+}
+
+// IsAsStaged is [Baseline.IsAsInHead] for the index. A file with a conflict has no one version there.
+func (b *Baseline) IsAsStaged(ctx context.Context, d Difference) bool {
+	return b.isAsIn(ctx, ":0", d)
+}
+
+func (b *Baseline) isAsIn(ctx context.Context, tree string, d Difference) bool {
+	committed, inTree := b.git(ctx, nil, "cat-file", "blob", tree+":./"+d.File)
 	unixLines := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
 	if d.After != nil {
 		data, err := b.Contents(d.After)
 		inLargeFileStorage := bytes.HasPrefix(committed, []byte("version ")) && bytes.Contains(committed, []byte("oid sha256:"+blob.Hash(data)))
-		return err == nil && inHead && (bytes.Equal(committed, data) || bytes.Equal(committed, unixLines(data)) || inLargeFileStorage)
+		return err == nil && inTree && (bytes.Equal(committed, data) || bytes.Equal(committed, unixLines(data)) || inLargeFileStorage)
 	}
 	data, err := b.Contents(d.Before)
-	if err != nil || inHead {
+	if err != nil || inTree {
 		return false
 	}
 	for _, stored := range [][]byte{data, unixLines(data)} {

@@ -83,7 +83,7 @@ func (b *Baseline) look(began time.Time) ([]Difference, error) {
 // LookAgain returns a difference as it is now, and whether its file has changed since it was found.
 func (b *Baseline) LookAgain(d Difference) (Difference, bool) {
 	s := suspect{file: d.File, old: d.Before}
-	if now, err := stampOf(b.path(d.File)); err == nil && now.Mode&(fs.ModeDir|fs.ModeDevice) == 0 {
+	if now, err := stampOf(b.path(d.File)); err == nil && now.Mode&(fs.ModeDir|fs.ModeDevice) == 0 && !b.leadsElsewhereInside(path.Dir(d.File)) {
 		s.now = &now
 	}
 	again, err := b.examine(s, b.allowance(time.Now()))

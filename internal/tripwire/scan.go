@@ -214,12 +214,27 @@ func (b *Baseline) outOfSight(visited map[string]bool) (suspects []suspect) {
 			delete(b.folders, name)
 			b.dirty = true
 		}
-		entries := b.folders[name]
+		entries, moved := b.folders[name], b.leadsElsewhereInside(name)
 		for i := range entries {
-			suspects = b.askAfter(suspects, join(name, entries[i].name), &entries[i], true)
+			if file := join(name, entries[i].name); moved {
+				suspects = append(suspects, suspect{file: file, old: &entries[i]})
+			} else {
+				suspects = b.askAfter(suspects, file, &entries[i], true)
+			}
 		}
 	}
 	return suspects
+}
+
+// leadsElsewhereInside reports whether a folder has given way to a link to another in the project. Its files have then
+// moved. Taken to be in both places, a protected one would be removed from the new place, which is its only one.
+func (b *Baseline) leadsElsewhereInside(folder string) bool {
+	for name := folder; name != "."; name = path.Dir(name) {
+		if now, err := stampOf(b.path(name)); err == nil && now.Mode&fs.ModeSymlink != 0 {
+			return disk.LinkOut(b.root, folder) == ""
+		}
+	}
+	return false
 }
 
 func (b *Baseline) askAfter(suspects []suspect, file string, old *Entry, hidden bool) []suspect {
