@@ -324,6 +324,7 @@ func TestARunThatWasCutShortFailsOutsideAnyCase(t *testing.T) {
 	}
 	const run, fail = `"run","Test":"TestA"`, `"fail","Test":"TestA"`
 	for text, want := range map[string]string{
+		`<testsuite><testcase classname="" name="" time="0" status="skipped"/></testsuite>`:                                  "",
 		`<testsuite name="pytest"><testcase time="0.000" /></testsuite>`:                                                     "was interrupted",
 		`<testsuite><testcase classname="" name="tests.test_a"><error message="collection failure"/></testcase></testsuite>`: "tests.test_a could not be collected",
 		goEvents(run, `"output","Test":"TestA","Output":"panic: boom\n"`, fail, `"fail"`):                                    "stopped early",

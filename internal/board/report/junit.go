@@ -44,8 +44,8 @@ func (r *Report) readSuite(suite *element, file string) {
 	for _, child := range suite.children {
 		switch child.name {
 		case "testcase":
-			// That is all that pytest writes of the test in which it is stopped.
-			if child.attr("name")+child.attr("classname") == "" && len(child.children) == 0 {
+			// A time is all that pytest writes of the test in which it is stopped. Jest's nameless tests have empty names.
+			if len(child.attributes) == 1 && child.attr("time") != "" && len(child.children) == 0 {
 				r.fail(name+" was interrupted, so some of its tests did not run", "")
 				continue
 			}
