@@ -125,3 +125,13 @@ func TestARowIsNotPlacedByOneFigureThatAgreesByChance(t *testing.T) {
 	linked(t, facts, nil, report(t, table("$m|2025|2026", "Payroll|131.47|158.26", "Rent|74.18|79.53", "Capex|286.4|329.1"))).
 		expect(t, "Costs!B2", "Costs!C2", "Costs!B3", "Costs!C3", "Cash!B3", "Cash!C3")
 }
+
+func TestSheetsOfOneLayoutThatShareANumberAreNotOneFact(t *testing.T) {
+	site := func(name string, earlier, rent int) sheet {
+		return sheetOf(name, row{nil, "2025", "2026"}, row{"Licences", earlier, 5_483}, row{"Rent", rent - 211, rent})
+	}
+	sentence := report(t, para("Licences were 5,483 in 2026."))
+	linked(t, workbook(t, site("Austin", 5_127, 9_214), site("Leeds", 4_361, 7_938)), nil, sentence).expect(t, "?")
+	linked(t, workbook(t, site("Austin", 5_127, 9_214), site("Leeds", 4_361, 7_938)), nil, report(t, para("Licences in Leeds were 5,483 in 2026."))).expect(t, "Leeds!C2")
+	linked(t, workbook(t, site("Summary", 5_127, 9_214), site("Detail", 5_127, 9_214)), nil, sentence).expect(t, "Summary!C2")
+}

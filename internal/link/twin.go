@@ -70,7 +70,34 @@ func isSameFact(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bo
 	// Long values are not equal by chance, so their headings need only overlap.
 	const long, beyondChance = 4, 6
 	there, back := mentioned(a, b, t), mentioned(b, a, s)
-	return digits >= beyondChance || digits >= long && max(there, back) >= 0.5 || min(there, back) >= 0.75
+	alike := digits >= beyondChance || digits >= long && max(there, back) >= 0.5 || min(there, back) >= 0.75
+	return alike && !diverge(s, f, t, g)
+}
+
+// diverge reports whether the like-headed cells near f and g mostly differ. Then one table
+// is no copy of the other: they are two sites' sheets, say, that have one number in common.
+func diverge(s *catalog.Table, f fact.Fact, t *catalog.Table, g fact.Fact) bool {
+	const reach = 6
+	ours, theirs, balance := [2]int{f.Row, f.Col}, [2]int{g.Row, g.Col}, 0
+	for axis, at := range ours {
+		lines := s.Axes[axis].Lines
+		for line := max(at-reach, 0); line < min(at+reach+1, len(lines)); line++ {
+			like := t.Axes[axis].Headed(lines[line])
+			if line == at || like == theirs[axis] || lines[line].Total { // a summary's total is of other rows
+				continue
+			}
+			a, inOurs := s.At(axis, line, ours[1-axis])
+			b, inTheirs := t.At(axis, like, theirs[1-axis])
+			switch {
+			case !inOurs || !inTheirs:
+			case sharedDigits(a.Value, b.Value) == 0:
+				balance++
+			default:
+				balance--
+			}
+		}
+	}
+	return balance > 0
 }
 
 // repeats reports whether f's formula does nothing but fetch g from another sheet.

@@ -71,7 +71,7 @@ func (t *Table) counterparts(f fact.Fact, term string) iter.Seq[fact.Fact] {
 			if !t.Name().Has(term) {
 				return
 			}
-			if other, ok := t.Fact(t.Axes[0].headed(f.Table.Rows[f.Row]), t.Axes[1].headed(f.Table.Cols[f.Col])); ok {
+			if other, ok := t.Fact(t.Axes[0].Headed(f.Table.Rows[f.Row]), t.Axes[1].Headed(f.Table.Cols[f.Col])); ok {
 				yield(other)
 			}
 			return
@@ -90,8 +90,8 @@ func (t *Table) counterparts(f fact.Fact, term string) iter.Seq[fact.Fact] {
 	}
 }
 
-// headed returns the first line that has the headings of one in another table, or -1.
-func (a *Axis) headed(like fact.Line) int {
+// Headed returns the first line that has the headings of one in another table, or -1.
+func (a *Axis) Headed(like fact.Line) int {
 	for _, line := range a.Keyed(keyOf(like)) {
 		if slices.Equal(a.Lines[line].Path, like.Path) {
 			return line
