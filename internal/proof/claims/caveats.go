@@ -27,10 +27,18 @@ func (r *reader) dropInline(s sentence, claimed []*Claim) {
 	isFile := s.says("saved", "exported", "file", "folder", "published", "deleted", "staged", "attached")
 	for _, f := range claimed {
 		mayBeReply := s.says("below", "above", "inline", "chat") || f.isVague() && (r.clause.opens || r.long && f.noun != "slide")
-		if f.Name == "" && (mayBeReply && !isFile || s.has(english().elsewhere) || f.Kind == Deck && s.says("markdown", "html", "latex")) {
+		if f.Name == "" && (mayBeReply && !isFile || s.namesService() || f.Kind == Deck && s.says("markdown", "html", "latex")) {
 			f.Action = none
 		}
 	}
+}
+
+// namesService reports whether the sentence has an online service that may hold the work: "in Notion", but not "from your Notion notes".
+func (s sentence) namesService() bool {
+	return slices.ContainsFunc(phrasesOf(s.words), func(p phrase) bool {
+		isSource := p.preposition == "from" || p.preposition == "about" || p.preposition == "as" && s.says("same")
+		return !isSource && p.has(english().elsewhere)
+	})
 }
 
 // settled returns the claims that still stand when the whole reply has been read.
