@@ -11,7 +11,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 func (a *app) create() *cobra.Command {
@@ -83,5 +83,5 @@ func (a *app) readSpec(name string, from io.Reader) (string, error) {
 	if err != nil {
 		return "", problem.InFile(name, disk.Explain(err))
 	}
-	return project.DecodeText(data), nil
+	return textfile.Decode(data), nil
 }

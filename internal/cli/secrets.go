@@ -12,7 +12,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/ops"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // A passphrase comes from the terminal or from a file. It never comes from an
@@ -84,7 +84,7 @@ func readPassphrase(file string) (string, error) {
 	if err != nil {
 		return "", problem.InFile(file, disk.Explain(err))
 	}
-	line, _, _ := strings.Cut(project.DecodeText(data), "\n")
+	line, _, _ := strings.Cut(textfile.Decode(data), "\n")
 	// "echo secret > file" leaves a space on Windows, and nobody means one there.
 	if line = strings.TrimSpace(line); line == "" {
 		return "", problem.New("bad_passphrase", "%s: its first line is empty", file).WithHint("put the passphrase on that line")

@@ -17,8 +17,8 @@ import (
 
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/scene"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // The limits on what is shown.
@@ -85,7 +85,7 @@ func texts(before, after []byte) ([]string, error) {
 	if max(len(before), len(after)) > maxTextBytes {
 		return nil, fmt.Errorf("it is larger than %d MB", maxTextBytes>>20)
 	}
-	old, now := project.DecodeText(before), project.DecodeText(after)
+	old, now := textfile.Decode(before), textfile.Decode(after)
 	if strings.ContainsRune(old, 0) || strings.ContainsRune(now, 0) {
 		return nil, errors.New("it is not text")
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // maxTyped is the size of the largest settings, criteria or links file.
@@ -130,7 +131,7 @@ func (w *workspace) board() (*boardSpace, error) {
 
 func (b *boardSpace) readText(name string) (string, error) {
 	data, err := b.folder.Read(name, maxTyped)
-	return project.DecodeText(data), err
+	return textfile.Decode(data), err
 }
 
 func (b *boardSpace) readCriteria() error {

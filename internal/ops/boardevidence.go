@@ -13,8 +13,8 @@ import (
 	"github.com/tieout/tieout/internal/board/report"
 	"github.com/tieout/tieout/internal/checkout"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // The most that is shown of a source and of a diff, in characters, and the largest file that is compared, in bytes.
@@ -40,7 +40,7 @@ func (f *testFinder) find(t locate.Test) locate.Source { return f.index.Find(t, 
 func (f *testFinder) read(file string) string {
 	if _, known := f.texts[file]; !known {
 		data, _ := f.folder.Read(file, maxCompared) // one that cannot be read declares no test
-		f.texts[file] = project.DecodeText(data)
+		f.texts[file] = textfile.Decode(data)
 	}
 	return f.texts[file]
 }
@@ -159,7 +159,7 @@ func (b *boardSpace) compare(ctx context.Context, e *TestEvidence, test locate.T
 	if err != nil {
 		return err
 	}
-	oldText := project.DecodeText(data)
+	oldText := textfile.Decode(data)
 	old := locate.In(test, now.File, oldText)
 	if now.Found && !old.Found {
 		old = locate.Source{}
@@ -254,10 +254,10 @@ func (b *boardSpace) diff(ctx context.Context, file *CodeFile, commit string, no
 	if file.Binary = bytes.IndexByte(now, 0) >= 0; file.Binary {
 		return nil
 	}
-	text := project.DecodeText(now)
+	text := textfile.Decode(now)
 	if file.Untracked && text != "" {
 		file.Added = strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 	}
-	file.Diff = cutText(board.Diff(file.File, project.DecodeText(old), text, 1, 1), maxDiff, "the diff of "+file.File, notes)
+	file.Diff = cutText(board.Diff(file.File, textfile.Decode(old), text, 1, 1), maxDiff, "the diff of "+file.File, notes)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // BoardInitInput says where to draft a board.
@@ -77,7 +78,7 @@ func criteriaAmong(folder checkout.Folder, files []string) (best string) {
 			continue
 		}
 		data, _ := folder.Read(file, maxTyped) // one that cannot be read lists none
-		if criteria, _ := board.ReadCriteria(nil, file, project.DecodeText(data)); len(criteria) > most {
+		if criteria, _ := board.ReadCriteria(nil, file, textfile.Decode(data)); len(criteria) > most {
 			best, most = file, len(criteria)
 		}
 	}

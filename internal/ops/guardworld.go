@@ -13,7 +13,7 @@ import (
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/guard"
-	"github.com/tieout/tieout/internal/project"
+	"github.com/tieout/tieout/internal/textfile"
 	"github.com/tieout/tieout/internal/tripwire"
 )
 
@@ -159,7 +159,7 @@ func (*world) Script(path string) (string, bool) {
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, guard.MaxScript+1))
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) { // UTF-16, as PowerShell saves
-		return project.DecodeText(data), err == nil
+		return textfile.Decode(data), err == nil
 	}
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", false

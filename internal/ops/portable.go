@@ -6,8 +6,8 @@ import (
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 	"github.com/tieout/tieout/internal/ties"
 )
 
@@ -39,7 +39,7 @@ var ExportLinks = declare("export_links", Owner, "Write the project's links to a
 		if err != nil {
 			return out, err
 		}
-		ours := func(existing []byte) bool { return ties.IsExport(project.DecodeText(existing)) }
+		ours := func(existing []byte) bool { return ties.IsExport(textfile.Decode(existing)) }
 		return Exported{cmp.Or(in.File, linksFile), links}, writeReport(in.path(r.workspace), data, ours)
 	}))
 
@@ -56,7 +56,7 @@ func draftImport(r *reading, in LinksFile) (summary string, body linksBody, err 
 	name := cmp.Or(in.File, linksFile)
 	data, err := disk.Read(in.path(r.workspace))
 	if err == nil {
-		body.Rulings, body.Misses, err = r.Import(project.DecodeText(data))
+		body.Rulings, body.Misses, err = r.Import(textfile.Decode(data))
 	}
 	if err != nil {
 		return "", body, problem.InFile(name, err)

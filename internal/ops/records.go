@@ -15,6 +15,7 @@ import (
 	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/record"
 	"github.com/tieout/tieout/internal/say"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // Account is what a record says, out of its envelope.
@@ -163,14 +164,14 @@ var Verify = declare("verify", Reader, "Check a record's signature, its files an
 		if in.Keys != "" {
 			keys, err := disk.Read(s.path(in.Keys))
 			if err == nil {
-				against.Current, err = owner.DecodeRing([]byte(project.DecodeText(keys)))
+				against.Current, err = owner.DecodeRing([]byte(textfile.Decode(keys)))
 			}
 			if err != nil {
 				return out, problem.InFile(in.Keys, problem.New("bad_keys", "%w", err).WithHint("the owner writes it with: tieout owner export FILE"))
 			}
 		}
 		var opened *record.Opened
-		if out.Verdict, opened = record.Verify([]byte(project.DecodeText(data)), against); opened != nil {
+		if out.Verdict, opened = record.Verify([]byte(textfile.Decode(data)), against); opened != nil {
 			out.Record = accountOf(opened)
 		}
 		return out, nil

@@ -18,6 +18,7 @@ import (
 	"github.com/tieout/tieout/internal/room"
 	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/store"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // instructionsKind authorises the text of a file, or withdraws it. Its body is a room.InstructionChange.
@@ -40,7 +41,7 @@ func instructionsMatter() matterKind {
 			return nil, nil
 		}
 		data, err := w.readInstructions(c.File)
-		if err == nil && (blob.Hash(data) != c.SHA256 || project.DecodeText(data) != c.Text) {
+		if err == nil && (blob.Hash(data) != c.SHA256 || textfile.Decode(data) != c.Text) {
 			err = problem.New("file_changed", "%s has been changed since this was proposed", c.File).WithHint("read it afresh with: tieout room authorise %s", c.File)
 		}
 		return nil, err
@@ -96,7 +97,7 @@ func (w *workspace) authorisations(h approval.History) ([]room.Decided[room.Inst
 	for _, r := range releases {
 		if steps := r.Body.Plan.Steps; r.Body.Purpose == Instructing && len(steps) == 1 {
 			data, _ := w.publisher().Blobs.Get(steps[0].New) // without its copy, the text has to be authorised again
-			written = append(written, decidedAs(r, room.InstructionChange{Action: room.Authorise, File: steps[0].Path, SHA256: steps[0].New, Text: project.DecodeText(data)}))
+			written = append(written, decidedAs(r, room.InstructionChange{Action: room.Authorise, File: steps[0].Path, SHA256: steps[0].New, Text: textfile.Decode(data)}))
 		}
 	}
 	return oldestFirst(decided, written), errors.Join(errDecided, errReleases)
@@ -116,7 +117,7 @@ func (w *workspace) instructions(h approval.History) ([]room.Instruction, error)
 		if data, err := w.readInstructions(file); err != nil {
 			all = append(all, room.Instruction{File: file, State: room.Unreadable, Problem: err.Error()})
 		} else {
-			all = append(all, room.InstructionOf(decided, file, blob.Hash(data), project.DecodeText(data)))
+			all = append(all, room.InstructionOf(decided, file, blob.Hash(data), textfile.Decode(data)))
 		}
 	}
 	return all, err
@@ -163,7 +164,7 @@ var AuthoriseInstructions = declare("authorise_instructions", Owner, "Propose to
 		if err != nil {
 			return out, err
 		}
-		change := room.InstructionChange{Action: room.Authorise, File: file, SHA256: blob.Hash(data), Text: project.DecodeText(data), Was: standing.Text}
+		change := room.InstructionChange{Action: room.Authorise, File: file, SHA256: blob.Hash(data), Text: textfile.Decode(data), Was: standing.Text}
 		if change.SHA256 == standing.SHA256 && change.Text == standing.Text {
 			return out, problem.New("nothing_to_do", "this text of %s is authorised already", file)
 		}
@@ -187,7 +188,7 @@ type NewInstructions struct {
 // ProposeInstructions stages a new tieout.md.
 var ProposeInstructions = declare("propose_instructions", Agent, "Stage a whole new text for tieout.md. The owner sees what changes; approving writes the file and authorises it.",
 	inWorkspace(func(ctx context.Context, w *workspace, in NewInstructions) (out Proposal, err error) {
-		text := strings.TrimSpace(project.DecodeText([]byte(in.Text))) + "\n"
+		text := strings.TrimSpace(textfile.Decode([]byte(in.Text))) + "\n"
 		switch {
 		case text == "\n":
 			return out, problem.New("bad_input", "the text is empty").WithHint("send the whole new text of %s", room.OwnInstructions)
@@ -202,7 +203,7 @@ var ProposeInstructions = declare("propose_instructions", Agent, "Stage a whole 
 		if err != nil && !isNew {
 			return out, err
 		}
-		if project.DecodeText(old) == text {
+		if textfile.Decode(old) == text {
 			return out, problem.New("nothing_to_do", "%s says that already", room.OwnInstructions)
 		}
 		blobs, step := w.publisher().Blobs, release.Step{Op: release.Create, Path: room.OwnInstructions}
@@ -251,7 +252,7 @@ func (w *workspace) addInstructions(r *Release) error {
 		if err != nil {
 			return err
 		}
-		r.Sections = append(r.Sections, instructionSections(step.Path, project.DecodeText(old), project.DecodeText(text))...)
+		r.Sections = append(r.Sections, instructionSections(step.Path, textfile.Decode(old), textfile.Decode(text))...)
 	}
 	return nil
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof"
 	"github.com/tieout/tieout/internal/proof/markup"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // FileEvidence is the figures that an agent put into a file, each with its evidence.
@@ -128,7 +128,7 @@ func (w *workspace) evidenceOf(out *FileEvidence, data []byte) ([]proof.Figure, 
 		if len(data) > proof.MaxText {
 			return nil, problem.New("too_large", "%s is larger than the %d MB of text that tieout checks", out.File, proof.MaxText>>20)
 		}
-		out.Text = project.DecodeText(data)
+		out.Text = textfile.Decode(data)
 	}
 	checked, err := verdicts.Texts.Get(out.File)
 	out.Checked, out.Conversation, out.Changed = checked.At, checked.Conversation, checked.SHA256 != "" && checked.SHA256 != out.SHA256

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/guard"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof/passage"
 	"github.com/tieout/tieout/internal/store"
+	"github.com/tieout/tieout/internal/textfile"
 	"github.com/tieout/tieout/internal/tripwire"
 )
 
@@ -71,7 +71,7 @@ func (f *follower) withoutProtected(in inputs, passages []passage.Passage) []pas
 				return nil
 			}
 			data, _ := disk.Read(f.project.Path(name)) // what cannot be read here, the agent could not read either
-			secrets.Add(project.DecodeText(data))
+			secrets.Add(textfile.Decode(data))
 		}
 	}
 	return passage.Omit(passages, secrets.AreIn)

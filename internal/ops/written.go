@@ -19,6 +19,7 @@ import (
 	"github.com/tieout/tieout/internal/proof/markup"
 	"github.com/tieout/tieout/internal/proof/passage"
 	"github.com/tieout/tieout/internal/source"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // holdsFigures reports whether the figures of a file of this name can be checked.
@@ -35,7 +36,7 @@ func isChecked(name string) bool {
 
 func readFigures(name string, data []byte) (*proof.Text, error) {
 	if !office.IsDocument(name) {
-		return proof.Read(markup.File(name, project.DecodeText(data[:min(len(data), proof.MaxText)]))), nil
+		return proof.Read(markup.File(name, textfile.Decode(data[:min(len(data), proof.MaxText)]))), nil
 	}
 	d, err := office.ReadDocument(data)
 	if err != nil {

@@ -17,10 +17,10 @@ import (
 
 	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/doc"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/proof/markup"
 	"github.com/tieout/tieout/internal/review"
 	"github.com/tieout/tieout/internal/source"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 // The limits of a preview, in bytes.
@@ -120,7 +120,7 @@ func ofText(name string, data []byte, small bool) Preview {
 		end := bytes.LastIndexFunc(head[:enough], func(r rune) bool { return r < 0x80 })
 		head = head[:max(end+1, limit)]
 	}
-	p := Preview{Kind: Text, Text: project.DecodeText(head)}
+	p := Preview{Kind: Text, Text: textfile.Decode(head)}
 	if strings.ContainsRune(p.Text, 0) {
 		return Preview{Kind: None, Caveat: "There is no preview of this kind of file."}
 	}

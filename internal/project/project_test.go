@@ -12,6 +12,7 @@ import (
 
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/store"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 func folderWith(t *testing.T, files map[string]string) string {
@@ -141,7 +142,7 @@ func FuzzSettings(f *testing.F) {
 	f.Add([]byte(`ignore = ["**/{a,b}"]`), "a/b.docx")
 	f.Fuzz(func(t *testing.T, data []byte, file string) {
 		var s Settings
-		if err := s.parse(DecodeText(data)); err != nil && problem.Code(err) != "bad_settings" {
+		if err := s.parse(textfile.Decode(data)); err != nil && problem.Code(err) != "bad_settings" {
 			t.Fatalf("got %v", err)
 		}
 		s.classify(file)

@@ -67,16 +67,13 @@ func readOptional(root, name string, parse func(text string) error) error {
 	}
 	data, err := disk.Read(file)
 	if err == nil {
-		err = parse(DecodeText(data))
+		err = parse(textfile.Decode(data))
 	}
 	if err != nil {
 		return problem.InFile(name, err)
 	}
 	return nil
 }
-
-// DecodeText reads a file of a project that a person typed.
-func DecodeText(data []byte) string { return textfile.Decode(data) }
 
 func (s *Settings) parse(text string) error {
 	const example = `write it like this: sources = ["model.xlsx", "data/*.csv"], with / between folders`

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/project"
 	"github.com/tieout/tieout/internal/setup/settings"
+	"github.com/tieout/tieout/internal/textfile"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -44,7 +44,7 @@ func readSettings(path string) (settingsFile, error) {
 // edited returns the file's bytes after a change to its text, or nil if nothing changes. It keeps a byte-order
 // mark and line ends. Any other encoding becomes UTF-8, which is all that the hosts read.
 func (f settingsFile) edited(change func(string) (string, error)) ([]byte, error) {
-	before := project.DecodeText(f.data)
+	before := textfile.Decode(f.data)
 	after, err := change(before)
 	if err != nil {
 		return nil, problem.New("bad_settings", "%s: %w", f.path, err).WithHint("nothing was changed; correct that file, and run this again")
