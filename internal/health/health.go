@@ -78,7 +78,7 @@ func isTextAmongNumbers(f fact.Fact) bool {
 }
 
 func isOrdinary(symptom Symptom, f fact.Fact, was float64, others periods) bool {
-	swings := others.mix(func(v float64) bool { return v > 0 }, func(v float64) bool { return v < 0 })
+	swings := others.mix(func(v float64) bool { return v*f.Value > 0 }, func(v float64) bool { return v*f.Value < 0 })
 	switch symptom {
 	case Zeroed:
 		comesAndGoes := others.mix(func(v float64) bool { return v == 0 }, func(v float64) bool { return v != 0 })
@@ -108,14 +108,17 @@ func largestBeside(f fact.Fact) float64 {
 	return largest
 }
 
-// periods are a line's values for other periods: those that are not known to have changed, and those whose earlier value is known.
-type periods struct{ unchanged, earlier []float64 }
+// periods are a line's values for other periods: as they were if that is known, only those known, and as they are.
+type periods struct{ assumed, earlier, now []float64 }
 
-// mix reports whether the line has, or had, values of both kinds. Old values are
-// never set beside new ones, or a whole row that was negated would seem to have both signs.
-func (p periods) mix(a, b func(float64) bool) bool {
-	both := func(values []float64) bool { return slices.ContainsFunc(values, a) && slices.ContainsFunc(values, b) }
-	return both(p.unchanged) || both(p.earlier)
+// mix reports whether the line had values both like and unlike a cell's new one. If all are like
+// it now, the whole row may have been negated or emptied, and only those known to have been so count.
+func (p periods) mix(like, unlike func(float64) bool) bool {
+	values := p.assumed
+	if !slices.ContainsFunc(p.now, unlike) {
+		values = p.earlier
+	}
+	return slices.ContainsFunc(values, like) && slices.ContainsFunc(values, unlike)
 }
 
 // otherPeriods returns what f's row, or its column, holds for other periods.
@@ -125,13 +128,11 @@ func otherPeriods(f fact.Fact, earlier func(fact.Fact) (float64, bool)) (values 
 			return
 		}
 		if other, ok := f.Table.Fact(row, col); ok {
-			v, known := earlier(other)
-			if known {
-				values.earlier = append(values.earlier, v)
+			values.now = append(values.now, other.Value)
+			if v, known := earlier(other); known {
+				other.Value, values.earlier = v, append(values.earlier, v)
 			}
-			if !known || v == other.Value {
-				values.unchanged = append(values.unchanged, other.Value)
-			}
+			values.assumed = append(values.assumed, other.Value)
 		}
 	}
 	t := f.Table
