@@ -10,6 +10,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tieout/tieout/internal/problem"
+	"github.com/tieout/tieout/internal/say"
 	"github.com/tieout/tieout/internal/textfile"
 )
 
@@ -65,10 +68,7 @@ func FromJSON(data []byte) (b Brand, err error) {
 	if len(data) > MaxSize {
 		return b, errors.New("it is larger than 1 MB")
 	}
-	if data = bytes.TrimSpace([]byte(textfile.Decode(data))); len(data) == 0 {
-		return b, nil
-	}
-	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
+	if data, err = standardized(data); err != nil {
 		return b, fmt.Errorf("it is not JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if err := json.Unmarshal(data, &b); err != nil {
@@ -78,6 +78,40 @@ func FromJSON(data []byte) (b Brand, err error) {
 		return b, errors.New("it must be one JSON object")
 	}
 	return b.Checked()
+}
+
+// Mistyped says which keys of brand.json are near misses of ones that it leaves out, or returns nil.
+// It is only a note, since a key may be another program's.
+func Mistyped(data []byte) error {
+	var keys map[string]any
+	if data, err := standardized(data); err != nil || json.Unmarshal(data, &keys) != nil {
+		return nil //nolint:nilerr // Read reports it
+	}
+	known := []string{"accent", "ink", "muted", "font", "heading_font"}
+	missing := slices.Clone(known)
+	for key := range keys {
+		missing = slices.DeleteFunc(missing, func(name string) bool { return strings.EqualFold(name, key) })
+	}
+	var notes []string
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		_, isText := keys[key].(string)
+		near := slices.DeleteFunc(slices.Clone(missing), func(name string) bool { return say.Edits(strings.ToLower(key), name, 2) > 2 })
+		if meant := say.Meant(key, near...); isText && meant != "" && !slices.Contains(known, strings.ToLower(key)) {
+			notes = append(notes, fmt.Sprintf("%q is ignored%s", key, meant))
+		}
+	}
+	if notes == nil {
+		return nil
+	}
+	return problem.New("bad_brand", "%s", strings.Join(notes[:min(len(notes), len(known))], " "))
+}
+
+// standardized returns brand.json as plain JSON.
+func standardized(data []byte) ([]byte, error) {
+	if data = bytes.TrimSpace([]byte(textfile.Decode(data))); len(data) == 0 {
+		return []byte("{}"), nil
+	}
+	return hujson.Standardize(append(data, '\n'))
 }
 
 // Checked returns b with its colours in their one spelling, or what is wrong with it. Fields may be empty.

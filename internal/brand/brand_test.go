@@ -1,6 +1,7 @@
 package brand
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -65,6 +66,19 @@ func TestBadJSONNamesTheFileAndTheCause(t *testing.T) {
 		_, err := Read([]byte(text), nil)
 		if problem.Code(err) != "bad_brand" || !strings.HasPrefix(err.Error(), "brand.json: ") || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestANearMissOfAKeyIsNoted(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"acent": "123456"}`:                      `"acent" is ignored; was accent meant?`,
+		`{"font": "Arial", "headingFont": "Lato"}`: `"headingFont" is ignored; was heading_font meant?`,
+		`{"Accent": "123456", "accent2": "654321", "logo": "a.png", "footer": "Ours", "fonts": {}}`: "<nil>",
+		``: "<nil>",
+	} {
+		if _, err := Read([]byte(text), nil); err != nil || fmt.Sprint(Mistyped([]byte(text))) != want {
+			t.Errorf("%s: %v, %v", text, Mistyped([]byte(text)), err)
 		}
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tieout/tieout/internal/author"
 	"github.com/tieout/tieout/internal/author/spec"
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/brand"
 	"github.com/tieout/tieout/internal/disk"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/project"
@@ -102,6 +103,11 @@ func (w *workspace) forAuthor(ctx context.Context) (*reading, author.Project, er
 	r, err := w.read(ctx)
 	if err != nil {
 		return nil, author.Project{}, err
+	}
+	if data, err := disk.Read(w.Path(brand.JSONFile)); err == nil {
+		if note := brand.Mistyped(data); note != nil {
+			r.problems = append(slices.Clip(r.problems), FileProblem{brand.JSONFile, problem.InFile(brand.JSONFile, note)})
+		}
 	}
 	return r, author.Project{Sources: r.Facts, Brand: look, DecimalMark: r.settings.DecimalMark, Read: r.readForSpec, Claim: r.claim}, nil
 }
