@@ -42,6 +42,18 @@ func accounts(t *testing.T) (author.Project, string) {
 			{"US", 20, 25}, {"Canada", 3, 4}, {"Mexico", 23, 29}, {"Americas subtotal", 46, 58}, {"Total", 64, 77},
 		}},
 		ot.Sheet{Name: "Costs", Rows: [][]any{{"$m", "2025", "2026"}, {"Sales", 4, 5}}},
+		ot.Sheet{Name: "Trading", Rows: [][]any{
+			{"Profit & Loss"},
+			{"$m", "2025", "2026"},
+			{"Materials", 10, 12}, {"Sales and marketing expenses", 9, 8}, {"Operating loss", -5, -3},
+			{"Net debt/EBITDA", 3, 2}, {"LTV/CAC", 3, 4}, {"Tax revenue", 6, 7}, {"Churned ARR", 6, 4}, {"Turnover", 50, 60},
+		}},
+		ot.Sheet{Name: "Gross profit", Rows: [][]any{{"$m", "2025", "2026"}, {"Revenue", 40, 50}, {"Labour", 10, 12}}},
+		ot.Sheet{Name: "Spending", Rows: [][]any{
+			{"$m", "Actual", "Budget", "Variance", "Variance %"},
+			{"Travel", 12, 10, -2, percent(-0.2)}, {"Rent", 15, 20, -5, percent(-0.25)}, {"Total costs", 27, 30},
+		}},
+		ot.Sheet{Name: "Cash flow", Rows: [][]any{{"$m", "2025", "2026"}, {"Working capital", 4, -5}}},
 		ot.Sheet{Name: "Bridge", Rows: [][]any{{"$m", "2025", "2026"}, {"Price", 4, 5}}},
 	), source.Options{})
 	if err != nil {
@@ -58,6 +70,21 @@ all: {ref: Places!C10, concept: total}
 all2: {ref: Places!B10, concept: total}
 team: {ref: Costs!C2, concept: sales}
 price: {ref: Bridge!C2, concept: price}
+materials: {ref: Trading!C3, concept: materials}
+selling: {ref: Trading!C4, concept: sales and marketing expenses}
+deficit: {ref: Trading!C5, concept: operating loss}
+leverage: {ref: Trading!C6, concept: net debt/EBITDA, unit: ratio}
+ltv: {ref: Trading!C7, concept: LTV/CAC, unit: ratio}
+levy: {ref: Trading!C8, concept: tax revenue}
+churned: {ref: Trading!C9, concept: churned ARR}
+turnover: {ref: Trading!C10, concept: turnover}
+labour: {ref: Gross profit!C3, concept: labour}
+travel: {ref: Spending!B2, concept: travel}
+travelB: {ref: Spending!C2, concept: travel}
+travel_v: {ref: Spending!D2, concept: travel}
+travel_p: {ref: Spending!E2, concept: travel}
+rent_v: {ref: Spending!D3, concept: rent}
+working: {ref: Cash flow!C2, concept: working capital}
 `
 }
 
@@ -98,6 +125,33 @@ func TestWordsAndSumsAreTrueOfTheirCells(t *testing.T) {
 		{"", "Sales improved to {team}", direction},
 		{"", "The loss widened to {loss}", direction},
 		{"", "The loss narrowed by {PBT_d} to {PBT}", "The loss narrowed by $180,000 to $120,000"},
+
+		{"", "Materials improved to {materials}", direction},
+		{"", "Labour improved to {labour}", direction},
+		{"", "Selling improved to {selling}", "Selling improved to $8.0m"},
+		{"", "Leverage improved to {leverage:0.0x}", "Leverage improved to 2.0x"},
+		{"", "Leverage worsened to {leverage:0.0x}", direction},
+		{"", "It improved to {ltv:0.0x}", "It improved to 4.0x"},
+		{"", "Tax revenue worsened to {levy}", direction},
+		{"", "Churned ARR improved to {churned}", "Churned ARR improved to $4.0m"},
+		{"", "Turnover improved to {turnover}", "Turnover improved to $60.0m"},
+		{"", "We saved {backlog_d}", "We saved $10,000"},
+		{"x: {change: [travel, travelB]}", "Travel was {x} worse than budget", "Travel was $2.0m worse than budget"},
+		{"x: {change: [travel, travelB]}", "A favourable variance of {x}", direction},
+
+		// The sheet works out travel's variance one way round, and rent's the other.
+		{"", "Travel was {travel_v} over budget, or {travel_p} adverse", "Travel was $2.0m over budget, or 20.0% adverse"},
+		{"", "Travel was {travel_v} under budget", direction},
+		{"", "Travel was {travel_v} favourable", direction},
+		{"", "Rent was {rent_v} under budget, a favourable variance of {rent_v}", "Rent was $5.0m under budget, a favourable variance of $5.0m"},
+		{"", "Rent was {rent_v} adverse", direction},
+		{"", "The variance was {rent_v}", "The variance was -$5.0m"},
+
+		{"", "An operating loss of {deficit}", "An operating loss of $3.0m"},
+		{"", "An outflow of {working}", "An outflow of $5.0m"},
+		{"", "Revenue was {rev} (Q2 2026: {rev2}) and opex {opex} (Q2 {opex2})", "Revenue was $1.1m (Q2 2026: $1.0m) and opex $470,000 (Q2 $500,000)"},
+		{"", "Revenue was {rev} (Q1 2026: {rev2})", "period_mismatch"},
+		{"", "Revenue was {rev} (Q2 2026)", "period_mismatch"},
 
 		{"", "Revenue fell quarter on quarter ({rev_g})", direction},
 		{"", "Revenue fell a modest {rev_g}", direction},

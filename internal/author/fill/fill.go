@@ -47,6 +47,8 @@ type Filler struct {
 	stated map[string]fact.Meaning
 	// sums are those of each table's rows, and of its columns.
 	sums map[*fact.Table][2]sums
+	// natures are those that each table's rows show.
+	natures map[*fact.Table]map[nature]bool
 }
 
 // New returns a filler that adds what it refuses to faults.
@@ -55,6 +57,7 @@ func New(facts []spec.Fact, sources *fact.Set, faults *spec.Faults) *Filler {
 		Sources: sources, faults: faults,
 		byID: map[string]int{}, resolved: map[string]*Quantity{}, headings: map[string]bool{},
 		said: map[string]*wording{}, stated: map[string]fact.Meaning{}, sums: map[*fact.Table][2]sums{},
+		natures: map[*fact.Table]map[nature]bool{},
 	}
 	for _, declared := range facts {
 		f.Declare(declared)

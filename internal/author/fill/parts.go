@@ -8,16 +8,32 @@ import (
 	"github.com/tieout/tieout/internal/sheet"
 )
 
-// partsOf lists the cells above or to the left of a total that it counts, subtotals and all.
-func (f *Filler) partsOf(total fact.Fact) (parts []fact.Ref) {
-	t := total.Table
+func (f *Filler) sumsOf(t *fact.Table) (down, across sums) {
 	if _, known := f.sums[t]; !known {
 		f.sums[t] = [2]sums{
 			{t.Rows, len(t.Cols), t.Fact, map[[2]int]int{}},
 			{t.Cols, len(t.Rows), func(col, row int) (fact.Fact, bool) { return t.Fact(row, col) }, map[[2]int]int{}},
 		}
 	}
-	down, across := f.sums[t][0], f.sums[t][1]
+	return f.sums[t][0], f.sums[t][1]
+}
+
+// totalOf returns the nearest sum below a cell that counts it.
+func (f *Filler) totalOf(part fact.Fact) (fact.Fact, bool) {
+	const reach = 100
+	down, _ := f.sumsOf(part.Table)
+	for row := part.Row + 1; row < min(part.Row+reach, len(down.lines)); row++ {
+		if down.start(row, part.Col) <= part.Row {
+			return part.Table.Fact(row, part.Col)
+		}
+	}
+	return fact.Fact{}, false
+}
+
+// partsOf lists the cells above or to the left of a total that it counts, subtotals and all.
+func (f *Filler) partsOf(total fact.Fact) (parts []fact.Ref) {
+	t := total.Table
+	down, across := f.sumsOf(t)
 	for row := down.start(total.Row, total.Col); row < total.Row; row++ {
 		if cell, ok := t.Fact(row, total.Col); ok {
 			parts = append(parts, cell.Ref())

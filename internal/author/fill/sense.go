@@ -39,6 +39,12 @@ type sense struct {
 	subject, rest []string
 }
 
+// isOfActual reports whether a sense can only speak of an actual, whichever way round its variance is worked out.
+func (s sense) isOfActual() bool {
+	return s.judges || among(s.word, spendings+" overspent underspent") ||
+		slices.ContainsFunc(s.rest, func(word string) bool { return among(strings.TrimSuffix(word, ","), baselines) })
+}
+
 func senseOf(word string) sense {
 	switch {
 	case among(word, praise):
@@ -108,7 +114,7 @@ func (f *Filler) senseBefore(q *Quantity, c clause) sense {
 		switch {
 		case isHedge(word), isAside(word) && (by || q.isMovement() && !strings.HasSuffix(word, ",")):
 			by, of = by || word == "by", of || word == "of"
-		case s.way == 0 && (by || of) && f.isOwnWord(q, word):
+		case s.way == 0 && (by || of) && (f.isOwnWord(q, word) || word == "variance" && q.isMovement()):
 		default:
 			s.subject, s.rest = words[:i], words[i:]
 			return s

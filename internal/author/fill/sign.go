@@ -15,6 +15,7 @@ import (
 
 // signIn says how a figure's sign is to follow its quantity's, and refuses words that give it the other sign.
 func (f *Filler) signIn(at string, q *Quantity, c clause, labels []string, signed bool) (r match.Reading) {
+	q = f.asVariance(q, c)
 	s := f.senseIn(q, c, labels)
 	direction, ok := f.directionOf(at, q, s)
 	if !ok || !f.checkOutcome(at, q, c, labels) || !f.checkArrival(at, q, c) || !f.checkLevel(at, q, s) {
@@ -25,14 +26,16 @@ func (f *Filler) signIn(at string, q *Quantity, c clause, labels []string, signe
 	if s.names && s.judges && !q.unsigned {
 		opposed = direction < 0
 	}
-	result, namesResult := float64(c.result()), c.result() != 0 && q.operation == "" && isOutcome(q.cells[0])
+	result, namesResult := float64(c.result()), c.result() != 0 && q.operation == "" && (isOutcome(q.cells[0]) || c.result() < 0 && isLossBelowZero(q.cells[0], c))
 	switch {
-	case direction != 0 && q.eitherWay && !s.judges && (!s.names || natureOf(q.cells[0]) != outcome):
+	case direction != 0 && q.eitherWay && !s.judges && (!s.names || f.natureOf(q.cells[0]) != outcome):
 		f.faults.AddLike(spec.DirectionMismatch, at, `"unsigned": true on both cells, or "moved by {`+q.name+`}"`,
 			"%s is between two negative cells, so a rise could be taken for a fall; to speak of their size, as of a cost or a loss, make them unsigned", q.name)
 	case opposed && s.judges && q.isMovement():
 		f.faults.AddLike(spec.DirectionMismatch, at, `"rose {`+q.name+`}", "fell {`+q.name+`}", or "better": "lower" on the fact if less of it is better`,
 			"%s is a change for the %s, and with %q it would say the opposite", q.name, map[bool]string{true: "worse", false: "better"}[(direction*q.signed() < 0) == (s.way > 0)], s.word)
+	case opposed && q.isMovement() && direction != float64(s.way):
+		f.faults.Add(spec.DirectionMismatch, at, "%s has the actual %s its plan, and the words beside it say the opposite", q.name, map[bool]string{true: "above", false: "below"}[s.way < 0])
 	case opposed && q.isMovement():
 		f.faults.Add(spec.DirectionMismatch, at, "%s is a %s, and the words beside it say the opposite", q.name, map[bool]string{true: "rise", false: "fall"}[s.way < 0])
 	case namesResult && result*q.value < 0 && (q.unsigned || result < 0):
@@ -52,6 +55,24 @@ func (f *Filler) signIn(at string, q *Quantity, c clause, labels []string, signe
 	return r
 }
 
+// isLossBelowZero reports whether a cell that is no outcome is negative because it is a loss or an outflow, and not because it is a credit.
+func isLossBelowZero(cell fact.Fact, c clause) bool {
+	t := cell.Table
+	if cell.Value >= 0 {
+		return false
+	}
+	if anyAmong(wordsOf(c.before), "outflow outflows") && anyAmong(wordsOf(strings.Join(headingsOf(cell), " ")), "cash cashflow") {
+		return true
+	}
+	for col := range t.Cols {
+		if other, ok := t.Fact(cell.Row, col); ok && other.Value > 0 && !speaksOfChange(ownHeading(&t.Cols[col])) {
+			return false
+		}
+	}
+	words := wordsOf(ownHeading(&t.Rows[cell.Row]))
+	return anyAmong(words, "loss losses deficit outflow") && !anyAmong(words, "gain gains")
+}
+
 // directionOf returns the sign that a sense gives a quantity, or 0.
 func (f *Filler) directionOf(at string, q *Quantity, s sense) (float64, bool) {
 	if !q.isMovement() || s.way == 0 {
@@ -59,7 +80,7 @@ func (f *Filler) directionOf(at string, q *Quantity, s sense) (float64, bool) {
 	}
 	way := s.way
 	if s.judges {
-		merit := q.merit(q.cells[0].Value, q.cells[1].Value)
+		merit := f.merit(q, s, q.cells[0].Value, q.cells[1].Value)
 		switch {
 		case merit == 0 && (!among(s.word, contests) || q.eitherWay):
 			f.refuseToJudge(at, q, s)
@@ -71,8 +92,7 @@ func (f *Filler) directionOf(at string, q *Quantity, s sense) (float64, bool) {
 		}
 	}
 	// A variance may be the budget less the actual, and "over budget" still speaks of the actual.
-	ofActual := s.judges || among(s.word, spendings) || slices.ContainsFunc(s.rest, func(word string) bool { return among(strings.TrimSuffix(word, ","), baselines) })
-	if ofActual && isPlan(q.meanings[0]) && !isPlan(q.meanings[1]) && !clashes(q.meanings[0].Period, q.meanings[1]) {
+	if s.isOfActual() && isPlan(q.meanings[0]) && !isPlan(q.meanings[1]) && !clashes(q.meanings[0].Period, q.meanings[1]) {
 		way = -way
 	}
 	return float64(way), true
@@ -80,7 +100,8 @@ func (f *Filler) directionOf(at string, q *Quantity, s sense) (float64, bool) {
 
 func (f *Filler) refuseToJudge(at string, q *Quantity, s sense) {
 	f.faults.AddLike(spec.DirectionMismatch, at, `"better": "higher" or "better": "lower" on the fact`,
-		"the headings of %s do not show whether more is better, so %q cannot be checked; say which with better, or write rose or fell", describe(q.cells[0]), s.word)
+		`the headings of %s do not show whether more is better, so %q cannot be checked; add "better": "higher" or "better": "lower" to the fact %s, or write rose or fell`,
+		describe(q.cells[0]), s.word, q.name)
 }
 
 // checkOutcome refuses a loss that would read as a profit: "Net income was {x}", unsigned, of a negative cell.
@@ -150,7 +171,7 @@ func (f *Filler) checkAgainst(at string, q *Quantity, s sense, bases []fact.Fact
 	for _, other := range bases {
 		way := cmp.Compare(math.Abs(cell.Value), math.Abs(other.Value))
 		if s.judges {
-			merit := q.merit(cell.Value, other.Value)
+			merit := f.merit(q, s, cell.Value, other.Value)
 			if merit == 0 {
 				f.refuseToJudge(at, q, s)
 				return false

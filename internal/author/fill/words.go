@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,12 +55,18 @@ func anyAmong(words []string, list string) bool {
 
 const comparing = "from against versus vs compared than since above below"
 
+// bracketedFigure is an aside such as "(Q2: $4m)", whose period does not carry on past it.
+var bracketedFigure = regexp.MustCompile(`\([^()]*` + slotMark + `[^()]*\)`)
+
 // periods returns those that a clause gives its figure. Settled says that the headings above have no say.
 func (c clause) periods() (named []period.Period, settled bool) {
 	// "$5m in Q2", but not "$5m, up on Q2" or "$5m against Q2".
 	if after := period.Find(c.after); len(after) > 0 {
 		between := wordsOf(c.after[:after[0].Start])
-		if len(between) <= 4 && !anyAmong(between, comparing+" on over to of and") && !strings.ContainsAny(c.after[:after[0].Start], ",:"+slotMark) {
+		// In "$5m (Q2: $4m)" the period is the next figure's.
+		rest := strings.TrimSpace(c.after[after[0].End:])
+		isNext := strings.Contains(c.after[:after[0].Start], "(") && (strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, slotMark))
+		if !isNext && len(between) <= 4 && !anyAmong(between, comparing+" on over to of and") && !strings.ContainsAny(c.after[:after[0].Start], ",:"+slotMark) {
 			return []period.Period{after[0].Period}, true
 		}
 	}
@@ -74,7 +81,8 @@ func (c clause) periods() (named []period.Period, settled bool) {
 		}
 	}
 	if named == nil && !anyAmong(wordsOf(own), comparing) {
-		for _, found := range period.Find(c.before[:len(c.before)-len(own)]) {
+		earlier := bracketedFigure.ReplaceAllString(c.before, slotMark)
+		for _, found := range period.Find(earlier[:strings.LastIndex(earlier, slotMark)+1]) {
 			named = append(named, found.Period)
 		}
 	}
