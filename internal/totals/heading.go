@@ -20,6 +20,8 @@ type heading struct {
 	less, cost bool
 	// rate marks what is not summed: an average, a ratio, a percentage.
 	rate bool
+	// variance marks a difference, whose sign may be turned round so that good news is positive.
+	variance bool
 	// detail marks a breakdown of the row above, and parent the row that is broken down.
 	detail, parent bool
 	// partial marks a breakdown that need not be complete: "of which".
@@ -73,6 +75,7 @@ func readHeading(line *fact.Line) heading {
 		}
 		h.less = h.less || all[0] == "less" && !slices.Contains(all, "than") || all[0] == "minus" || all[0] == "deduct"
 		h.partial = h.partial || isPartial(all)
+		h.variance = h.variance || slices.ContainsFunc(all, isVariance)
 		h.rate = h.rate || slices.ContainsFunc(all, isRate) || strings.Contains(text, "%")
 	}
 	h.detail = h.partial
@@ -122,6 +125,14 @@ func isCost(word string) bool {
 	switch strings.TrimSuffix(word, "s") {
 	case "cost", "expense", "expenditure", "tax", "taxe", "taxation", "depreciation", "amortisation", "amortization",
 		"impairment", "allowance", "charge", "cog", "opex", "capex":
+		return true
+	}
+	return false
+}
+
+func isVariance(word string) bool {
+	switch word {
+	case "variance", "variances", "var", "vs", "versus", "fav", "favourable", "favorable", "better", "change", "difference", "diff", "delta":
 		return true
 	}
 	return false

@@ -31,7 +31,11 @@ func (s *search) test(th *theory, r int, tallies []tally, atLeast int) bool {
 	}
 	for c, total := range s.cells[r] {
 		t := &tallies[c]
-		switch fits, _ := t.fit(total, th.signs); {
+		fits, _ := t.fit(total, th.signs)
+		if !fits && s.cols[c].variance { // a saving is then added to profit, though its cost is subtracted
+			fits, _ = t.fit(total, asPrinted)
+		}
+		switch {
 		case fits || !s.isSummed(r, c, t, summed):
 		case t.gaps > 0:
 			th.doubts++

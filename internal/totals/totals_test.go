@@ -56,6 +56,9 @@ func TestCheckFindsWrongTotals(t *testing.T) {
 		"last": {"$1,640: $812 431 (17) — = $1,226", []string{
 			"|2026|2025", "North|$812|$790", "South|431|402", "Returns|(17)|(21)", "Other|—|6", "Total|$1,640|$1,177",
 		}},
+		"a variance, either way round": {"79: 68 29 = 39", []string{
+			"|Actual|Budget|Variance|Prior year", "Revenue|3,921|3,853|68|3,562", "Costs|2,086|2,115|29|1,945", "Operating profit|1,835|1,738|79|1,617",
+		}},
 		"first": {"1,192: 790 412 = 1,202", []string{"|2026|2025", "Total|1,243|1,192", "North|812|790", "South|431|412"}},
 		"across": {"951: 431 402 = 833", []string{
 			"|Retail|Online|Total", "North|812|790|1,602", "South|431|402|951", "West|77|58|135",
@@ -120,6 +123,9 @@ func TestCheckRaisesNoFalseAlarm(t *testing.T) {
 		"of which in full":  {"|2026|2025", "Total|812|790", "of which retail|608|639", "of which online|104|151"},
 		"levels across": {
 			"|Q1|Q2|Total", "Sales|812|790|1,602", "Costs|431|402|833", "Tax|77|58|135", "Closing cash|143|151|151", "Earnings per share|0.43|0.41|0.87",
+		},
+		"favourable variances, down to profit": {
+			"|Actual|Budget|Variance|Prior year", "Revenue|3,921|3,853|68|3,562", "Costs|2,086|2,115|29|1,945", "Operating profit|1,835|1,738|97|1,617",
 		},
 		"favourable variances": {"|Actual|Budget|Variance", "Goods|812|590|222", "Services|631|402|229", "Fees|977|458|519", "Costs|543|151|(392)"},
 		"parts that cancel":    {"|2026|2025", "Shares, basic|16,223|16,041", "Shares, diluted|16,223|16,041", "Loss a share|(0.96)|(1.50)"},
