@@ -22,7 +22,7 @@ type tableIndex struct {
 	sketch     string
 
 	namesOnce sync.Once
-	names     []string
+	names     Names
 }
 
 // side is one of a table's two directions.

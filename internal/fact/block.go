@@ -6,7 +6,9 @@ import "slices"
 type block struct {
 	// above is the lines of text before the table, and below its footnotes.
 	above, below []row
-	headings     []row
+	// apart is the lines that a blank row parts from its foot, and that head no other table.
+	apart    []row
+	headings []row
 	// body is the rows of values with the rows of words between them.
 	body []row
 	// first and last are the columns of the outermost values.
@@ -32,7 +34,7 @@ func (g *grid) blocks(rows []row, frame *Frame) []*block {
 		gap := rows[start:i]
 		if i == len(rows) {
 			if open != nil {
-				g.close(open, gap)
+				open.apart = g.close(open, gap)
 			}
 			break
 		}
@@ -74,6 +76,9 @@ func (g *grid) join(open *block, gap []row, run *block, framed bool) *block {
 	}
 	if open != nil {
 		run.above = g.close(open, run.above)
+		if len(run.above) > 0 && g.isLast(run.above[0]) && g.phrase(run.above[0].cells.from).onlyUnit {
+			open.apart = run.above[:1]
+		}
 		if len(run.above) == 0 && len(run.headings) == 1 && len(open.headings) > 1 && g.isUnitRow(run.headings[0], run) {
 			// New units half-way down leave the headings above them in force.
 			run.headings = slices.Concat(open.headings[:len(open.headings)-1], run.headings)

@@ -15,7 +15,7 @@ type change struct{ old, now string }
 
 // drift is how those words have changed in what they state. Each change matters
 // only to the cells whose own headings do not settle the point.
-type drift struct{ year, part, span, scenario, units, subject change }
+type drift struct{ year, part, span, scenario, units, filter, subject change }
 
 // driftOf compares two namings. While the table's values agree, saying more or
 // less than before is no change; saying something else always is.
@@ -52,10 +52,23 @@ func driftOf(old, now *naming, agrees bool) drift {
 	if !agrees && !slices.Equal(old.caption.units, now.caption.units) {
 		d.units = change{listOf(old.caption.units), listOf(now.caption.units)}
 	}
+	if was, is := old.currencies(), now.currencies(); d.units == (change{}) && hasOther(was, is) && hasOther(is, was) {
+		d.units = change{listOf(was), listOf(is)}
+	}
+	if !agrees && (old.filtersBeyond(now) || now.filtersBeyond(old)) {
+		d.filter = change{quoteAll(old.filtered().filters), quoteAll(now.filtered().filters)}
+	}
 	if !agrees && len(old.subject()) == 0 && contrasts(old.banner.words, now.banner.words) {
 		d.subject = change{"one subject", "another"}
 	}
 	return d
+}
+
+// hasOther reports whether one of some currencies is none of the others.
+func hasOther(some, others []string) bool {
+	return slices.ContainsFunc(some, func(a string) bool {
+		return !slices.ContainsFunc(others, func(b string) bool { return figure.SameCurrency(a, b) })
+	})
 }
 
 func (w wording) isEmpty() bool {
@@ -81,6 +94,8 @@ func (d drift) reaches(f Fact) (what string, c change) {
 		return "scenario", d.scenario
 	case d.units != change{} && own.Scale == 0 && !isRatio(f.Meaning().Unit):
 		return "unit", d.units
+	case d.filter != change{}:
+		return "filter", d.filter
 	}
 	return "title", d.subject
 }
@@ -99,7 +114,7 @@ func changeOfMeaning(key *Key, f Fact, agrees bool) (what string, c change) {
 	case differ(string(old.Scenario), string(now.Scenario)):
 		return "scenario", unstated(string(old.Scenario), string(now.Scenario))
 	case sameUnits(old, key.Format, now, f.format()):
-		return "", change{}
+		return "note on units", changeOfRemark(key, f, agrees)
 	}
 	c = change{describeUnits(key.Format.apply(old)), describeUnits(f.Meaning())}
 	if c.old == c.now {

@@ -51,8 +51,9 @@ type Table struct {
 	source *Source
 	grid   *grid
 	// banner is the text at the top of the sheet, if this is not its first table.
-	banner []string
-	index  tableIndex
+	banner   []string
+	remarked Units
+	index    tableIndex
 }
 
 // Line is a row or a column of a table.

@@ -22,6 +22,8 @@ type Key struct {
 	// Meaning is what the headings state, and Format what the cell itself does.
 	Meaning Meaning `json:"meaning,omitzero"`
 	Format  Format  `json:"format,omitzero"`
+	// Remarked is what a remark says of its units, and the headings do not.
+	Remarked Units `json:"remarked,omitzero"`
 	// Sketch tells the table from others that look like it.
 	Sketch string `json:"sketch,omitempty"`
 }
@@ -53,7 +55,7 @@ func (f Fact) Key() Key {
 	return Key{
 		Ref: f.Ref(), Title: t.Title, Notes: t.Notes, Banner: t.banner,
 		Row: t.axis(rowSide).key(f.Row, f.Col), Col: t.axis(colSide).key(f.Col, f.Row),
-		Meaning: f.stated(), Format: f.format(), Sketch: t.sketchText(),
+		Meaning: f.stated(), Format: f.format(), Remarked: f.remarked(), Sketch: t.sketchText(),
 	}
 }
 
@@ -88,6 +90,14 @@ func (k Key) Label() string {
 // own, and a cell that names no unit or currency agrees with one that does.
 func (k Key) SameUnits(other Key) bool {
 	return sameUnits(k.Meaning, k.Format, other.Meaning, other.Format)
+}
+
+// Rescaled returns the power of ten by which a remark has changed the scale from k's to that of later.
+func (k Key) Rescaled(later Key) int {
+	if k.Remarked.clash(later.Remarked) == (change{}) {
+		return 0
+	}
+	return later.Remarked.Scale - k.Remarked.Scale
 }
 
 func sameUnits(a Meaning, aFormat Format, b Meaning, bFormat Format) bool {

@@ -58,8 +58,13 @@ func (g *grid) tables(set setting) []*Table {
 	}
 	var tables []*Table
 	for _, region := range regions {
-		for _, b := range g.blocks(region, set.frame) {
-			t := &Table{Sheet: g.sheet, grid: g}
+		blocks := g.blocks(region, set.frame)
+		var ofAll Units // the remarks at the top and the foot of a sheet may be about all its tables
+		if len(blocks) > 1 {
+			ofAll = g.remarks(blocks[0].above, isAside).or(g.remarks(blocks[len(blocks)-1].apart, anyLine))
+		}
+		for _, b := range blocks {
+			t := &Table{Sheet: g.sheet, grid: g, remarked: g.remarksOn(b).or(ofAll)}
 			layout := g.layout(b)
 			t.Cols = g.columnLines(b, layout)
 			t.Rows = g.rowLines(b, layout)

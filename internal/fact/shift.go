@@ -261,8 +261,11 @@ func (h *hunt) differs(f Fact, s search) string {
 		}
 		return fmt.Sprintf("in %s, the next numbers are in other units: %s, not %s", describeTable(&Key{Ref: f.Ref(), Title: f.Table.Title}), now, was)
 	}
+	if c := changeOfRemark(key, f, h.own.agrees); c != (change{}) {
+		return fmt.Sprintf("in %s, the note on units changed from %s to %s", describeTable(key), c.old, c.now)
+	}
 	if f.Table == h.own.table {
-		if what, c := (drift{units: h.own.drift.units, subject: h.own.drift.subject}).reaches(f); c != (change{}) {
+		if what, c := (drift{units: h.own.drift.units, filter: h.own.drift.filter, subject: h.own.drift.subject}).reaches(f); c != (change{}) {
 			return fmt.Sprintf("in %s, the %s changed from %s to %s", describeTable(key), what, c.old, c.now)
 		}
 	}

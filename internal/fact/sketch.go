@@ -376,25 +376,36 @@ func decodeSketch(text string) *sketch {
 	return k
 }
 
-// Names lists what tells one of t's numbers from another of the same period, and
-// from its like elsewhere: t's headings, and the names of the tables that look like t.
-func (t *Table) Names() []string {
+// Names are what tells one of a table's numbers from another of the same period.
+type Names struct {
+	// Rows and Cols are its headings, other than totals.
+	Rows, Cols []string
+	// Alike are the titles and sheets of the other tables that look like it, and
+	// Own the stems of its title that one of those lacks.
+	Alike, Own []string
+}
+
+// Names returns those of t.
+func (t *Table) Names() Names {
 	t.index.namesOnce.Do(func() {
-		var names []string
-		for _, lines := range [...][]Line{t.Rows, t.Cols} {
+		headings := func(lines []Line) (names []string) {
 			for i := range lines[:min(len(lines), maxSearched)] {
 				if lines[i].isLandmark() && !lines[i].Total {
 					names = append(names, lines[i].Path...)
 				}
 			}
+			return union(names)
 		}
-		k := decodeSketch(t.sketchText())
+		var alike, own []string
+		k, title := decodeSketch(t.sketchText()), Subject(t.Title)
 		for _, other := range t.source.Tables[:min(len(t.source.Tables), maxCompared)] {
-			if k.resembles(other) {
-				names = append(names, other.Sheet.Name, other.Title)
+			if other != t && k.resembles(other) {
+				alike = append(alike, other.Sheet.Name, other.Title)
+				own = append(own, without(title, other.wording().subject())...)
 			}
 		}
-		t.index.names = union(names)
+		alike = slices.DeleteFunc(union(alike), func(name string) bool { return len(Subject(name)) == 0 })
+		t.index.names = Names{headings(t.Rows), headings(t.Cols), alike, union(own)}
 	})
 	return t.index.names
 }

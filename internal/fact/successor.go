@@ -196,7 +196,7 @@ func (n *successor) proves(h heir) bool {
 	if len(k.landmarks[rowSide])+len(k.landmarks[colSide]) == 0 && len(old.caption.words) == 0 && !h.sameSheet {
 		return false // neither headings nor a title are left to know it by
 	}
-	return onlyRewords(old.caption.words, now.caption.words)
+	return onlyRewords(old.caption.words, now.caption.words) || isSlip(old.caption, now.caption)
 }
 
 func (n *successor) refuseGone(s *Source, key *Key, siblings []*Table) {

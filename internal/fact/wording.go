@@ -16,6 +16,12 @@ type wording struct {
 	words                          []string
 	years, parts, spans, scenarios []string
 	units                          []string
+	// spelt are its words as they were typed, other than those of time.
+	spelt []string
+	// currencies include those that are only written like one.
+	currencies []string
+	// filters are the lines that narrow a table, and chosen the stems that they narrow it to.
+	filters, chosen []string
 }
 
 // naming is all the words round a table.
@@ -29,6 +35,30 @@ func (t *Table) wording() *naming {
 	t.index.namingOnce.Do(func() { t.index.naming = namingOf(t.Sheet.Name, t.Title, t.Notes, t.banner) })
 	return t.index.naming
 }
+
+// currencies are those that the table's own words give, or else the top of its sheet.
+func (n *naming) currencies() []string {
+	if len(n.caption.currencies) > 0 {
+		return n.caption.currencies
+	}
+	return n.banner.currencies
+}
+
+// filtered returns the words whose filters hold for the table: its own, or else those at the top of its sheet.
+func (n *naming) filtered() wording {
+	if len(n.caption.filters) > 0 {
+		return n.caption
+	}
+	return n.banner
+}
+
+// filtersBeyond reports whether n narrows its table to something that other does not mention.
+func (n *naming) filtersBeyond(other *naming) bool {
+	return len(without(n.filtered().chosen, union(other.subject(), other.banner.words))) > 0
+}
+
+// Subject returns the stems by which a text says what it is about, sorted.
+func Subject(text string) []string { return union(appendSubject(nil, withoutTime(text, &wording{}))) }
 
 // subject is the words that say what the table is about.
 func (n *naming) subject() []string { return union(n.sheet.words, n.caption.words) }
@@ -49,37 +79,52 @@ func without(a, b []string) []string {
 
 func readWording(texts ...string) wording {
 	var w wording
-	for _, text := range texts {
+	for i, text := range texts {
 		text = strings.ReplaceAll(text[:min(len(text), maxPhrase)], "_", " ")
+		if u := unitsIn(text); u.Currency != "" {
+			w.currencies = append(w.currencies, u.Currency)
+		}
 		if p := readPhrase(text); p.Scale != 0 || p.Currency != "" {
 			w.units = append(w.units, describeUnits(p.Meaning))
 			if p.onlyUnit {
 				continue
 			}
 		}
-		rest := []byte(text)
-		erase := func(start, end int) { copy(rest[start:end], strings.Repeat(" ", end-start)) }
-		for _, m := range period.Find(text) {
-			erase(m.Start, m.End)
-			if year := yearOf(m.Period); !year.IsZero() {
-				year.Fiscal = false
-				w.years = append(w.years, year.String())
-			}
-			if hasPart(m.Period) {
-				w.parts = append(w.parts, partOfYear(m.Period).String())
-			}
+		rest := withoutTime(text, &w)
+		w.words, w.spelt = appendSubject(w.words, rest), append(w.spelt, wordsOf(rest)...)
+		if chosen := filterIn(text, i == 0); len(chosen) > 0 {
+			w.filters, w.chosen = append(w.filters, text), append(w.chosen, chosen...)
 		}
-		for _, m := range period.FindSpans(text) {
-			erase(m.Start, m.End)
-			w.spans = append(w.spans, strings.ReplaceAll(string(m.Span), "_", " "))
-		}
-		for _, m := range period.FindScenarios(text) {
-			erase(m.Start, m.End)
-			w.scenarios = append(w.scenarios, string(m.Scenario))
-		}
-		w.words = appendSubject(w.words, string(rest))
 	}
-	return wording{union(w.words), union(w.years), union(w.parts), union(w.spans), union(w.scenarios), union(w.units)}
+	for _, list := range [...]*[]string{&w.words, &w.spelt, &w.years, &w.parts, &w.spans, &w.scenarios, &w.units, &w.currencies, &w.filters, &w.chosen} {
+		*list = union(*list)
+	}
+	return w
+}
+
+// withoutTime blanks the periods, spans and scenarios of a text, and adds them to w.
+func withoutTime(text string, w *wording) string {
+	rest := []byte(text)
+	erase := func(start, end int) { copy(rest[start:end], strings.Repeat(" ", end-start)) }
+	for _, m := range period.Find(text) {
+		erase(m.Start, m.End)
+		if year := yearOf(m.Period); !year.IsZero() {
+			year.Fiscal = false
+			w.years = append(w.years, year.String())
+		}
+		if hasPart(m.Period) {
+			w.parts = append(w.parts, partOfYear(m.Period).String())
+		}
+	}
+	for _, m := range period.FindSpans(text) {
+		erase(m.Start, m.End)
+		w.spans = append(w.spans, strings.ReplaceAll(string(m.Span), "_", " "))
+	}
+	for _, m := range period.FindScenarios(text) {
+		erase(m.Start, m.End)
+		w.scenarios = append(w.scenarios, string(m.Scenario))
+	}
+	return string(rest)
 }
 
 func appendSubject(stems []string, text string) []string {
@@ -194,4 +239,27 @@ func onlyRewords(old, now []string) bool {
 		return family != "" && family != "entity" || slices.Contains(narrowing, word)
 	})
 	return (len(lost) == 0 || len(gained) == 0) && !narrows
+}
+
+// isSlip reports whether two wordings differ in one long word, by a letter left out or two swapped.
+// One letter for another makes other names too often: Iceland, Ireland.
+func isSlip(old, now wording) bool {
+	const shortest = 6
+	lost, gained := without(old.spelt, now.spelt), without(now.spelt, old.spelt)
+	if len(lost) != 1 || len(gained) != 1 {
+		return false
+	}
+	a, b := lost[0], gained[0]
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(b) < shortest || a[0] != b[0] || strings.ContainsAny(a+b, "0123456789") {
+		return false
+	}
+	for i := 1; i+1 < len(b); i++ {
+		if a == b[:i]+b[i+1:] || a == b[:i]+b[i+1:i+2]+b[i:i+1]+b[i+2:] {
+			return true
+		}
+	}
+	return false
 }
