@@ -70,10 +70,12 @@ type Setting struct {
 	// They matter where the figure's own words leave something unsaid.
 	Outer string `json:"outer,omitempty"`
 	Lead  string `json:"lead,omitempty"`
-	// Label is the last line since Heading that heads text without being styled so,
-	// and Period is that of the document's title. They matter in the same way.
+	// Label is the last few lines since Heading that head text without being styled so,
+	// and Period is those of the document's title page. They matter in the same way.
 	Label  string `json:"label,omitempty"`
 	Period string `json:"period,omitempty"`
+	// Currency is the figure's own, or that of its table's headings.
+	Currency string `json:"currency,omitempty"`
 }
 
 // Anchor is one figure as it was last seen.
@@ -103,7 +105,7 @@ const reach = 300
 
 // All returns an anchor for each of d's mentions.
 func All(d *mention.Document) []Anchor {
-	s, labels, titled := survey(d), d.Labels(), d.TitlePeriod().String()
+	s, labels, titled := survey(d), recentLabels(d), titlePeriods(d)
 	anchors := make([]Anchor, len(d.Mentions))
 	offset, counted := 0, 0 // code points before byte number counted, in the current paragraph
 	for i, m := range d.Mentions {
@@ -116,7 +118,7 @@ func All(d *mention.Document) []Anchor {
 		from, to := window(p.Text, max(m.SentenceStart, m.Start-reach), min(m.SentenceEnd, m.End+reach))
 		from, to = min(from, m.Start), max(to, m.End)
 		a := Anchor{
-			Setting:  Setting{Text: m.Text, Words: s.mask(i, from, to), Heading: s.headings[m.Paragraph], Label: labels[m.Paragraph], Period: titled},
+			Setting:  Setting{Text: m.Text, Words: s.mask(i, from, to), Heading: s.headings[m.Paragraph], Label: labels[m.Paragraph], Period: titled, Currency: m.Currency},
 			Position: Position{p.Part, p.Index, offset},
 			Where:    d.Where(m.Paragraph),
 			Near:     s.near(m),
@@ -150,6 +152,36 @@ func All(d *mention.Document) []Anchor {
 		anchors[i] = a
 	}
 	return anchors
+}
+
+// Separator parts the lines of a setting's Label, and the periods of its Period.
+const Separator = " / "
+
+// recentLabels gives each paragraph its label after those just before it, since the last may be only a caption.
+func recentLabels(d *mention.Document) []string {
+	const most = 3
+	labels := d.Labels()
+	var recent []string
+	for i, label := range labels {
+		switch p := &d.Paragraphs[i]; {
+		case p.Story != doc.Body || p.Form != doc.Prose:
+			continue
+		case label == "":
+			recent = nil
+		case len(recent) == 0 || recent[len(recent)-1] != label:
+			recent = append(recent[max(0, len(recent)+1-most):], label)
+		}
+		labels[i] = strings.Join(recent, Separator)
+	}
+	return labels
+}
+
+func titlePeriods(d *mention.Document) string {
+	var names []string
+	for _, p := range d.TitlePeriods() {
+		names = append(names, p.String())
+	}
+	return strings.Join(names, Separator)
 }
 
 // window narrows a range of bytes to whole characters.
@@ -285,6 +317,7 @@ func (s *surroundings) mask(self, from, to int) string {
 func (s *surroundings) addGrid(setting *Setting, at mention.GridRef) {
 	grid := s.Grids[at.Table]
 	words := []string{strings.Join(grid.Rows[at.Row].Path, " / "), strings.Join(grid.Cols[at.Col].Path, " / "), setting.Words}
+	setting.Currency = cmp.Or(setting.Currency, grid.Rows[at.Row].Currency, grid.Cols[at.Col].Currency, grid.Currency)
 	if !grid.Period.IsZero() {
 		words = append(words, grid.Period.String())
 	}

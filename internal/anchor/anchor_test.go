@@ -34,6 +34,9 @@ func TestAnAnchorDescribesItsFigure(t *testing.T) {
 		{Text: "12.5%", Words: "Margin | {} | on last year", Heading: "Sales of #", Label: "Margin"},
 	}
 	for i, a := range got {
+		if want[i].Text[0] == '$' {
+			want[i].Currency = "$"
+		}
 		if want[i].Period = "2026"; a.Setting != want[i] {
 			t.Errorf("got %+v, want %+v", a.Setting, want[i])
 		}

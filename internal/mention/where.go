@@ -103,6 +103,14 @@ func (d *Document) Labels() []string {
 
 // TitlePeriod returns the period that the document's first lines give, if any.
 func (d *Document) TitlePeriod() period.Period {
+	if all := d.TitlePeriods(); len(all) > 0 {
+		return all[0]
+	}
+	return period.Period{}
+}
+
+// TitlePeriods returns the first period of each of the document's first lines. One may be only its date.
+func (d *Document) TitlePeriods() (periods []period.Period) {
 	const titlePage, longest = 4, 120
 	seen := 0
 	for _, p := range d.Paragraphs {
@@ -116,10 +124,10 @@ func (d *Document) TitlePeriod() period.Period {
 			continue
 		}
 		if found := period.Find(p.Text); len(found) > 0 {
-			return found[0].Period
+			periods = append(periods, found[0].Period)
 		}
 	}
-	return period.Period{}
+	return periods
 }
 
 // Where says where a paragraph is, in people's terms:

@@ -1,6 +1,7 @@
 package roll
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -220,22 +221,63 @@ func TestWordsThatComeToMeanAnotherCell(t *testing.T) {
 		model         ot.Sheet
 		before, after []string
 	}{
-		"a heading loses its table's title": {regions, []string{"# Retail", sentence}, []string{"# Wholesale", sentence}},
-		"so does an unstyled one":           {regions, []string{"Retail", "It went well.", sentence}, []string{"Wholesale", "It went well.", sentence}},
-		"a sentence gains another table":    {regions, []string{"# Retail", sentence}, []string{"# Retail", "Online revenue was $4,583k in Q3."}},
-		"a sentence gains another row":      {total, []string{sentence}, []string{"Revenue was $4,583k in the North in Q3."}},
-		"a heading gains another row":       {total, []string{"# Revenue", sentence}, []string{"# Revenue: North", sentence}},
+		"a heading loses its table's title":  {regions, []string{"# Retail", sentence}, []string{"# Wholesale", sentence}},
+		"so does an unstyled one":            {regions, []string{"Retail", "It went well.", sentence}, []string{"Wholesale", "It went well.", sentence}},
+		"a sentence gains another table":     {regions, []string{"# Retail", sentence}, []string{"# Retail", "Online revenue was $4,583k in Q3."}},
+		"a sentence gains another row":       {total, []string{sentence}, []string{"Revenue was $4,583k in the North in Q3."}},
+		"a label for another table is added": {regions, []string{"Retail", sentence}, []string{"Retail", "Online", sentence}},
+		"the currency is retyped":            {regions, []string{"# Retail", sentence}, []string{"# Retail", "Revenue was £4,583k in Q3."}},
+		"a heading gains another row":        {total, []string{"# Revenue", sentence}, []string{"# Revenue: North", sentence}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := linked(t, "r.docx", report(c.before...), c.model)
 			d.data = report(c.after...)
-			d.refuses("someone edited the words", "$4,583k")
+			d.refuses("someone edited the words", strings.Fields(strings.Split(c.after[len(c.after)-1], " was ")[1])[0])
 		})
 	}
 
 	d := linked(t, "r.docx", report("# Retail", sentence), regions)
 	d.data = report("# Retail trading", "Key points", "Revenue was a solid $4,583k in Q3.")
 	d.rollsTo(report("# Retail trading", "Key points", "Revenue was a solid $4,961k in Q4."))
+}
+
+func TestHarmlessEditsHoldNothing(t *testing.T) {
+	lines := []string{"$ thousands|Q3 2026|Q4 2026", "Revenue|4583|4961", "Payroll|1849|1907", "Marketing|342|388"}
+	model := sheet("Data", append([]string{"Acme financial summary"}, lines...)...)
+	const sentence = "Revenue was $4,583k in Q3."
+	for name, c := range map[string]struct {
+		model         ot.Sheet
+		before, after []string
+	}{
+		"a heading's synonym":      {model, []string{"# Financial summary", sentence}, []string{"# Overview", sentence}},
+		"a heading names a row":    {model, []string{"# Trading", sentence}, []string{"# Trading and marketing", sentence}},
+		"the sentence before":      {model, []string{"Acme did well. " + sentence}, []string{"We did well. " + sentence}},
+		"a cause":                  {model, []string{sentence}, []string{"Revenue was $4,583k in Q3, helped by marketing."}},
+		"a cause that comes first": {model, []string{sentence}, []string{"Despite less marketing, revenue was $4,583k in Q3."}},
+		"a caption under a label":  {sheet("Data", append([]string{"Retail"}, lines...)...), []string{"Retail", sentence}, []string{"Retail", "Key points", sentence}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := linked(t, "r.docx", report(c.before...), c.model)
+			d.data = report(c.after...)
+			d.rollsTo(report(strings.Split(strings.NewReplacer("4,583", "4,961", "Q3", "Q4").Replace(strings.Join(c.after, "\n")), "\n")...))
+		})
+	}
+}
+
+func TestOneAnswerFollowsANoteToOtherUnits(t *testing.T) {
+	noted := func(revenue, payroll, note string) ot.Sheet {
+		return sheet("P&L", "|Q3 2026", "Revenue|"+revenue, "Payroll|"+payroll, "", note)
+	}
+	p := linked(t, "r.docx", report("Revenue was $4,583k in Q3 2026.", "Payroll was $1,849k in Q3 2026."), noted("4583", "1849", "Figures in $000")).
+		with(noted("4.611", "1.902", "Figures in $m")).open()
+	if len(p.Questions) != 1 || len(p.Questions[0].Figures) != 2 {
+		t.Fatalf("got %+v, want one question about both figures", p.Questions)
+	}
+	for i, tie := range p.Questions[0].Options[0].Ties {
+		if got, _ := p.Current[0].Worded(i, tie.Cells[0].Value, tie.Reading); got != []string{"$4,611k", "$1,902k"}[i] {
+			t.Errorf("figure %d would become %s", i, got)
+		}
+	}
 }
 
 func TestEditsThatHoldAFigureWhoseCellChanges(t *testing.T) {
@@ -248,6 +290,12 @@ func TestEditsThatHoldAFigureWhoseCellChanges(t *testing.T) {
 		"a title that the sentence does not need": {
 			[]string{"Board report, Q3 2026", "# Summary", "Revenue was $4,583k in Q3."}, []string{"Board report, Q4 2026", "# Summary", "Revenue was $4,583k in Q3."}, ties.Stale,
 		},
+		"a figure's currency": {[]string{"Revenue was $4,583k in Q3."}, []string{"Revenue was £4,583k in Q3."}, ties.Unwritable},
+		"a table's currency": {
+			[]string{"$000|Q3 2026", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, []string{"£000|Q3 2026", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, ties.Unwritable,
+		},
+		"a date above the title": {[]string{"Report, Q3 2026", "# Summary", "Revenue was $4,583k."}, []string{"November 2026", "Report, Q3 2026", "# Summary", "Revenue was $4,583k."}, ties.Stale},
+		"the cover's date":       {[]string{"Report", "15 December 2026", "# Summary", "Revenue was $4,583k."}, []string{"Report", "5 January 2027", "# Summary", "Revenue was $4,583k."}, ties.Stale},
 		"a column's units": {
 			[]string{"|Q3 2026 $000", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, []string{"|Q3 2026 $m", "Revenue|4,583", "Payroll|1,849", "Marketing|342"}, ties.Unwritable,
 		},

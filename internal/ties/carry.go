@@ -46,10 +46,10 @@ func (f *Figure) carry(to anchor.Anchor) {
 	if agreed.Text == f.Text {
 		agreed.Text = to.Text
 	}
-	if agreed.Words == f.Words && !f.Tie.bearsOn(f.Words, to.Words) {
+	if agreed.Words == f.Words && !f.Tie.wordsBear(f.Words, to.Words) {
 		agreed.Words = to.Words
 	}
-	if agreed.Heading == f.Heading && !f.Tie.bearsOn(f.Heading, to.Heading) {
+	if agreed.Heading == f.Heading && !f.Tie.headingBears(f.Heading, to.Heading, to.Words) {
 		agreed.Heading = to.Heading
 	}
 	if sameContext(agreed, f.Setting) && !f.Tie.contextBears(f.Setting, to.Setting) {

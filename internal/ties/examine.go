@@ -139,6 +139,8 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 		f.adopt(outcome) // it has been rewritten to state another cell
 	case j.Lost != nil:
 		return j.Reason
+	case j.Verdict == Unwritable && f.retypedCurrency() != "":
+		return f.retypedCurrency()
 	case j.Verdict == Edited && f.movedOn():
 		return "the words around it now name another period or scenario"
 	case certain && j.Verdict == Unwritable && f.reworded() && found.Operation == f.Tie.Operation:
@@ -146,6 +148,9 @@ func (d *Current) review(i int, outcome link.Outcome) (doubt string) {
 	case j.Verdict == InStep && f.reworded():
 		agreed := f.agreed()
 		rewritten := !certain && anchor.Likeness(agreed, f.Setting) < lightEdit
+		if f.Tie.retitled(agreed, f.Setting) {
+			return retitledReason
+		}
 		if rewritten || f.Tie.unsettledBy(agreed, f.Setting) {
 			return "the words around it were edited, and may no longer mean the same cell"
 		}

@@ -81,11 +81,18 @@ func (p *Pack) estateOf(recipes []*Recipe) *estate {
 	for _, d := range p.Documents {
 		for _, f := range d.Figures {
 			if f.Tie != nil && !f.Asked && !f.Tie.Mismatch {
-				e.bySetting[f.agreed()] = append(e.bySetting[f.agreed()], f.Tie)
+				key := lasting(f.agreed())
+				e.bySetting[key] = append(e.bySetting[key], f.Tie)
 			}
 		}
 	}
 	return e
+}
+
+// lasting leaves out what the stored setting of an issued document may lack.
+func lasting(s anchor.Setting) anchor.Setting {
+	s.Label, s.Period, s.Currency = "", "", ""
+	return s
 }
 
 // sameCells reports whether two ties lead to the same cells today. Those of an
@@ -155,7 +162,7 @@ func (d *Current) states(i int, t *Tie, j Judgement) bool {
 // earlier finds a link that shows that f's text once came from the cells of t:
 // the model, or another copy, was brought up to date before f's file was copied from it.
 func (e *estate) earlier(f *Figure, t *Tie) *Tie {
-	known := e.bySetting[f.Setting]
+	known := e.bySetting[lasting(f.Setting)]
 	if at := slices.IndexFunc(known, func(other *Tie) bool { return e.sameCells(t, other) }); at >= 0 {
 		return known[at]
 	}

@@ -106,7 +106,7 @@ func (p *Pack) judge(d *Current, i int) {
 	if j.Verdict == InStep {
 		// A number that someone corrected to the right value stays linked.
 		agreed := f.agreed()
-		agreed.Text = f.Text
+		agreed.Text, agreed.Currency = f.Text, f.Currency
 		f.agree(agreed)
 		f.Tie.Mismatch, f.Tie.Kept = false, nil
 	}
@@ -151,7 +151,8 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 		j.Verdict, j.Reason = Unwritable, "its calculation now divides by zero"
 		return j
 	}
-	if match.Agrees(written, value, f.Tie.Reading) {
+	retyped := f.retypedCurrency()
+	if retyped == "" && match.Agrees(written, value, f.Tie.Reading) {
 		j.Verdict, j.Expected = InStep, f.Text
 		return j
 	}
@@ -162,14 +163,18 @@ func (d *Current) Compare(i int, facts []fact.Fact) Judgement {
 		j.Verdict = Left
 	case err != nil:
 		j.Verdict, j.Reason = Unwritable, err.Error()
+	case retyped != "":
+		j.Verdict, j.Reason = Unwritable, retyped+"; change it back, or answer the question that tieout link asks"
 	case rescaled(agreed.Words, f.Words):
-		j.Verdict, j.Reason = Unwritable, "its table's headings now give other units; correct it, then link it again with tieout tie"
+		j.Verdict, j.Reason = Unwritable, "its table's headings now give other units; correct its numbers, then run tieout link"
 	case kept != nil:
 		j.Verdict, j.Reason = Edited, "it was to be kept as written, but it or its cell has changed since"
 	case f.movedOn():
 		j.Verdict, j.Reason = Edited, "the words around it now name another period or scenario than its cell's"
 	case agreed.Text != f.Text:
 		j.Verdict, j.Reason = Edited, fmt.Sprintf("someone changed the number by hand, from %s", agreed.Text)
+	case f.Tie.retitled(agreed, f.Setting):
+		j.Verdict, j.Reason = Edited, retitledReason
 	case f.reworded():
 		j.Verdict, j.Reason = Edited, "someone edited the words around it by hand"+f.formerPeriod()
 	default:

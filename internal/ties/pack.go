@@ -191,7 +191,8 @@ func (f *Figure) moveTo(a anchor.Anchor) {
 		f.New = f.Tie == nil && f.Ruling == ""
 	}
 	agreed := f.agreed()
-	// A label or a period that was not there is no edit: nothing rested on it.
+	// A label, period or currency that was not there is no edit: nothing rested on it.
+	agreed.Currency = cmp.Or(agreed.Currency, a.Currency)
 	agreed.Label, agreed.Period = cmp.Or(agreed.Label, a.Label), cmp.Or(agreed.Period, a.Period)
 	f.Anchor = a
 	f.agree(agreed)

@@ -2,6 +2,7 @@ package ties
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tieout/tieout/internal/fact"
@@ -232,7 +233,8 @@ func (d doubt) ties() []*Tie {
 	} else if old.Operation == "" {
 		for _, candidate := range j.Lost.Candidates {
 			// Its scale may be the very thing that changed, so the old reading is not reused.
-			if reading, ok := link.ReadingFor(d.document.Text.Document, d.figure, candidate); ok {
+			reading, ok := link.ReadingFor(d.document.Text.Document, d.figure, candidate)
+			if ok || old.Cells[0].Key.Rescaled(candidate.Key()) != 0 && old.Cells[0].Key.SameUnits(candidate.Key()) {
 				add(&Tie{Cells: cellsOf(candidate), Reading: old.readingFor(candidate, reading)})
 			}
 		}
@@ -248,10 +250,17 @@ func (d doubt) ties() []*Tie {
 // While the two are in the same units, the reading that was proven by value
 // beats one that is inferred from headings.
 func (t *Tie) readingFor(successor fact.Fact, inferred match.Reading) match.Reading {
-	if t.Cells[0].Key.SameUnits(successor.Key()) {
-		return t.Reading
+	cell, key, reading := t.Cells[0], successor.Key(), t.Reading
+	if !cell.Key.SameUnits(key) {
+		return inferred
 	}
-	return inferred
+	// A remark's new scale holds, unless the number's size shows that it is not about this cell.
+	power := cell.Key.Rescaled(key)
+	grown := math.Log10(math.Abs(successor.Value / cell.Value))
+	if unmoved := math.Abs(grown) < math.Abs(grown+float64(power)); !unmoved {
+		reading.Shift += power
+	}
+	return reading
 }
 
 // doubtQuestions asks once for the figures of a document that share a cause.
@@ -261,7 +270,8 @@ func doubtQuestions(doubts []doubt) []Question {
 	groups := map[cause][]doubt{}
 	for _, d := range doubts {
 		c := cause{d.document.File, d.why}
-		if d.document.Judgements[d.figure].Lost == nil {
+		ofWhole := d.why == retitledReason || d.why == d.document.Figures[d.figure].retypedCurrency()
+		if d.document.Judgements[d.figure].Lost == nil && !ofWhole {
 			c.file += d.document.Figures[d.figure].Heading // edits in different places are different matters
 		}
 		if groups[c] == nil {

@@ -1,11 +1,13 @@
 package ties
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tieout/tieout/internal/anchor"
-	"github.com/tieout/tieout/internal/fact"
+	"github.com/tieout/tieout/internal/figure"
 	"github.com/tieout/tieout/internal/period"
 )
 
@@ -39,7 +41,37 @@ func swapped[T any](was, now []T, fits func(a, b T) bool) bool {
 
 // unsettledBy reports whether a change of setting may have changed which cell is meant.
 func (t *Tie) unsettledBy(before, after anchor.Setting) bool {
-	return t.bearsOn(before.Words, after.Words) || t.bearsOn(before.Heading, after.Heading) || t.contextBears(before, after)
+	return t.wordsBear(before.Words, after.Words) || t.headingBears(before.Heading, after.Heading, after.Words) ||
+		t.contextBears(before, after) || t.otherCurrency(before, after) != ""
+}
+
+// otherCurrency returns the currency of one of the tie's cells, if the figure has been retyped in another.
+func (t *Tie) otherCurrency(before, after anchor.Setting) string {
+	if before.Currency == "" || before.Currency == after.Currency {
+		return ""
+	}
+	for _, cell := range t.Cells {
+		key := &cell.Key
+		if own := cmp.Or(key.Meaning.Currency, key.Format.Currency, key.Remarked.Currency); key.Format.Unit != figure.Percent && !figure.SameCurrency(own, after.Currency) {
+			return own
+		}
+	}
+	return ""
+}
+
+// retypedCurrency says that f has been put in another currency than its cell's, or is "".
+func (f *Figure) retypedCurrency() string {
+	if own := f.Tie.otherCurrency(f.agreed(), f.Setting); own != "" {
+		return fmt.Sprintf("its currency was changed by hand to %s, but its cell is in %s", f.Currency, own)
+	}
+	return ""
+}
+
+const retitledReason = "the document's title now names another period than its cell's"
+
+// retitled reports whether the title has moved to another period, and the figure's own words name none.
+func (t *Tie) retitled(before, after anchor.Setting) bool {
+	return t.losesPeriod(before.Period, after.Period) && len(periodsAround(after)) == 0
 }
 
 func sameContext(a, b anchor.Setting) bool {
@@ -56,52 +88,58 @@ func (t *Tie) contextBears(before, after anchor.Setting) bool {
 	if was := qualifiers(before.Outer); len(was) > 0 && len(qualifiers(near)) == 0 && !slices.Equal(was, qualifiers(after.Outer)) {
 		return true
 	}
-	if t.losesPeriod(before.Period, after.Period) && len(periodsAround(after)) == 0 {
-		return true
-	}
-	far := func(s anchor.Setting) string { return s.Outer + " / " + s.Label + " / " + s.Lead }
-	return t.dropsName(far(before), near+" / "+far(after), false)
+	// A caption that has come between a label and its figure takes nothing away.
+	label := lastLabel(before)
+	was, now := before.Outer+" / "+label, near+" / "+after.Outer+" / "+after.Label+" / "+after.Lead
+	return t.retitled(before, after) || t.dropsName(was+" / "+before.Lead, now, false) ||
+		t.dropsTitle(was, now) || t.dropsOwnWord(before.Lead, now) || label != "" && t.headsRival(label+" / "+near, lastLabel(after), after.Words)
 }
 
-// losesPeriod reports whether a title named the period of one of the tie's cells, and now names another.
+func lastLabel(s anchor.Setting) string {
+	labels := strings.Split(s.Label, anchor.Separator)
+	return labels[len(labels)-1]
+}
+
+// losesPeriod reports whether a title page named the period of one of the tie's cells, and now names
+// another in its place. A date is taken for the day of writing, unless it may end a month or the cell is a day's.
 func (t *Tie) losesPeriod(before, after string) bool {
 	if before == after {
 		return false
 	}
+	const shortestMonth = 28
+	kind := func(p period.Period) [4]bool { return [...]bool{p.Day != 0, p.Month != 0, p.Quarter != 0, p.Half != 0} }
 	was, now := period.Find(before), period.Find(after)
-	return len(was) > 0 && len(now) > 0 && slices.ContainsFunc(t.periods(), func(p period.Period) bool {
-		relation := period.Compare(was[0].Period, p)
-		return (relation == period.Same || relation == period.Compatible) && period.Compare(now[0].Period, p) == period.Clash
-	})
+	for _, old := range was {
+		at := slices.IndexFunc(now, func(m period.Mention) bool { return kind(m.Period) == kind(old.Period) })
+		if at < 0 {
+			at = slices.IndexFunc(now, func(m period.Mention) bool { return m.Day == 0 })
+		}
+		isFirst := slices.IndexFunc(was, func(m period.Mention) bool { return kind(m.Period) == kind(old.Period) }) == slices.Index(was, old)
+		if isFirst && at >= 0 && slices.ContainsFunc(t.periods(), func(p period.Period) bool {
+			relation, isDate := period.Compare(old.Period, p), old.Day != 0 && old.Day < shortestMonth && p.Day == 0
+			return !isDate && (relation == period.Same || relation == period.Compatible) && period.Compare(now[at].Period, p) == period.Clash
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // bearsOn reports whether a change of wording may have changed which cell is
-// meant: it names another period, scenario or scale, alters the cell's name, or names another cell.
+// meant: it names another period, scenario or scale, or alters the cell's name.
 func (t *Tie) bearsOn(before, after string) bool {
-	if before == after {
-		return false
-	}
-	return !slices.Equal(qualifiers(before), qualifiers(after)) || t.dropsName(before, after, true) || t.addsModifier(before, after) ||
-		t.addsRival(before, after) || rescaled(before, after)
+	return !slices.Equal(qualifiers(before), qualifiers(after)) || t.dropsName(before, after, true) || t.dropsTitle(before, after) ||
+		t.addsModifier(before, after) || rescaled(before, after)
 }
 
-// addsRival reports whether the words have come to name another row, column or
-// table that could stand in the place of the tie's: "Revenue" has become "EMEA revenue".
-func (t *Tie) addsRival(before, after string) bool {
-	has := func(terms []string, term string) bool {
-		return slices.ContainsFunc(terms, func(other string) bool { return other == term || sameWord(other, term) })
-	}
-	known, now := slices.Concat(anchor.Terms(before), t.name(true)), anchor.Terms(after)
-	gained := slices.DeleteFunc(slices.Clone(now), func(term string) bool { return has(known, term) || slices.Contains(smallWords, term) })
-	if len(gained) == 0 {
-		return false
-	}
-	return slices.ContainsFunc(t.seen, func(f fact.Fact) bool {
-		return slices.ContainsFunc(f.Table.Names(), func(name string) bool {
-			terms := slices.DeleteFunc(anchor.Terms(name), func(term string) bool { return has(known, term) || slices.Contains(smallWords, term) })
-			return len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool { return !has(gained, term) })
-		})
-	})
+// wordsBear is bearsOn for a figure's own words, which may also come to name another cell.
+func (t *Tie) wordsBear(before, after string) bool {
+	return before != after && (t.bearsOn(before, after) || t.addsRival(before, withoutComment(after), "", len(after)))
+}
+
+// headingBears is wordsBear for the heading above a figure that has these words.
+func (t *Tie) headingBears(before, after, words string) bool {
+	return before != after && (t.bearsOn(before, after) || t.headsRival(before, after, words))
 }
 
 // rescaled reports whether a table's headings gave one scale, and now give another.
@@ -113,15 +151,15 @@ func rescaled(before, after string) bool {
 	return was != 0 && now != 0 && was != now
 }
 
-// name returns the words of the tie's cells: of their rows, columns, tables and sheets, and if wide of their periods too.
+// name returns the words of the tie's cells: of their rows, columns and sheets, and if wide of their periods too.
 func (t *Tie) name(wide bool) []string {
 	var name []string
 	for _, cell := range t.Cells {
 		if wide {
-			name = append(name, anchor.Terms(cell.Key.Label()+" "+cell.Key.Ref.Sheet+" "+cell.Key.Title)...)
+			name = append(name, anchor.Terms(cell.Key.Label()+" "+cell.Key.Ref.Sheet)...)
 			continue
 		}
-		for _, heading := range slices.Concat(cell.Key.Row.Path, cell.Key.Col.Path, []string{cell.Key.Ref.Sheet, cell.Key.Title}) {
+		for _, heading := range slices.Concat(cell.Key.Row.Path, cell.Key.Col.Path, []string{cell.Key.Ref.Sheet}) {
 			if len(qualifiers(heading)) == 0 {
 				name = append(name, anchor.Terms(heading)...)
 			}
@@ -143,7 +181,7 @@ var modifiers = strings.Fields(`adjusted underlying normalised normalized organi
 
 // addsModifier reports whether a word such as "adjusted" has been put before a word of the cell's name.
 func (t *Tie) addsModifier(before, after string) bool {
-	name, was, now := t.name(true), anchor.Terms(before), anchor.Terms(after)
+	name, was, now := t.fullName(), anchor.Terms(before), anchor.Terms(after)
 	for i := 0; i+1 < len(now); i++ {
 		isNew := slices.Contains(modifiers, now[i]) && !slices.Contains(was, now[i]) && !slices.Contains(name, now[i])
 		if isNew && slices.ContainsFunc(name, func(n string) bool { return sameWord(n, now[i+1]) }) {
