@@ -238,7 +238,9 @@ func (e *evaluation) requirement(c Criterion) Requirement {
 	var freshnesses []Freshness
 	for i, p := range picked {
 		t := scope.test(p)
-		if run := e.runs[p.Run]; run != nil {
+		if i > 0 && p.Run == picked[i-1].Run && p.Early == picked[i-1].Early { // as for most of a large family
+			t.Freshness = r.Tests[i-1].Freshness
+		} else if run := e.runs[p.Run]; run != nil {
 			var changed []string
 			t.Freshness, changed = scope.freshness(run, p.Early)
 			e.backing[run.ID] = e.backing[run.ID] || t.Freshness == Current

@@ -28,6 +28,7 @@ changed since, and has the owner signed it off?`,
   tieout board accept R1`,
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
+			expectHeap(128 << 20)
 			putOffCollecting()
 			return run(c.Context(), a, ops.Board, ops.None{}, a.showBoard)
 		},
