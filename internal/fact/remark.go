@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/currency"
@@ -49,11 +50,13 @@ func changeOfRemark(key *Key, f Fact, agrees bool) change {
 	return was.clash(now)
 }
 
-var clauseBreak = regexp.MustCompile(`(?i)[,;:()\[\]|–—]|\.(\s|$)| - |\b(in|by|unless|except)\b`)
+var clauseBreak = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)[,;:()\[\]|–—]|\.(\s|$)| - |\b(in|by|unless|except)\b`)
+})
 
 // unitsIn reads those clauses of a line that give units and nothing else.
 func unitsIn(text string) (u Units) {
-	for _, clause := range clauseBreak.Split(text[:min(len(text), maxPhrase)], maxNotes) {
+	for _, clause := range clauseBreak().Split(text[:min(len(text), maxPhrase)], maxNotes) {
 		u = u.or(unitsOfClause(clause))
 	}
 	return u

@@ -3,6 +3,7 @@ package ties
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/fact"
@@ -36,12 +37,16 @@ func (t *Tie) dropsOwnWord(before, after string) bool {
 
 // A comment gives a figure's cause or background, and does not say what the figure is.
 var (
-	closingComment = regexp.MustCompile(`(?i)(\{\}.*?)\b(despite|although|though|while|whereas|but|because|thanks|due|as|with|after|including|which|(led|driven|helped|offset|supported|lifted) by)\b.*`)
-	openingComment = regexp.MustCompile(`(?i)^(despite|although|though|while|because|thanks|(led|driven|helped|supported|lifted) by)\b[^,{]*,`)
+	closingComment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(\{\}.*?)\b(despite|although|though|while|whereas|but|because|thanks|due|as|with|after|including|which|(led|driven|helped|offset|supported|lifted) by)\b.*`)
+	})
+	openingComment = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(despite|although|though|while|because|thanks|(led|driven|helped|supported|lifted) by)\b[^,{]*,`)
+	})
 )
 
 func withoutComment(words string) string {
-	return closingComment.ReplaceAllString(openingComment.ReplaceAllString(words, ""), "$1")
+	return closingComment().ReplaceAllString(openingComment().ReplaceAllString(words, ""), "$1")
 }
 
 // headsRival is addsRival for a heading. One that gains more than a name, such as

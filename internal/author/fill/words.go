@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tieout/tieout/internal/author/spec"
@@ -56,7 +57,9 @@ func anyAmong(words []string, list string) bool {
 const comparing = "from against versus vs compared than since above below"
 
 // bracketedFigure is an aside such as "(Q2: $4m)", whose period does not carry on past it.
-var bracketedFigure = regexp.MustCompile(`\([^()]*` + slotMark + `[^()]*\)`)
+var bracketedFigure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\([^()]*` + slotMark + `[^()]*\)`)
+})
 
 // periods returns those that a clause gives its figure. Settled says that the headings above have no say.
 func (c clause) periods() (named []period.Period, settled bool) {
@@ -81,7 +84,7 @@ func (c clause) periods() (named []period.Period, settled bool) {
 		}
 	}
 	if named == nil && !anyAmong(wordsOf(own), comparing) {
-		earlier := bracketedFigure.ReplaceAllString(c.before, slotMark)
+		earlier := bracketedFigure().ReplaceAllString(c.before, slotMark)
 		for _, found := range period.Find(earlier[:strings.LastIndex(earlier, slotMark)+1]) {
 			named = append(named, found.Period)
 		}
