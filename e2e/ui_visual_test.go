@@ -296,6 +296,7 @@ func TestTheOwnerAndTheAgentShareAPageAndItsExportsLookTheSame(t *testing.T) {
 		if faults := testenv.Validate(t, stem+".pptx"); len(faults) > 0 {
 			t.Errorf("the slide is not valid: %s", faults)
 		}
+		testenv.Fonts(t, "Carlito")
 		render := exec.Command(testenv.Program(t, "pdftoppm"), "-png", "-scale-to-x", "1280", "-scale-to-y", "720", "-singlefile", "-")
 		render.Stdin = bytes.NewReader(testenv.NewLibreOffice(t).Convert(t, stem+".pptx", "pdf"))
 		slide, err := render.Output()

@@ -176,7 +176,7 @@ func TestEachMarkOfAReportIsOnItsOwnFigure(t *testing.T) {
 	d.expect("611", "Costs were [611", "Before [611] of rent")
 	d.expect("5,500", "Stock was [5,500] units")
 	d.expect("6,600", "units, and [6,600]")
-	d.expect("$3.5 million", "made [$3.5] | [million.]")
+	d.expect("$3.5 million", "[$3.5] | [million.]")
 	d.expect("£8,200", strings.Join(footers, " | "))
 	d.expect("$9,100", strings.Join(headings, " | "))
 	d.expect("912", "")

@@ -16,6 +16,7 @@ func TestLinesBreakWhereLibreOfficeBreaksThem(t *testing.T) {
 	t.Parallel()
 	const text = "Revenue in Zürich rose to $12.4 million, while the cost of goods fell by 3.1% and headcount held at 1,204 through the quarter"
 	pdftotext := testenv.Program(t, "pdftotext")
+	testenv.Fonts(t, "Carlito", "Caladea", "Liberation Sans", "Liberation Serif", "Liberation Mono")
 	var shapes string
 	var want []string
 	for i, f := range []Font{{Name: "Calibri"}, {Name: "Arial", Bold: true}, {Name: "Times New Roman", Italic: true}, {Name: "Courier New"}, {Name: "Cambria"}} {

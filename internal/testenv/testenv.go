@@ -37,6 +37,17 @@ func Soffice(t testing.TB) string {
 	return Program(t, "soffice")
 }
 
+// Fonts ends a test that compares a drawing with measured text, unless every one of the font families is installed.
+// LibreOffice and Chromium would silently draw with another, of other widths.
+func Fonts(t testing.TB, families ...string) {
+	t.Helper()
+	for _, family := range families {
+		if err := exec.CommandContext(t.Context(), Program(t, "fc-list"), "--quiet", family).Run(); err != nil {
+			Unavailable(t, "the font "+family+" is not installed")
+		}
+	}
+}
+
 // Python returns the path of a python3 that can import the given modules.
 func Python(t testing.TB, modules ...string) string {
 	t.Helper()

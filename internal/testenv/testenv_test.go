@@ -41,3 +41,12 @@ func TestMissingModule(t *testing.T) {
 		t.Errorf("the test ended with %q", r.ending)
 	}
 }
+
+func TestMissingFont(t *testing.T) {
+	Program(t, "fc-list")
+	r := &recorder{TB: t}
+	Fonts(r, "No Such Grotesque")
+	if !strings.Contains(r.ending, "the font No Such Grotesque is not installed") {
+		t.Errorf("the test ended with %q", r.ending)
+	}
+}
