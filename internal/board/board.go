@@ -63,6 +63,8 @@ type Board struct {
 	// UnlinkedFailing counts the failing tests that are linked to nothing.
 	UnlinkedFailing int      `json:"unlinked_failing"`
 	Warnings        []string `json:"warnings"`
+	// unread are the lines that seem meant as requirements and are none. Warnings include them.
+	unread []NearMiss
 }
 
 // Code is the project's tracked files.
@@ -139,7 +141,7 @@ type State struct {
 	Settings        Settings
 	Criteria        []Criterion
 	// NearMisses are the lines that look like requirements and are none.
-	NearMisses []Criterion
+	NearMisses []NearMiss
 	// Links are those of the links file, and then the claims.
 	Links Links
 	// Runs are in the order in which they add up.
@@ -176,7 +178,7 @@ func (s *State) RunsShown() []Run {
 // Evaluate makes the board.
 func (s *State) Evaluate() Board {
 	e := newEvaluation(s)
-	b := Board{Project: s.Project, CriteriaFile: s.Criteria[0].File, Branch: s.Branch, Code: e.code, UnlinkedFailing: s.Selection.Failing}
+	b := Board{Project: s.Project, CriteriaFile: s.Criteria[0].File, Branch: s.Branch, Code: e.code, UnlinkedFailing: s.Selection.Failing, unread: s.unread()}
 	if s.Settings.Base != "" {
 		b.Base = &s.Settings.Base
 	}
@@ -339,10 +341,8 @@ func (e *evaluation) warnings(b Board) (warnings []string) {
 	if len(e.Settings.Tracked) == 0 && slices.ContainsFunc(e.Criteria, func(c Criterion) bool { _, own := e.Settings.TrackedFor(c.ID); return !own }) {
 		warn("nothing is tracked, so freshness is unknown; list the code and the tests under tracked in %s", SettingsFile)
 	}
-	for _, c := range e.NearMisses {
-		if _, found := b.Find(c.ID); !found {
-			warn("%s, line %d, is not read as a requirement; to make it one, write it as: - [%s] What must be true", c.File, c.Line, c.ID)
-		}
+	for _, miss := range b.unread {
+		warn("%s", miss)
 	}
 	if e.Altered {
 		warn("the history of decisions was altered, so no acceptance holds until the owner has run: tieout log review")

@@ -32,27 +32,18 @@ var (
 	requirementLine = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s\p{Zs}]*(?:[-*+]|\d+[.)])[\s\p{Zs}]+(?:\[[\p{Zs}xX]\][\s\p{Zs}]+)?\[([A-Za-z][\w.-]{0,31})\][\s\p{Zs}]+(.*)$`)
 	})
-	// looseLine is a list item that starts with an ID in brackets, however it is dressed, unless that is a Markdown link.
-	looseLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s\p{Zs}\p{Cf}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?[^\pL\pN\[]*\[ ?([A-Za-z][\w.-]*) ?\](?:$|[^(\[])`)
-	})
 )
 
-// NearMisses returns the lines of a file that were perhaps meant as requirements, such as "- **[R1]** text", with only their IDs and places.
-func NearMisses(file, text string) (misses []Criterion) {
-	lines := strings.Split(withoutComments(text), "\n")
-	for number, fenced := range fencedLines(lines) {
-		if fenced {
-			continue
-		}
-		if strict := requirementLine().FindStringSubmatch(lines[number]); strict != nil && collapse(strict[2]) != "" {
-			continue
-		}
-		if parts := looseLine().FindStringSubmatch(lines[number]); parts != nil && strings.ContainsAny(parts[1], "0123456789") {
-			misses = append(misses, Criterion{ID: parts[1], File: file, Line: number + 1})
-		}
+const digits = "0123456789"
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, digits) }
+
+// requirementIn returns the ID and text of a well-formed line, or nothing.
+func requirementIn(line string) (id, text string) {
+	if parts := requirementLine().FindStringSubmatch(line); parts != nil && hasDigit(parts[1]) && collapse(parts[2]) != "" {
+		return parts[1], collapse(parts[2])
 	}
-	return misses
+	return "", ""
 }
 
 // ReadCriteria adds the requirements of one Markdown file to those read before.
@@ -78,9 +69,9 @@ func ReadCriteria(criteria []Criterion, file, text string) ([]Criterion, error) 
 			afterBlank = true
 			continue
 		}
-		if parts := requirementLine().FindStringSubmatch(line); parts != nil && !fenced[number] && strings.ContainsAny(parts[1], "0123456789") && collapse(parts[2]) != "" {
+		if id, text := requirementIn(line); id != "" && !fenced[number] {
 			endItem()
-			c := Criterion{ID: parts[1], Text: collapse(parts[2]), File: file, Line: number + 1}
+			c := Criterion{ID: id, Text: text, File: file, Line: number + 1}
 			if first, repeated := seen[c.ID]; repeated {
 				return nil, problem.New("bad_criteria", "%s, line %d: the ID %s is already used in %s, line %d", file, c.Line, c.ID, first.File, first.Line).
 					WithHint("give each requirement an ID of its own")

@@ -35,11 +35,40 @@ func TestRequirementLines(t *testing.T) {
 	wantIn(t, fmt.Sprint(err), "b.md, line 2", "a.md, line 1")
 }
 
-func TestALineThatOnlyLooksLikeARequirementIsMentioned(t *testing.T) {
-	s := newWorld(t, trackAll).state()
-	s.NearMisses = NearMisses("c.md", "- **[A1]** a\n- [ ] [A2]: b\n-[A3] c\n• [A4] d\n- [A5]\n- [A6] sound\n- [RFC1](link)\n- see [A7]\n- [R1]: said again\n```\n- [A8]: shown\n```\n\u200b- [A9] pasted")
-	if warnings := s.Evaluate().Warnings; len(warnings) != 6 || !strings.HasPrefix(warnings[4], "c.md, line 5,") {
-		t.Errorf("got %q", warnings)
+func TestALineThatNearlyIsARequirementFailsTheGate(t *testing.T) {
+	breaches := func(settings, text string) (messages []string) {
+		w := newWorld(t, trackAll+settings)
+		w.run("all", add, sub)
+		s := w.state()
+		s.NearMisses = NearMisses("c.md", "# Title\n"+text)
+		b := s.Evaluate()
+		for _, breach := range s.Settings.Check.Judge(b).Breaches {
+			messages = append(messages, breach.Message)
+		}
+		if !slices.Equal(messages, b.Warnings) {
+			t.Errorf("%q: the gate says %q, and the board %q", text, messages, b.Warnings)
+		}
+		return messages
+	}
+	for _, line := range []string{
+		"- **[A1]** a", "- [ ] [A2]: b", "-[A3] c", "• [A4] d", "- [A5]", "\u200b- [A9] pasted", "- [-] [A1] a",
+		"[R3] a", "## [R3] a", "### R3: a", "| R3 | a |", "- [ ] R3 a", "1. [x] R3: a", "R3: a", "- (R3) a", "- [R3 a", "- R3] a", "- [R 3] a", "- [R3](https://tickets/3) a", "- r-3. a",
+	} {
+		if got := breaches("", line); len(got) != 1 || !strings.HasPrefix(got[0], "c.md, line 2,") {
+			t.Errorf("%q: got %q", line, got)
+		}
+	}
+	wantIn(t, strings.Join(breaches("", "- [R1] It drops `<!--`\n- [R3] It is lost\n\n<!-- a note -->"), ""), "line 3,", "close the <!--")
+	for _, text := range []string{
+		"- [A6] sound", "- [RFC1](link)", "- see [A7]", "- [R1]: said again", "## R2", "```\n- [A8]: shown\n```", "- UTF-8 is assumed", "R3 is where a sentence wraps",
+		"- ~~[R3] dropped~~", "- [R1] a <!-- b -->\n<!--\n- [R3] put aside\n-->", "<!-- - [R3] put aside -->",
+	} {
+		if got := breaches("", text); got != nil {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+	if got := breaches("[check]\nexcept = ['v2']", "- [v2]: a release"); got != nil {
+		t.Errorf("got %q for a line that is excepted", got)
 	}
 }
 
@@ -47,7 +76,10 @@ func FuzzReadCriteria(f *testing.F) {
 	f.Add("- [ ] [R1] a <!-- b\n--> c\n  d\n```\n1. [R2] e\n```\n\u00a0\n---")
 	f.Fuzz(func(t *testing.T, text string) {
 		criteria, _ := ReadCriteria(nil, "c.md", text)
-		for _, c := range append(criteria, NearMisses("c.md", text)...) {
+		for _, miss := range (&State{Criteria: criteria, NearMisses: NearMisses("c.md", text)}).unread() {
+			criteria = append(criteria, Criterion{ID: miss.ID, Line: miss.Line})
+		}
+		for _, c := range criteria {
 			if c.ID == "" || c.Line < 1 || c.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("got %+v", c)
 			}

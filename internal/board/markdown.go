@@ -110,7 +110,7 @@ func (v Verdict) Markdown(b Board) string {
 	breached := map[string]int{}
 	for _, breach := range v.Breaches {
 		breached[breach.Requirement] = 1
-		breaches = append(breaches, "**"+prose(cmp.Or(breach.Requirement, "Run"))+"**: "+prose(say.Clip(breach.Message, 200)))
+		breaches = append(breaches, "**"+prose(cmp.Or(breach.Requirement, strings.ToUpper(breach.Rule[:1])+breach.Rule[1:]))+"**: "+prose(say.Clip(breach.Message, 300)))
 	}
 	rows := slices.Clone(b.Requirements)
 	if len(rows) > most {

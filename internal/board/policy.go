@@ -98,13 +98,14 @@ type Verdict struct {
 
 // Breach is one reason why the gate does not hold.
 type Breach struct {
-	// Requirement is "" for a failure outside any case.
+	// Requirement is "" for a failure outside any case, and for a line that is not read as one.
 	Requirement string `json:"requirement"`
 	Rule        string `json:"rule"`
 	Message     string `json:"message"`
 }
 
-// Judge holds a board to the policy. Whatever that says, a rejection and a failure outside any case are breaches.
+// Judge holds a board to the policy. Whatever that says, a rejection, a failure outside any case
+// and a line that only nearly is a requirement are breaches.
 func (p Policy) Judge(b Board) Verdict {
 	if len(p.Require) == 0 {
 		p.Require = []string{"linked", "pass", "current"}
@@ -131,6 +132,9 @@ func (p Policy) Judge(b Board) Verdict {
 	}
 	for _, failure := range b.Failures {
 		v.Breaches = append(v.Breaches, Breach{"", "run", failure})
+	}
+	for _, miss := range b.unread {
+		v.Breaches = append(v.Breaches, Breach{"", "criteria", miss.String()})
 	}
 	v.OK = len(v.Breaches) == 0
 	return v

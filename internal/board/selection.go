@@ -216,7 +216,7 @@ func (index nameIndex) in(testID string) (ids []string) {
 	if at := strings.IndexAny(name, "[("); at > 0 && !strings.Contains(name[:at], " ") {
 		name = name[:at] // parameters are data
 	}
-	if !strings.ContainsAny(name, "0123456789") {
+	if !hasDigit(name) {
 		return nil
 	}
 	found := words(name)

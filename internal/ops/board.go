@@ -30,7 +30,7 @@ type boardSpace struct {
 	settings board.Settings
 	criteria []board.Criterion
 	// nearMisses are the lines of the criteria files that only look like requirements.
-	nearMisses []board.Criterion
+	nearMisses []board.NearMiss
 	// filed are the links in the repository's file.
 	filed board.Links
 }
