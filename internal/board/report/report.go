@@ -22,7 +22,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tieout/tieout/internal/problem"
-	"github.com/tieout/tieout/internal/textfile"
 )
 
 // Outcome is what a test did.
@@ -134,7 +133,7 @@ func decode(data []byte) []byte {
 	text, _, _ := transform.Bytes(textunicode.BOMOverride(fallback), data)
 	// Among line feeds, a carriage return is a test's own output, such as a progress bar.
 	if !bytes.Contains(bytes.TrimSpace(text), []byte("\n")) {
-		return []byte(textfile.Decode(text))
+		return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	return text
 }

@@ -96,6 +96,13 @@ func TestACarriageReturnInATestsOutputEndsNoLine(t *testing.T) {
 	}
 }
 
+func TestAStrayByteSpoilsNoOtherLetter(t *testing.T) {
+	r, err := Read([]byte("\uFEFF" + suite("<testcase name=\"café\"><system-out>\xff</system-out></testcase>")))
+	if err != nil || summary(r) != "café=pass" {
+		t.Errorf("got %q (%v)", summary(r), err)
+	}
+}
+
 func TestAReportThatIsCutOffNeverPasses(t *testing.T) {
 	for _, whole := range []string{
 		`<testsuites><testsuite><testcase name="a"/></testsuite><testsuite><testcase name="b"><failure/></testcase></testsuite></testsuites>`,
