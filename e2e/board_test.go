@@ -125,6 +125,58 @@ func TestBoardRunWitnessesOnlyANewReportOfFilesThatHeldStill(t *testing.T) {
 	}
 }
 
+func TestARunnerThatDiesLeavesNoGreenBoard(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "sh")
+	p := smallBoard(t, "[requirements.R1]\ntracked = [\"src/add.py\"]\n")
+	p.ok("board", "link", "R1", addTest)
+	p.ok("board", "link", "R2", subTest)
+	p.write("ready", junit(addTest))
+	const sound = "cp ready a.xml"
+	suite := func(script string, args ...string) []string {
+		p.write("suite.sh", []byte(script))
+		return append([]string{"board", "run", "--json", "--complete", "--", "sh", "suite.sh"}, args...)
+	}
+	passes := func() {
+		t.Helper()
+		if stdout, stderr, status := p.run(suite(sound)...); status != 0 {
+			t.Fatalf("exit %d: %s%s", status, stdout, stderr)
+		}
+		p.importing("b.xml", subTest)
+		p.ok("board", "check")
+	}
+	dies := func(code string, args []string) {
+		t.Helper()
+		if stdout, _, status := p.run(args...); status != 1 || !strings.Contains(stdout, code) {
+			t.Fatalf("exit %d, want 1 and %s: %s", status, code, stdout)
+		}
+	}
+	passes()
+	for _, death := range []struct {
+		script, code string
+		args         []string
+	}{
+		{"exit 9", "no_report", nil}, {"exit 0", "no_report", nil}, {"kill -9 $$", "interrupted", nil}, {"head -c 40 ready > a.xml", "bad_report", nil},
+		{"exit 9", "no_report", []string{"-x", "--junitxml=./a.xml"}},
+	} {
+		dies(death.code, suite(death.script, death.args...))
+		// Neither an edit that R1 does not track nor another suite's run makes up for it.
+		p.write("src/sub.py", append(p.read("src/sub.py"), '1'))
+		p.importing("b.xml", subTest)
+		p.exits(3, "board", "check")
+		b := p.wantBoard("R1 linked|pass|current|none")
+		wantText(t, fmt.Sprint(b.Failures, b.Requirements[0].Tests[0].Cautions), "a.xml: the last run gave no results", "this is an earlier one")
+		passes()
+	}
+
+	// A command that has never given a report counts only if it fails, and only until the next run.
+	dies("no_report", suite("true", "--help"))
+	p.ok("board", "check")
+	dies("no_report", suite("exit 4", "--mistyped"))
+	p.exits(3, "board", "check")
+	passes()
+}
+
 func TestAnAgentsLinksShowAtOnceButTurnNoGateGreen(t *testing.T) {
 	t.Parallel()
 	p := smallBoard(t, "")

@@ -309,7 +309,9 @@ func (s *scope) test(p Picked) Test {
 			t.FailedBefore = &EarlierFailure{failed.ID, failed.ImportedAt, p.FailedWith}
 		}
 	}
-	if t.Vanished = p.MissingFrom != ""; t.Vanished {
+	if later := s.runs[p.MissingFrom]; later != nil && later.Lost() {
+		caution("run %s of its suite gave no results, so this is an earlier one", later.ID)
+	} else if t.Vanished = p.MissingFrom != ""; t.Vanished {
 		caution("it vanished: run %s lacks it, so this is an earlier result", p.MissingFrom)
 	}
 	if len(run.Failures) > 0 && p.Outcome == report.Pass {
@@ -318,12 +320,21 @@ func (s *scope) test(p Picked) Test {
 	return t
 }
 
-// failures returns the failures outside any case of the latest run, of each run that a current
-// result comes from, and of the last run of each other report while its files are today's.
+// failures returns the failures outside any case of the latest run, of each run that a current result comes from,
+// and of the last run of each other report, while its files are today's or an earlier run of it has a current result.
 func (e *evaluation) failures() (failures []string) {
+	backed := map[string]bool{}
+	for _, run := range e.Runs {
+		backed[run.ReportPath] = backed[run.ReportPath] || e.backing[run.ID]
+	}
 	seen := map[string]bool{}
 	for i, run := range slices.Backward(e.Runs) {
-		if e.backing[run.ID] || !seen[run.ReportPath] && (i == len(e.Runs)-1 || run.Files == e.Digest) {
+		latest := i == len(e.Runs)-1
+		// One of no known suite may be a slip of the hand, and some runners give every report a new name.
+		if run.Lost() && !latest && (!backed[run.ReportPath] || slices.ContainsFunc(e.Runs[i+1:], func(later Run) bool { return slices.Equal(later.Command, run.Command) })) {
+			continue
+		}
+		if e.backing[run.ID] || !seen[run.ReportPath] && (latest || run.Files == e.Digest || backed[run.ReportPath]) {
 			for _, failure := range run.Failures {
 				failures = append(failures, run.ReportPath+": "+failure)
 			}

@@ -107,6 +107,32 @@ type Extent struct {
 // Forgets reports whether the run takes earlier results off the board.
 func (e Extent) Forgets() bool { return e.Complete || e.Afresh }
 
+// Lost reports whether the run is of a command that left no report that could be read.
+func (r *Run) Lost() bool { return len(r.Command) > 0 && r.ReportSHA256 == "" }
+
+// ReportOf returns where a command writes its report, going by earlier runs: the last of that very command, or else
+// the last whose report it names or lies under a path, which is "." if none was given.
+func ReportOf(runs []Run, command []string, under string) (report string, known bool) {
+	line := strings.Join(command, " ")
+	for _, run := range slices.Backward(runs) {
+		switch {
+		case run.Lost():
+		case slices.Equal(run.Command, command):
+			return run.ReportPath, true
+		case !known && (run.ReportPath == under && under != "." || strings.HasPrefix(run.ReportPath, under+"/") || names(line, run.ReportPath)):
+			report, known = run.ReportPath, true
+		}
+	}
+	return report, known
+}
+
+// names reports whether a path is a word of a command line, or the value of one of its options.
+func names(line, file string) bool {
+	return file != "." && slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(` ='">;`, r) }), func(word string) bool {
+		return path.Clean(word) == file
+	})
+}
+
 // sameFiles reports whether a run is known to have tested the files that another was imported with.
 func (r *Run) sameFiles(other *Run) bool {
 	return r.Files == other.Files && r.CodeDigest == other.CodeDigest && !r.OlderReport

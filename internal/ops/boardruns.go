@@ -119,6 +119,12 @@ func (b *boardSpace) draftRun(found foundReports, t trackedFiles, edited time.Ti
 	if len(reading.Results) == 0 && len(reading.Failures) == 0 {
 		return nil, problem.New("no_tests", "%s holds no test results", found.path).WithHint("check that the tests ran; the subfolders of a folder are not read")
 	}
+	draft := b.newDraft(found, t, reading)
+	draft.OlderReport = reading.Newest.Before(edited)
+	return draft, nil
+}
+
+func (b *boardSpace) newDraft(found foundReports, t trackedFiles, reading board.Reading) *runDraft {
 	const idBytes = 6
 	id := make([]byte, idBytes)
 	_, _ = rand.Read(id) // never fails
@@ -126,12 +132,12 @@ func (b *boardSpace) draftRun(found foundReports, t trackedFiles, edited time.Ti
 	run := board.Run{
 		ID: hex.EncodeToString(id), Project: b.Root, ImportedAt: board.Stamp(now()), ReportPath: found.path, ReportSHA256: reading.SHA256, Provenance: board.ByAgent,
 		CodeDigest: code.Digest, TrackedFiles: code.TrackedFiles, Tests: counts.Total(), Counts: counts, Branch: b.folder.Branch(), Files: t.digest, Tracking: b.settings.Tracking(),
-		OlderReport: reading.Newest.Before(edited), Failures: reading.Failures, Warnings: append(reading.Warnings, found.warnings...),
+		Failures: reading.Failures, Warnings: append(reading.Warnings, found.warnings...),
 	}
 	if b.session.Role == Owner {
 		run.Provenance = board.ByHuman
 	}
-	return &runDraft{run, reading}, nil
+	return &runDraft{run, reading}
 }
 
 // noteNewer lists the tracked files that the reports cannot have tested.
@@ -201,7 +207,7 @@ func (b *boardSpace) storeRun(ctx context.Context, d *runDraft, t trackedFiles) 
 	}
 	const mostListed = 100
 	d.Failures, d.Warnings = board.FirstOf(d.Failures, mostListed), board.FirstOf(d.Warnings, mostListed)
-	if vanished := standing.Add(d.Run, d.reading.Results); len(vanished) > 0 {
+	if vanished := standing.Add(d.Run, d.reading.Results); len(vanished) > 0 && !d.Lost() {
 		fate := "any earlier result stays, with its own freshness, until the owner imports the whole suite with --complete"
 		if d.Forgets() {
 			fate = "any earlier result is forgotten"

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ var BoardWitness = declare("board_run", Owner, "Run a test command and import th
 		}
 		return onBoard(func(ctx context.Context, b *boardSpace, in TestCommand) (WitnessedRun, error) {
 			return b.importWitnessed(ctx, in, before, ended)
-		})(ctx, s, in)
+		})(context.WithoutCancel(ctx), s, in) // a run that was stopped is noted too
 	})
 
 // watchedFiles are the tracked files and the possible reports before a command.
@@ -98,6 +99,8 @@ func (b *boardSpace) watch(reportPath string) (w watchedFiles, err error) {
 // ending is how a command ended. Its output is kept up to one byte past the limit.
 type ending struct {
 	status int
+	// stopped is set if a signal ended it.
+	stopped error
 	output bytes.Buffer
 	limit  int64
 }
@@ -119,7 +122,7 @@ func (s *Session) runTests(ctx context.Context, in TestCommand, maxOutput int64)
 		return nil, problem.New("not_started", "%s cannot be started: %w", in.Command[0], err).WithHint("check its path, and that it may be run")
 	}
 	if ended.status = command.ProcessState.ExitCode(); ended.status < 0 {
-		return nil, problem.New("interrupted", "%s was stopped (%s), so nothing was imported", in.Command[0], command.ProcessState)
+		ended.stopped = problem.New("interrupted", "%s was stopped (%s), so no result was imported", in.Command[0], command.ProcessState)
 	}
 	return ended, nil
 }
@@ -129,13 +132,13 @@ func (b *boardSpace) importWitnessed(ctx context.Context, in TestCommand, before
 	if err != nil {
 		return out, err
 	}
+	var draft *runDraft
 	found, err := b.newReports(in, before, ended)
-	if err != nil {
-		return out, err
+	if err == nil {
+		draft, err = b.draftRun(found, after, time.Time{})
 	}
-	draft, err := b.draftRun(found, after, time.Time{})
 	if err != nil {
-		return out, err
+		return out, errors.Join(err, b.noteLostRun(ctx, in, before.under, ended, after, err))
 	}
 	draft.Command, draft.Extent = in.Command, in.Extent
 	moved := slices.Concat(checkout.Touched(before.listing, after.listing), fileset.Changed(before.files, after.files))
@@ -158,8 +161,28 @@ func (b *boardSpace) importWitnessed(ctx context.Context, in TestCommand, before
 	return out, err
 }
 
+// noteLostRun stores a command that left no usable report as a failed run of its suite. Otherwise the results of the
+// run before would stand as if nothing had happened.
+func (b *boardSpace) noteLostRun(ctx context.Context, in TestCommand, under string, ended *ending, t trackedFiles, cause error) error {
+	runs, err := b.runs()
+	path, known := board.ReportOf(runs, in.Command, under)
+	if err != nil || !known && ended.status == 0 { // nothing says that it runs tests at all
+		return err
+	}
+	failure := []string{"the last run gave no results: " + cause.Error()}
+	draft := b.newDraft(foundReports{path: cmp.Or(path, outputOf(in.Command))}, t, board.Reading{Results: []board.Result{}, Failures: failure, Warnings: failure})
+	draft.Command = in.Command
+	_, err = b.storeRun(ctx, draft, t)
+	return err
+}
+
+func outputOf(command []string) string { return "output of " + say.Clip(strings.Join(command, " "), 120) }
+
 // newReports returns the reports that a command wrote. Those that it left as they were are not part of the run.
 func (b *boardSpace) newReports(in TestCommand, before watchedFiles, ended *ending) (found foundReports, err error) {
+	if ended.stopped != nil {
+		return found, ended.stopped
+	}
 	listing, err := b.folder.PossibleReports(before.under)
 	if err != nil {
 		return found, err
@@ -185,7 +208,7 @@ func (b *boardSpace) newReports(in TestCommand, before watchedFiles, ended *endi
 		return found, problem.New("no_report", "the command ended with status %d and wrote no report, in the project or on its output", ended.status).
 			WithHint("add the runner's option for one, such as pytest --junitxml=report.xml or go test -json")
 	default:
-		found.path = "output of " + say.Clip(strings.Join(in.Command, " "), 120)
+		found.path = outputOf(in.Command)
 		found.files = []board.ReportFile{{Name: found.path, Data: ended.output.Bytes(), Modified: now()}}
 	}
 	return found, nil
