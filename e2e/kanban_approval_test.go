@@ -277,6 +277,41 @@ func approvalOfASwarm(b *deskBoard) {
 	b.native("list --json").has("#", "5")
 }
 
+func aSwarmIsMadeWholeOrNotAtAll(b *deskBoard) {
+	swarm := func(skill string) deskReply {
+		return b.k("POST /swarm", wireBody{"goal": "Compare", "verifier": "bob", "synthesizer": "ada", "idempotency_key": "once", "review_policy": byAPerson,
+			"workers": []wireBody{{"profile": "ada", "title": "Prices"}, {"profile": "ada", "title": "Terms", "skills": []string{skill}}}})
+	}
+	const reviews = "deskrpg/reviews.db"
+	board, other := "kanban/boards/"+b.slug+"/kanban.db", b.add("Not of the swarm")
+	leftNothing := func() {
+		b.t.Helper()
+		b.native("list --json").has("#", "1", "0.id", other)
+		if n := b.sql(reviews, "SELECT count(*) FROM cards WHERE board = '"+b.slug+"'"); n != "0" {
+			b.t.Errorf("%s policies are left", n)
+		}
+	}
+	// Hermes refuses the second worker once it has made the first, which is ready to run.
+	cursor := b.call("GET /deskrpg/events?board="+b.slug, nil).text("cursor")
+	swarm("one, two").refused(400, "invalid_task")
+	leftNothing()
+	if events := b.events(&cursor, ""); eventWords(events) != "task.deleted task.deleted" || events[0].text("payload.title") != "Prices" {
+		b.t.Errorf("the app heard of %s", eventWords(events))
+	}
+	// Each store in turn fails at the last card.
+	for file, when := range map[string]string{
+		board:   "tasks WHEN NEW.title LIKE 'Synthesize%'",
+		reviews: "cards WHEN (SELECT count(*) FROM cards WHERE board = NEW.board) = 3",
+	} {
+		b.sql(file, "CREATE TRIGGER failing BEFORE INSERT ON "+when+" BEGIN SELECT RAISE(ABORT, 'the disk is full'); END; SELECT 1")
+		swarm("one").refused(500, "internal_error")
+		b.sql(file, "DROP TRIGGER failing; SELECT 1")
+		leftNothing()
+	}
+	b.card(swarm("one").is(200).text("worker_ids.1")).has("task.review.policy.mode", "human")
+	b.native("list --json").has("#", "6")
+}
+
 func approvalWithoutTheBinary(b *deskBoard) {
 	b.run(binary, "setup", "hermes", "--profile", "bob")
 	const inHermes = "import hermes_constants, runpy, sys; runpy.run_path(sys.argv.pop(1))"

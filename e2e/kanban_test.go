@@ -49,7 +49,7 @@ func TestDeskKanban(t *testing.T) {
 		{"events", feedOfABoard}, {"cron-events", feedOfCron}, {"handoff", feedHandoff}, {"run-ends", feedOfRunsThatEnd}, {"channel", feedOfAChannelsBoards},
 		{"artifacts", artifactRoutes}, {"capture", artifactCapture}, {"proposals", cardProposals},
 		{"approval", approvalByAPerson}, {"voiding", approvalIsBound}, {"afterwards", approvalEndsWithALaterChange}, {"outside", approvalCannotBeGoneRound}, {"reviewer", approvalByAReviewer},
-		{"swarm-approval", approvalOfASwarm}, {"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
+		{"swarm-approval", approvalOfASwarm}, {"half-a-swarm", aSwarmIsMadeWholeOrNotAtAll}, {"no-binary", approvalWithoutTheBinary}, {"migrate", approvalsMigrate}, {"owner-key", approvalWithAnOwnerKey},
 	} {
 		t.Run(part.name, func(t *testing.T) { part.run(newDeskBoard(t, d, console, part.name)) })
 	}

@@ -73,10 +73,21 @@ type Swarm struct {
 	Synthesizer string   `json:"synthesizer_id"`
 }
 
-// Swarm makes the cards of a swarm, given the arguments of Hermes' create_swarm.
-func (b *Board) Swarm(ctx context.Context, workers []hermes.Args, args hermes.Args) (s Swarm, err error) {
-	err = b.bridge(ctx, "swarm", hermes.Args{"workers": workers, "args": args}, &s)
-	return s, Recode(err, "invalid_task")
+// Swarm makes the cards of a swarm, given the arguments of Hermes' create_swarm. made are those that are new,
+// oldest first. After an error they are still on the board.
+func (b *Board) Swarm(ctx context.Context, workers []hermes.Args, args hermes.Args) (s Swarm, made []string, err error) {
+	var outcome struct {
+		Swarm            Swarm
+		Made             []string
+		Refusal, Failure string
+	}
+	switch err = b.bridge(ctx, "swarm", hermes.Args{"workers": workers, "args": args}, &outcome); {
+	case outcome.Refusal != "":
+		err = Refuse("%s", outcome.Refusal)
+	case outcome.Failure != "":
+		err = fmt.Errorf("making a swarm: %s", outcome.Failure)
+	}
+	return outcome.Swarm, outcome.Made, Recode(err, "invalid_task")
 }
 
 // DropMissingSkills takes a card's skills away if its assignee can load none of them, since its worker would not start.

@@ -34,19 +34,27 @@ func (d *Desk) Swarm(ctx context.Context, b *kanban.Board, workers []hermes.Args
 	} else if taken != nil { // Hermes would make that card the root, and complete it
 		return s, problem.New("invalid_task", "that idempotency_key belongs to %s, which needs approval", earlier)
 	}
-	if s, err = b.Swarm(ctx, workers, args); err != nil {
-		return s, err
+	s, made, err := b.Swarm(ctx, workers, args)
+	for _, id := range slices.Concat(s.Workers, []string{s.Verifier, s.Synthesizer}) {
+		if err == nil {
+			err = d.enlist(ctx, b, id, slices.Contains(s.Workers, id), policy)
+		}
 	}
-	members := slices.Concat(s.Workers, []string{s.Verifier, s.Synthesizer})
-	for _, id := range members {
-		err = errors.Join(err, d.enlist(ctx, b, id, slices.Contains(s.Workers, id), policy))
-	}
-	if err != nil && earlier == "" { // none may run unprotected, and a card goes before those that it waits for
-		for _, id := range slices.Backward(append([]string{s.Root}, members...)) {
-			err = errors.Join(err, b.Delete(ctx, kanban.Card{Brief: kanban.Brief{ID: id}}))
+	if err != nil { // none may run unprotected, and a card goes before those that it waits for
+		for _, id := range slices.Backward(made) {
+			err = errors.Join(err, d.takeBack(ctx, b, id))
 		}
 	}
 	return s, err
+}
+
+// takeBack removes a card of a swarm that could not be made whole.
+func (d *Desk) takeBack(ctx context.Context, b *kanban.Board, id string) error {
+	c, err := b.Card(id)
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.Delete(ctx, c), d.forget(ctx, &record{board: b.Slug, card: id}, ""))
 }
 
 // enlist prepares one card of a swarm. After a repeated request, that may be protected already, finished or gone.

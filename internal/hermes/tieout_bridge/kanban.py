@@ -126,11 +126,21 @@ def attach(board: str, path: str, args: dict[str, Any]) -> Any:
         return kanban_db.store_attachment_bytes(db, data=Path(path).read_bytes(), board=board, **args)
 
 
-def swarm(board: str, workers: list[dict[str, Any]], args: dict[str, Any]) -> Any:
+def swarm(board: str, workers: list[dict[str, Any]], args: dict[str, Any]) -> dict[str, Any]:
+    """Hermes commits each card by itself, so a failure is returned with the cards that were made before it."""
     from hermes_cli.kanban_swarm import SwarmWorkerSpec, create_swarm
 
+    outcome: dict[str, Any] = {}
     with _board(board) as db:
-        return create_swarm(db, workers=[SwarmWorkerSpec(**worker) for worker in workers], **args)
+        db.execute("CREATE TEMP TABLE made (id TEXT)")
+        db.execute("CREATE TEMP TRIGGER making AFTER INSERT ON tasks BEGIN INSERT INTO made VALUES (NEW.id); END")
+        try:
+            outcome["swarm"] = create_swarm(db, workers=[SwarmWorkerSpec(**worker) for worker in workers], **args)
+        except (ValueError, RuntimeError) as refused:
+            outcome["refusal"] = str(refused) or repr(refused)
+        except Exception as failure:
+            outcome["failure"] = repr(failure)
+        return {**outcome, "made": [row[0] for row in db.execute("SELECT id FROM made ORDER BY rowid")]}
 
 
 def diagnose(board: str, cards: list[str]) -> dict[str, Any]:
