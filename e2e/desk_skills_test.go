@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -24,7 +25,7 @@ func (d *desk) finished(started deskReply, jobs string) (report deskReply) {
 	return report
 }
 
-// One profile serves all three parts, since each profile costs a Python process.
+// One profile serves all parts, since each profile costs a Python process.
 func TestDeskManagesSkills(t *testing.T) {
 	t.Parallel()
 	d := sharedDesk(t)
@@ -36,6 +37,7 @@ func TestDeskManagesSkills(t *testing.T) {
 		"HTTPS_PROXY="+proxy+"\nSSL_CERT_FILE="+d.path("skilled", "stand-in.pem")+"\n")
 	d.write("skilled", "config.yaml", "# mine\n"+strings.Replace(d.read("skilled", "config.yaml"), "curator: {enabled: false}", "curator: {enabled: true}", 1))
 	t.Run("files and life", func(t *testing.T) { skillFilesAndLife(&desk{d.deskSite, t}, p) })
+	t.Run("read by an agent", func(t *testing.T) { skillsReachTheAgent(&desk{d.deskSite, t}, p) })
 	t.Run("hub and curator", func(t *testing.T) { skillHubAndCurator(&desk{d.deskSite, t}, p) })
 	t.Run("learning", func(t *testing.T) { skillLearning(&desk{d.deskSite, t}, p) })
 }
@@ -107,6 +109,33 @@ func skillFilesAndLife(d *desk, p string) {
 	d.call("DELETE"+p+"/skills/archive/close", nil).is(200).has("name", "close", "ledgerId", "null")
 	d.call("GET"+p+"/skills/archive", nil).has("archived", "[]")
 	d.holds("hermes skills list", d.hermes("-p", "skilled", "skills", "list", "--enabled-only"), "audit", "!close", "!shipped")
+}
+
+func skillsReachTheAgent(d *desk, p string) {
+	model, config := startModel(d.t), d.read("skilled", "config.yaml")
+	d.write("skilled", "config.yaml", fmt.Sprintf(hermesSettings, model.url))
+	defer d.write("skilled", "config.yaml", config)
+	d.call("POST"+p+"/skills", deskBody{"name": "accrue", "category": "money", "content": skillText("accrue", "The first draft.")}).is(201)
+	file := p + "/skills/accrue/file"
+	base := d.call("GET"+file+"?path=SKILL.md", nil).text("hash")
+	// Hermes would then list only one of the two.
+	d.call("PUT"+file, deskBody{"path": "SKILL.md", "content": skillText("audit", "x"), "baseHash": base}).refused(400, "skill_write_rejected")
+	edited := strings.Replace(skillText("accrue", "Accrue in € and 円."), "About accrue.", "For the month's end.", 1)
+	d.call("PUT"+file, deskBody{"path": "SKILL.md", "content": edited, "baseHash": base}).is(200)
+	d.call("PUT"+file, deskBody{"path": "references/deep/rates.md", "content": "Use the closing rate.", "baseHash": nil}).is(200)
+	d.call("PUT"+file, deskBody{"path": "templates/note.txt", "content": "Dear auditor,", "baseHash": nil}).is(200)
+
+	model.play(calling("skill_view", "name", "accrue"), calling("skill_view", "name", "accrue", "file_path", "references/deep/rates.md"),
+		calling("skill_view", "name", "accrue", "file_path", "templates/note.txt"))
+	d.hermes("-p", "skilled", "-z", "Close the month.", "-t", "skills")
+	seen, _ := model.played()
+	if len(seen.results) != 3 {
+		d.t.Fatalf("the model saw %q", seen.results)
+	}
+	d.holds("the model's prompt", seen.requests[0], "accrue: For the month's end.")
+	d.holds("the skill", seen.results[0], "Accrue in € and 円.", "!first draft", "templates/note.txt")
+	d.holds("its reference", seen.results[1], "Use the closing rate.")
+	d.holds("its template", seen.results[2], "Dear auditor,")
 }
 
 func skillHubAndCurator(d *desk, p string) {

@@ -93,6 +93,9 @@ def write(folder: str, path: str, content: str) -> None:
     if (skill_manager_tool._find_skill(name) or {}).get("path") != Path(folder):
         raise Refusal("skill_write_rejected", f"another skill is also in a folder named {name}")
     if path == "SKILL.md":
+        known_as, places = str(_front_matter(content).get("name", name)), _places()
+        if known_as in places and places[known_as]["folder"] != Path(folder):
+            raise Refusal("skill_write_rejected", f"there is already a skill named {known_as}")
         _written(skill_manager_tool._edit_skill(name, content))
     else:
         _written(skill_manager_tool._write_file(name, path, content))
