@@ -35,39 +35,38 @@ func TestRequirementLines(t *testing.T) {
 	wantIn(t, fmt.Sprint(err), "b.md, line 2", "a.md, line 1")
 }
 
-func TestALineThatNearlyIsARequirementFailsTheGate(t *testing.T) {
-	breaches := func(settings, text string) (messages []string) {
+func TestALineThatNearlyIsARequirementIsNotPassedOver(t *testing.T) {
+	judge := func(settings, text string) (warnings string, holds bool) {
 		w := newWorld(t, trackAll+settings)
 		w.run("all", add, sub)
 		s := w.state()
 		s.NearMisses = NearMisses("c.md", "# Title\n"+text)
 		b := s.Evaluate()
-		for _, breach := range s.Settings.Check.Judge(b).Breaches {
-			messages = append(messages, breach.Message)
-		}
-		if !slices.Equal(messages, b.Warnings) {
-			t.Errorf("%q: the gate says %q, and the board %q", text, messages, b.Warnings)
-		}
-		return messages
+		return strings.Join(b.Warnings, "\n"), s.Settings.Check.Judge(b).OK
 	}
-	for _, line := range []string{
-		"- **[A1]** a", "- [ ] [A2]: b", "-[A3] c", "• [A4] d", "- [A5]", "\u200b- [A9] pasted", "- [-] [A1] a",
-		"[R3] a", "## [R3] a", "### R3: a", "| R3 | a |", "- [ ] R3 a", "1. [x] R3: a", "R3: a", "- (R3) a", "- [R3 a", "- R3] a", "- [R 3] a", "- [R3](https://tickets/3) a", "- r-3. a",
+	for wantHolds, lines := range map[bool][]string{
+		false: {"- **[A1]** a", "- [ ] [A2]: b", "-[A3] c", "• [A4] d", "- [A5]", "\u200b- [A9] pasted", "- [-] [A1] a"},
+		true:  {"[R3] a", "## [R3] a", "### R3: a", "| R3 | a |", "- [ ] R3 a", "1. [x] R3: a", "R3: a", "- (R3) a", "- [R3 a", "- R3] a", "- [R 3] a", "- [R3](https://tickets/3) a", "- r-3. a"},
 	} {
-		if got := breaches("", line); len(got) != 1 || !strings.HasPrefix(got[0], "c.md, line 2,") {
-			t.Errorf("%q: got %q", line, got)
+		for _, line := range lines {
+			if got, holds := judge("", line); !strings.HasPrefix(got, "c.md, line 2,") || holds != wantHolds {
+				t.Errorf("%q: got %q, and the gate holds: %t", line, got, holds)
+			}
 		}
 	}
-	wantIn(t, strings.Join(breaches("", "- [R1] It drops `<!--`\n- [R3] It is lost\n\n<!-- a note -->"), ""), "line 3,", "close the <!--")
+	got, holds := judge("", "- [R1] It drops `<!--`\n- [R3] It is lost\n\n<!-- a note -->")
+	if wantIn(t, got, "line 3,", "close the <!--"); holds {
+		t.Error("the gate holds without a requirement that a comment swallowed")
+	}
 	for _, text := range []string{
 		"- [A6] sound", "- [RFC1](link)", "- see [A7]", "- [R1]: said again", "## R2", "```\n- [A8]: shown\n```", "- UTF-8 is assumed", "R3 is where a sentence wraps",
 		"- ~~[R3] dropped~~", "- [R1] a <!-- b -->\n<!--\n- [R3] put aside\n-->", "<!-- - [R3] put aside -->",
 	} {
-		if got := breaches("", text); got != nil {
+		if got, holds := judge("", text); got != "" || !holds {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
-	if got := breaches("[check]\nexcept = ['v2']", "- [v2]: a release"); got != nil {
+	if got, holds := judge("[check]\nexcept = ['v2']", "- [v2]: a release"); got != "" || !holds {
 		t.Errorf("got %q for a line that is excepted", got)
 	}
 }

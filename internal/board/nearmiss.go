@@ -1,7 +1,6 @@
 package board
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,8 +12,8 @@ import (
 type NearMiss struct {
 	ID, File string
 	Line     int
-	// Listed says that it is a list item with its ID in brackets, which leaves little doubt of what was meant.
-	// Any other line may as well be prose, such as "UTF-8 is assumed".
+	// Listed says that it is a list item with its ID in brackets, which leaves little doubt of what was meant, so it
+	// fails the gate. Any other line may as well be prose, such as "R5 was dropped in June".
 	Listed bool
 	// Swallowed says that it is well formed, but lies in a comment that opens in the middle of an earlier line.
 	Swallowed bool
@@ -34,6 +33,7 @@ var (
 // NearMisses returns the lines of a file that were perhaps meant as requirements, such as "- **[R1]** text".
 // One that is struck through, fenced or commented out was not.
 func NearMisses(file, text string) (misses []NearMiss) {
+	text += "\n" // or a comment that ends the file would take its lines with it
 	lines, written := strings.Split(withoutComments(text), "\n"), strings.Split(text, "\n")
 	// inline says that the last comment to open did so after other text. Markdown ends such a one with its list item.
 	inline := false
@@ -55,7 +55,7 @@ func NearMisses(file, text string) (misses []NearMiss) {
 }
 
 func looseID(line string) (id string, listed bool) {
-	if parts := listedID().FindStringSubmatch(line); parts != nil {
+	if parts := listedID().FindStringSubmatch(line); parts != nil && hasDigit(parts[1]) {
 		return parts[1], true
 	}
 	// With nothing before it, the ID may only be where a sentence wraps.
@@ -82,7 +82,10 @@ func (s *State) unread() []NearMiss {
 }
 
 func (m NearMiss) String() string {
-	cure := map[bool]string{true: "close the <!-- above it, or write that as &lt;!--"}[m.Swallowed]
+	cure := "write it as: - [" + m.ID + "] What must be true"
+	if m.Swallowed {
+		cure = "close the <!-- above it, or write that as &lt;!--"
+	}
 	return fmt.Sprintf("%s, line %d, is not read as a requirement; to make it one, %s; if it is none, list %s under except in [check]",
-		m.File, m.Line, cmp.Or(cure, "write it as: - ["+m.ID+"] What must be true"), m.ID)
+		m.File, m.Line, cure, m.ID)
 }

@@ -105,7 +105,7 @@ type Breach struct {
 }
 
 // Judge holds a board to the policy. Whatever that says, a rejection, a failure outside any case
-// and a line that only nearly is a requirement are breaches.
+// and a list item that only nearly is a requirement are breaches.
 func (p Policy) Judge(b Board) Verdict {
 	if len(p.Require) == 0 {
 		p.Require = []string{"linked", "pass", "current"}
@@ -134,7 +134,9 @@ func (p Policy) Judge(b Board) Verdict {
 		v.Breaches = append(v.Breaches, Breach{"", "run", failure})
 	}
 	for _, miss := range b.unread {
-		v.Breaches = append(v.Breaches, Breach{"", "criteria", miss.String()})
+		if miss.Listed {
+			v.Breaches = append(v.Breaches, Breach{"", "criteria", miss.String()})
+		}
 	}
 	v.OK = len(v.Breaches) == 0
 	return v

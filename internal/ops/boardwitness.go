@@ -101,8 +101,8 @@ type ending struct {
 	status int
 	// stopped is set if a signal ended it.
 	stopped error
-	output bytes.Buffer
-	limit  int64
+	output  bytes.Buffer
+	limit   int64
 }
 
 func (e *ending) Write(p []byte) (int, error) {
@@ -176,7 +176,9 @@ func (b *boardSpace) noteLostRun(ctx context.Context, in TestCommand, under stri
 	return err
 }
 
-func outputOf(command []string) string { return "output of " + say.Clip(strings.Join(command, " "), 120) }
+func outputOf(command []string) string {
+	return "output of " + say.Clip(strings.Join(command, " "), 120)
+}
 
 // newReports returns the reports that a command wrote. Those that it left as they were are not part of the run.
 func (b *boardSpace) newReports(in TestCommand, before watchedFiles, ended *ending) (found foundReports, err error) {
