@@ -243,6 +243,42 @@ func TestExportsAreSignedAsShownAndTheSlideStaysInStep(t *testing.T) {
 	o.refused("bad_input", "pages", "export", highlights, "--format", "pdf")
 }
 
+func TestAPagesPicturesAreDrawnAgainUnlessSomeoneChangedThem(t *testing.T) {
+	t.Parallel()
+	o := withKey(pagePack(t))
+	const svg, html = "Q3 2026 highlights.svg", "Q3 2026 highlights.html"
+	o.signs("approve", o.ok("pages", "export", highlights, "--format", "svg,html").Release.ID)
+	first := string(o.read(svg))
+
+	o.write("model.xlsx", model(3871, 2019))
+	refreshed := o.ok("prepare").Release
+	wantKinds(t, refreshed.Findings)
+	o.ok("watch", "--once")
+	o.signs("approve", refreshed.ID)
+	o.verifies(o.export(refreshed.ID), "ok", "ok", "ok")
+	for _, picture := range []string{svg, html} {
+		if text := string(o.read(picture)); !strings.Contains(text, "$3.87m") || strings.Contains(text, "$3.64m") {
+			t.Errorf("%s is not drawn again: %s", picture, text)
+		}
+	}
+	o.signs("restore", refreshed.ID)
+	o.wantFile(svg, first)
+
+	own := strings.Replace(first, "</svg>", "<!-- touched up --></svg>", 1)
+	o.write(svg, []byte(own))
+	refreshed = o.ok("prepare").Release
+	wantKinds(t, refreshed.Findings, "not_redrawn")
+	o.signs("approve", refreshed.ID)
+	o.wantFile(svg, own)
+
+	o.mustEditPage(`[{"op": "delete", "id": "disc"}]`)
+	o.signs("approve", o.ok("pages", "save", highlights).Release.ID)
+	if text := string(o.read(html)); !strings.Contains(text, "$3.87m") || strings.Contains(text, `data-id="disc"`) {
+		t.Errorf("%s does not follow the saved page: %s", html, text)
+	}
+	o.wantFile(svg, own)
+}
+
 func TestAPageIsCreatedFromASpecWithItsFiguresTied(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string][]byte{"model.xlsx": model(3642, 2019)})

@@ -71,6 +71,9 @@ func (w *workspace) checkRulings(ctx context.Context, p approval.Proposal, rulin
 
 func (w *workspace) checkReplays(body releaseBody, decimalMark rune) error {
 	for _, step := range body.Plan.Steps {
+		if w.isRedrawn(body, step) {
+			continue
+		}
 		from, old := step.Path, step.Old
 		if at := slices.IndexFunc(body.Editions, func(e Edition) bool { return e.To == step.Path }); at >= 0 && step.Op == release.Create {
 			from = body.Editions[at].From

@@ -115,6 +115,8 @@ func (r *reading) pageRelease(ctx context.Context, p *openPage, formats []visual
 	if err != nil {
 		return body, problem.InFile(p.file, err)
 	}
+	following, _ := r.picturesOf(p.file, p.data)
+	formats = slices.Concat(formats, following)
 	for _, format := range slices.Compact(slices.Sorted(slices.Values(formats))) {
 		data, err := picture.Export(format, p.file)
 		if err == nil {
@@ -329,20 +331,11 @@ func (w *workspace) checkPage(p approval.Proposal, body releaseBody) error {
 	if err != nil {
 		return problem.InFile(name, err)
 	}
-	page, errPage := scene.Parse(data)
-	b, errBrand := w.brand()
-	if err := errors.Join(errPage, errBrand); err != nil {
+	if _, err := scene.Parse(data); err != nil {
 		return err
 	}
-	picture := visual.Draw(page, b)
 	for i, step := range body.Plan.Steps {
-		madeFromIt := func(f visual.Format) bool {
-			if f.Name(name) != step.Path {
-				return false
-			}
-			exported, err := picture.Export(f, name)
-			return err == nil && blob.Hash(exported) == step.New
-		}
+		madeFromIt := func(f visual.Format) bool { return f.Name(name) == step.Path && w.exportsTo(name, data, f, step.New) }
 		writes := step.Op == release.Create || step.Op == release.Replace
 		if isPage := i == 0 && step.Path == name; !writes || !isPage && !slices.ContainsFunc(visual.Formats(), madeFromIt) {
 			return fmt.Errorf("%s is not %s, or an export of it in the present brand", step.Path, name)

@@ -144,7 +144,11 @@ func (r *reading) prepare(ctx context.Context, in PrepareInput) (out Staged, err
 	}
 	body.Plan.Steps = slices.DeleteFunc(steps, func(s release.Step) bool { return s.Path == "" })
 	body.Plan.Requires = r.sourcesBehind(body.files())
-	body.Findings = refresh.BySeverity(append(refresh.Findings(r.Pack, scope, body.Changes), overflows...))
+	notRedrawn, err := r.redrawPictures(&body)
+	if err != nil {
+		return out, err
+	}
+	body.Findings = refresh.BySeverity(slices.Concat(refresh.Findings(r.Pack, scope, body.Changes), overflows, notRedrawn))
 	r.requireEvidence(&body)
 	r.noteTracking(&body)
 

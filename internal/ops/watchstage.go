@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tieout/tieout/internal/approval"
+	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/store"
@@ -62,7 +63,11 @@ func (r *reading) stageForWatch(ctx context.Context) (out Watched, known []*Rele
 // stillFits reports whether a release's documents and sources are as they were when it was staged.
 func (r *reading) stillFits(staged *Release) bool {
 	has := func(name, hash string) bool {
-		return slices.ContainsFunc(r.files, func(f FileInfo) bool { return f.File == name && f.SHA256 == hash })
+		if at := slices.IndexFunc(r.files, func(f FileInfo) bool { return f.File == name }); at >= 0 {
+			return r.files[at].SHA256 == hash
+		}
+		data, err := r.readFile(name) // a page's picture is neither a document nor a source
+		return err == nil && blob.Hash(data) == hash
 	}
 	return !slices.ContainsFunc(staged.Steps, func(s release.Step) bool { return !has(s.Path, s.Old) }) &&
 		!slices.ContainsFunc(staged.Sources, func(p release.Precondition) bool { return !has(p.Path, p.Hash) })

@@ -72,3 +72,9 @@ func Overwritten(file string) Finding {
 	return found("overwrites", ReadFirst, "%s is there already, and has been made or changed by someone else; it will be replaced", file).
 		withHint("restoring the release brings it back")
 }
+
+// NotRedrawn warns that a file beside a page, named like its export, keeps whatever figures it has.
+func NotRedrawn(file, page string) Finding {
+	return found("not_redrawn", Check, "%s is left as it is, and may show old figures: it is read-only, or not an export of %s as that is now", file, page).
+		withHint("export the page again to replace it")
+}

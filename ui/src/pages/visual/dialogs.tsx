@@ -55,7 +55,7 @@ export function NewPageDialog({ close }: { close: () => void }): JSX.Element {
 
 const formats = [
   ["pptx", "PowerPoint", "One slide of shapes that you can edit. Its figures stay linked."],
-  ["svg", "SVG", "A picture of the page as it is today."],
+  ["svg", "SVG", "A picture, drawn again when the page is refreshed or saved."],
   ["html", "HTML", "The same picture, as a web page in one file."],
 ] as const;
 
