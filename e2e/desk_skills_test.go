@@ -115,6 +115,10 @@ func skillsReachTheAgent(d *desk, p string) {
 	model, config := startModel(d.t), d.read("skilled", "config.yaml")
 	d.write("skilled", "config.yaml", fmt.Sprintf(hermesSettings, model.url))
 	defer d.write("skilled", "config.yaml", config)
+	// An agent refuses to start with the Hub's stand-in certificate, which is of no authority.
+	env := d.read("skilled", ".env")
+	d.write("skilled", ".env", strings.Replace(env, "SSL_CERT_FILE=", "# SSL_CERT_FILE=", 1))
+	defer d.write("skilled", ".env", env)
 	d.call("POST"+p+"/skills", deskBody{"name": "accrue", "category": "money", "content": skillText("accrue", "The first draft.")}).is(201)
 	file := p + "/skills/accrue/file"
 	base := d.call("GET"+file+"?path=SKILL.md", nil).text("hash")
@@ -123,17 +127,17 @@ func skillsReachTheAgent(d *desk, p string) {
 	edited := strings.Replace(skillText("accrue", "Accrue in € and 円."), "About accrue.", "For the month's end.", 1)
 	d.call("PUT"+file, deskBody{"path": "SKILL.md", "content": edited, "baseHash": base}).is(200)
 	d.call("PUT"+file, deskBody{"path": "references/deep/rates.md", "content": "Use the closing rate.", "baseHash": nil}).is(200)
-	d.call("PUT"+file, deskBody{"path": "templates/note.txt", "content": "Dear auditor,", "baseHash": nil}).is(200)
+	d.call("PUT"+file, deskBody{"path": "templates/note.md", "content": "Dear auditor,", "baseHash": nil}).is(200)
 
 	model.play(calling("skill_view", "name", "accrue"), calling("skill_view", "name", "accrue", "file_path", "references/deep/rates.md"),
-		calling("skill_view", "name", "accrue", "file_path", "templates/note.txt"))
+		calling("skill_view", "name", "accrue", "file_path", "templates/note.md"))
 	d.hermes("-p", "skilled", "-z", "Close the month.", "-t", "skills")
 	seen, _ := model.played()
 	if len(seen.results) != 3 {
 		d.t.Fatalf("the model saw %q", seen.results)
 	}
 	d.holds("the model's prompt", seen.requests[0], "accrue: For the month's end.")
-	d.holds("the skill", seen.results[0], "Accrue in € and 円.", "!first draft", "templates/note.txt")
+	d.holds("the skill", seen.results[0], "Accrue in € and 円.", "!first draft", "templates/note.md")
 	d.holds("its reference", seen.results[1], "Use the closing rate.")
 	d.holds("its template", seen.results[2], "Dear auditor,")
 }
