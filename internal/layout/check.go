@@ -194,19 +194,19 @@ func (s *slide) report(it *item, kind string, extent float64, hint, format strin
 	s.faults = append(s.faults, s.fault(it, kind, extent, hint, format, args...))
 }
 
-func (s *slide) advise(it *item, kind, hint, format string, args ...any) {
-	f := s.fault(it, kind, 0, hint, format, args...)
+func (s *slide) advise(f Fault) {
 	f.Blocking = false
 	s.advice = append(s.advice, f)
 }
 
-// reportUnless makes advice of a fault that is borderline, except on a new slide.
-func (s *slide) reportUnless(borderline bool, it *item, kind string, extent float64, hint, format string, args ...any) {
+// reportUnless makes advice of a fault that is borderline, except on a new slide. It says whether it stayed a fault.
+func (s *slide) reportUnless(borderline bool, f Fault) bool {
 	if borderline && !s.deck.isNew {
-		s.advise(it, kind, hint, format, args...)
-	} else {
-		s.report(it, kind, extent, hint, format, args...)
+		s.advise(f)
+		return false
 	}
+	s.faults = append(s.faults, f)
+	return true
 }
 
 func (s *slide) skip(what string) {

@@ -55,14 +55,8 @@ func (s *slide) judgeFit(it *item, near []*item, samples []sample) bool {
 	}
 	// People let a body run on into the empty room below it, and nothing shows.
 	hasRoom := t.bounds().bottom < s.deck.height-lineHeight
-	if consequence == "" && !seen && hasRoom && !it.isTitle() && spill < it.frame.height/2 && !s.deck.isNew {
-		advice := fault("")
-		advice.Blocking = false
-		s.advice = append(s.advice, advice)
-		return false
-	}
-	s.faults = append(s.faults, fault(consequence))
-	return true
+	borderline := consequence == "" && !seen && hasRoom && !it.isTitle() && spill < it.frame.height/2
+	return s.reportUnless(borderline, fault(consequence))
 }
 
 // edgeShows reports whether a shape can be told from what is behind it.
@@ -198,7 +192,7 @@ func (s *slide) judgeEmpty(it *item) {
 			return
 		}
 	}
-	s.reportUnless(s.seemsTitled(it), it, EmptyTitle, 0, "give the slide a title, or use a layout that has none", "the title is empty")
+	s.reportUnless(s.seemsTitled(it), s.fault(it, EmptyTitle, 0, "give the slide a title, or use a layout that has none", "the title is empty"))
 }
 
 // seemsTitled reports whether other words may pass for an empty title: any in its place, as a

@@ -52,9 +52,9 @@ func (s *slide) judgeSize(it *item) {
 	case shown < smallestFooter, shown < smallest && !it.isFooter():
 		isFootnote := it.table == nil && it.text.bounds().top > s.deck.height*footnotesFrom
 		borderline := math.Round(shown) >= smallest || isFootnote && shown >= smallestFootnote
-		s.reportUnless(borderline, it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size)
+		s.reportUnless(borderline, s.fault(it, SmallText, 0, hint, "the text %s %g pt, which is too small to read on a screen", verb, size))
 	case shown < advisedSize && !it.isFooter():
-		s.advise(it, SmallText, hint, "the text %s %g pt; %d pt or more reads better in a room", verb, size, advisedSize)
+		s.advise(s.fault(it, SmallText, 0, hint, "the text %s %g pt; %d pt or more reads better in a room", verb, size, advisedSize))
 	}
 }
 
@@ -212,10 +212,10 @@ func (s *slide) judgeContrast(it *item, near []*item, samples []sample) {
 	if len(poor) > 0 && len(poor) >= min(3, judged) {
 		w := worst(poor)
 		isPageNumber := it.isFooter() && !strings.ContainsFunc(it.text.String(), unicode.IsLetter) // many are meant to recede
-		s.reportUnless(plainly < min(3, judged) || isPageNumber, it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast)
+		s.reportUnless(plainly < min(3, judged) || isPageNumber, s.fault(it, LowContrast, 0, hint, "#%s text on #%s is hard to read: its contrast is %.1f:1, and should be at least %d:1", w.ink.Colour(), w.behind.Colour(), w.ratio, leastContrast))
 	} else if len(fair) > 0 {
 		w := worst(fair)
-		s.advise(it, LowContrast, hint, "#%s text on #%s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
-			w.ink.Colour(), w.behind.Colour(), w.ratio, advisedContrast, leastContrast)
+		s.advise(s.fault(it, LowContrast, 0, hint, "#%s text on #%s has a contrast of %.1f:1; WCAG AA asks for %g:1, or %d:1 in large text",
+			w.ink.Colour(), w.behind.Colour(), w.ratio, advisedContrast, leastContrast))
 	}
 }

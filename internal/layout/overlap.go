@@ -21,7 +21,7 @@ func (s *slide) judgeOverlap(it *item, near []*item, samples []sample) {
 			return
 		case hidden >= min(2, len(samples)) && hidden > 0:
 			isOldHeading := hidden == len(samples) && other.isTitle() && it.role == "" && it.table == nil
-			s.reportUnless(isOldHeading, it, Overlap, float64(hidden), hint, "the text is hidden behind %s", cmp.Or(other.table, other).label())
+			s.reportUnless(isOldHeading, s.fault(it, Overlap, float64(hidden), hint, "the text is hidden behind %s", cmp.Or(other.table, other).label()))
 			return
 		case other.text != nil && (other.index < it.index || !other.own) && !other.overflows:
 			if n := s.collide(it, other, samples); n > 0 {
