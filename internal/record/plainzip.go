@@ -7,6 +7,8 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+
+	"github.com/tieout/tieout/internal/office/opc"
 )
 
 // Programs disagree on what a zip holds if it has gaps, comments, extra fields
@@ -22,25 +24,12 @@ const (
 
 // writePlainZip copies a zip, with some parts replaced or added. Those are stored, not compressed.
 func writePlainZip(from *zip.Reader, written map[string][]byte) ([]byte, error) {
-	const utf8Flag, version, firstOf1980 = 0x800, 20, 0x21
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	// CreateRaw, unlike Copy and Create, adds no extra field and no descriptor.
-	put := func(h zip.FileHeader, raw []byte) error {
-		entry, err := w.CreateRaw(&zip.FileHeader{
-			Name: h.Name, Method: h.Method, Flags: h.Flags & utf8Flag, CreatorVersion: version, ReaderVersion: version,
-			ModifiedDate: firstOf1980, //nolint:staticcheck // Modified is not written by CreateRaw
-			CRC32:        h.CRC32, CompressedSize64: uint64(len(raw)), UncompressedSize64: h.UncompressedSize64,
-		})
-		if err == nil && len(raw) > 0 {
-			_, err = entry.Write(raw)
-		}
-		return err
-	}
 	store := func(name string) error {
 		content := written[name]
 		delete(written, name)
-		return put(zip.FileHeader{Name: name, CRC32: crc32.ChecksumIEEE(content), UncompressedSize64: uint64(len(content))}, content)
+		return opc.WritePlain(w, zip.FileHeader{Name: name, CRC32: crc32.ChecksumIEEE(content), UncompressedSize64: uint64(len(content))}, content)
 	}
 	for _, f := range from.File {
 		var err error
@@ -51,7 +40,7 @@ func writePlainZip(from *zip.Reader, written map[string][]byte) ([]byte, error) 
 		default:
 			var raw []byte
 			if raw, err = readRaw(f); err == nil {
-				err = put(f.FileHeader, raw)
+				err = opc.WritePlain(w, f.FileHeader, raw)
 			}
 		}
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/tieout/tieout/internal/office/opc"
 )
 
 // packed is a part's body as a zip holds it.
@@ -52,17 +54,8 @@ func (a *archive) packNow(body string) packed {
 }
 
 func (a *archive) write(w *zip.Writer, name string, p packed) {
-	// The date is the earliest that a zip can hold, as Office itself writes.
-	const utf8Flag, version, firstOf1980 = 0x800, 20, 0x21
-	f, err := w.CreateRaw(&zip.FileHeader{
-		Name: name, Method: p.method, Flags: utf8Flag, CreatorVersion: version, ReaderVersion: version,
-		ModifiedDate: firstOf1980, //nolint:staticcheck // Modified is not written by CreateRaw
-		CRC32:        p.crc, CompressedSize64: uint64(len(p.bytes)), UncompressedSize64: uint64(p.size),
-	})
-	if err == nil {
-		_, err = f.Write(p.bytes)
-	}
-	if err != nil {
+	header := zip.FileHeader{Name: name, Method: p.method, Flags: opc.UTF8Name, CRC32: p.crc, UncompressedSize64: uint64(p.size)}
+	if err := opc.WritePlain(w, header, p.bytes); err != nil {
 		a.fail(fmt.Errorf("writing %s: %w", name, err))
 	}
 }
