@@ -416,3 +416,15 @@ func TestHermesGoesFromResearchToADeckInOneRelease(t *testing.T) {
 		t.Errorf("%+v", figures)
 	}
 }
+
+func TestAMistypedBrandKeyIsAFindingAndNotAnUnreadFile(t *testing.T) {
+	t.Parallel()
+	p := modelOnly(t)
+	p.write("brand.json", []byte(`{"acent": "0F766E"}`))
+	p.write("spec.yaml", []byte("path: a.pptx\nslides: [{title: Ours}]"))
+	out := p.ok("create", "spec.yaml")
+	if found := out.Release.Findings; len(out.Problems) > 0 || len(found) != 1 || found[0].Kind != "brand_key" {
+		t.Fatalf("problems: %+v, findings: %+v", out.Problems, found)
+	}
+	wantText(t, out.Release.Findings[0].Message, "brand.json", "was accent meant")
+}

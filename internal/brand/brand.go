@@ -80,12 +80,12 @@ func FromJSON(data []byte) (b Brand, err error) {
 	return b.Checked()
 }
 
-// Mistyped says which keys of brand.json are near misses of ones that it leaves out, or returns nil.
-// It is only a note, since a key may be another program's.
-func Mistyped(data []byte) error {
+// Mistyped says which keys of brand.json are near misses of ones that it leaves out.
+// Each is only a note, since a key may be another program's.
+func Mistyped(data []byte) []string {
 	var keys map[string]any
 	if data, err := standardized(data); err != nil || json.Unmarshal(data, &keys) != nil {
-		return nil //nolint:nilerr // Read reports it
+		return nil // Read reports it
 	}
 	known := []string{"accent", "ink", "muted", "font", "heading_font"}
 	missing := slices.Clone(known)
@@ -100,10 +100,7 @@ func Mistyped(data []byte) error {
 			notes = append(notes, fmt.Sprintf("%q is ignored%s", key, meant))
 		}
 	}
-	if notes == nil {
-		return nil
-	}
-	return problem.New("bad_brand", "%s", strings.Join(notes[:min(len(notes), len(known))], " "))
+	return notes[:min(len(notes), len(known))]
 }
 
 // standardized returns brand.json as plain JSON.

@@ -1,7 +1,6 @@
 package brand
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -74,10 +73,10 @@ func TestANearMissOfAKeyIsNoted(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"acent": "123456"}`:                      `"acent" is ignored; was accent meant?`,
 		`{"font": "Arial", "headingFont": "Lato"}`: `"headingFont" is ignored; was heading_font meant?`,
-		`{"Accent": "123456", "accent2": "654321", "logo": "a.png", "footer": "Ours", "fonts": {}}`: "<nil>",
-		``: "<nil>",
+		`{"Accent": "123456", "accent2": "654321", "logo": "a.png", "footer": "Ours", "fonts": {}}`: "",
+		``: "",
 	} {
-		if _, err := Read([]byte(text), nil); err != nil || fmt.Sprint(Mistyped([]byte(text))) != want {
+		if _, err := Read([]byte(text), nil); err != nil || strings.Join(Mistyped([]byte(text)), " ") != want {
 			t.Errorf("%s: %v, %v", text, Mistyped([]byte(text)), err)
 		}
 	}

@@ -50,16 +50,20 @@ var Create = declare("create", Agent, "Stage a new deck, report, workbook or pag
 			return out, err
 		}
 		defer w.close()
-		r, p, err := w.forAuthor(ctx)
+		look, notes, err := w.brandWithNotes()
+		if err != nil {
+			return out, err
+		}
+		r, err := w.read(ctx)
 		if err != nil {
 			return out, err
 		}
 		s.progress("building the files")
-		files, err := author.Build(in.Spec, p)
+		files, err := author.Build(in.Spec, r.forAuthor(look))
 		if err != nil {
 			return out, err
 		}
-		return r.stageCreated(ctx, files)
+		return r.stageCreated(ctx, files, notes)
 	})
 
 // ExampleInput asks for a spec.
@@ -87,29 +91,20 @@ var CreateExample = declare("create_example", Reader, "Write a spec that works i
 			return out, err
 		}
 		defer w.close()
-		_, p, err := w.forAuthor(ctx)
+		look, err := w.brand()
 		if err != nil {
 			return out, err
 		}
-		example, err := author.Example(kind, p)
+		r, err := w.read(ctx)
+		if err != nil {
+			return out, err
+		}
+		example, err := author.Example(kind, r.forAuthor(look))
 		return Example{json.RawMessage(example)}, err
 	})
 
-func (w *workspace) forAuthor(ctx context.Context) (*reading, author.Project, error) {
-	look, err := w.brand()
-	if err != nil {
-		return nil, author.Project{}, err
-	}
-	r, err := w.read(ctx)
-	if err != nil {
-		return nil, author.Project{}, err
-	}
-	if data, err := disk.Read(w.Path(brand.JSONFile)); err == nil {
-		if note := brand.Mistyped(data); note != nil {
-			r.problems = append(slices.Clip(r.problems), FileProblem{brand.JSONFile, problem.InFile(brand.JSONFile, note)})
-		}
-	}
-	return r, author.Project{Sources: r.Facts, Brand: look, DecimalMark: r.settings.DecimalMark, Read: r.readForSpec, Claim: r.claim}, nil
+func (r *reading) forAuthor(look brand.Brand) author.Project {
+	return author.Project{Sources: r.Facts, Brand: look, DecimalMark: r.settings.DecimalMark, Read: r.readForSpec, Claim: r.claim}
 }
 
 // specPath returns the name that a spec's path has in the project. It holds whether or not links are followed.
@@ -202,8 +197,9 @@ func (w *workspace) isAsCreated(hash string) (bool, error) {
 	return created[hash], err
 }
 
-func (r *reading) stageCreated(ctx context.Context, files []*author.File) (out Staged, err error) {
+func (r *reading) stageCreated(ctx context.Context, files []*author.File, notes []refresh.Finding) (out Staged, err error) {
 	body := releaseBody{Purpose: Creating}
+	r.addFindings(&body, notes)
 	files = slices.DeleteFunc(files, func(f *author.File) bool {
 		body.Findings = append(body.Findings, heldFindings(f)...)
 		return f.Earlier != nil && (f.Unchanged || bytes.Equal(f.Earlier.Data, f.Data))
