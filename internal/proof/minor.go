@@ -98,7 +98,7 @@ func (t *Text) markMinor() {
 func (t *Text) isMinor(m mention.Mention) bool {
 	const small = 10
 	isCount := m.Unit == figure.None && m.Scale == 0 && m.Decimals == 0
-	if m.Nil || isCount && m.Grid == nil && math.Abs(m.Float()) <= small {
+	if m.Nil || isCount && m.Grid == nil && math.Abs(m.Float()) <= small || isCount && t.namesAPlace(m) {
 		return true
 	}
 	if m.Unit == figure.Money {
@@ -123,6 +123,25 @@ func (t *Text) isMinor(m mention.Mention) bool {
 	}
 	counts := len(after) > 3 && strings.HasSuffix(after, "s") && !strings.HasSuffix(after, "ss")
 	return !t.ofData && t.leaning.world == 0 && m.Scale == 0 && m.Grid == nil && !counts && !strings.Contains(m.Text, ",")
+}
+
+// namesAPlace reports whether a number is in a table's column of slides, pages or the like.
+func (t *Text) namesAPlace(m mention.Mention) bool {
+	at := t.document.Paragraphs[m.Paragraph].Cell
+	if at == nil {
+		return false
+	}
+	cells := t.document.Tables[at.Table].Cells
+	for _, cell := range cells {
+		if cell.Row > 0 {
+			break
+		}
+		if cell.Col == cells[at.Cell].Col && len(cell.Paragraphs) == 1 {
+			heading := strings.ToLower(strings.TrimRight(t.document.Paragraphs[cell.Paragraphs[0]].Text, " #"))
+			return slices.Contains([]string{"slide", "page", "step", "section", "row", "line"}, heading)
+		}
+	}
+	return false
 }
 
 // wordsBeside returns the word before a figure, and the noun after it.

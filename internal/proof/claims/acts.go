@@ -28,14 +28,19 @@ func (r *reader) act(c *clause) {
 		return
 	case object.isOfChanges() && v != unknown && v != looks && v != publishes && v != stages && v != deletes:
 		v = edits
-	case c.verb == "brought" && c.rest.says("up-to-date", "line"), (c.verb == "gave" || c.verb == "given") && c.rest.says("new", "fresh", "makeover"), c.verb == "got" && c.rest.has(english().ready):
+	case c.verb == "brought" && c.rest.says("up-to-date", "line"), (c.verb == "gave" || c.verb == "given") && c.rest.says("new", "fresh", "makeover", "refresh", "polish", "overhaul"), c.verb == "got" && c.rest.has(english().ready):
 		v = edits
 	case c.verb == "included" && len(objects) > 0 && objects[0].indefinite && len(phrases) == 1:
 		v = saves
 	case c.verb == "left" && object.is(0, "a", "some", "notes", "comments"):
 		v = adds
-	case c.verb == "moved" && c.rest.says("trash", "bin"), c.verb == "dropped" && len(objects) > 0 && objects[0].isPart:
+	case c.verb == "moved" && c.rest.says("trash", "bin"), c.verb == "dropped" && len(objects) > 0 && objects[0].isPart,
+		(c.verb == "redacted" || c.verb == "cut") && len(objects) == 0 && c.rest.says("from") && !c.rest.says("to"):
 		v = deletes
+	case c.verb == "submitted" && c.rest.says("approval"):
+		v = saves
+	case v == edits && len(objects) == 0 && len(phrases) > 1 && phrases[1].preposition == "(" && len(phrases[1].words) == 1 && phrases[1].isFile(0): // "your CV (cv.docx)"
+		objects = phrases[1].files()
 	}
 	isImplied := len(objects) == 0
 	if isImplied {
@@ -232,7 +237,7 @@ func (r *reader) write(c *clause, v verb, w writing) {
 	}
 	// "plan.docx: added a summary", "I opened plan.docx and corrected the dates"
 	isOpen := c.link != "" && r.topic[0].Name != "" && slices.Contains(r.looked, r.topic[0]) && !r.sentence.says("below", "copy", "notes", "summary", "answer")
-	if r.topic[0].alone && v != converts || isOpen && len(r.sentence.files()) == 1 && (slices.Contains(plainEdits, c.verb) || c.verb == "replaced") {
+	if r.topic[0].alone && v != converts || isOpen && len(r.sentence.files()) == 1 && (slices.Contains(plainEdits, c.verb) || c.verb == "replaced" || c.verb == "filled-in") {
 		r.claimAll(r.topic, Changed)
 	}
 }

@@ -89,7 +89,7 @@ func (c *clause) vouchesForNumbers() bool {
 // isPending reports whether the sentence tells of an approval that is still to come.
 func (s sentence) isPending() bool {
 	for i := range s.words {
-		isAsked := s.is(i, "approve", "approval", "approving", "sign-off", "go-ahead") && !s.is(i-1, "no", "without") ||
+		isAsked := s.words[i].approves || s.is(i, "approve", "approval", "approving", "sign-off", "go-ahead") && !s.is(i-1, "no", "without") ||
 			s.is(i, "until", "once", "when", "after") && s.at(i+1) == "you" && s.part(i+2, i+5).says("accept", "confirm", "ok", "okay", "sign", "say", "agree", "release")
 		if isAsked {
 			return true

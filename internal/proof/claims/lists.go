@@ -25,7 +25,8 @@ func leadOf(c *clause, claimed bool) lead {
 	case c.mood != asserted, c.voice == foreign && !c.subject.says("i"), c.verb == "" && all.has(l.negations), c.voice == passive && c.hasAgent(),
 		c.voice != own && all.says("plan", "planned", "next", "todo", "to-do", "remaining", "outstanding", "suggested", "suggestions", "proposed", "recommended", "expected",
 			"options", "ideas", "names", "example", "examples", "history", "review", "log", "by", "criteria", "checklist", "agenda") && !all.says("your", "approval") && len(all.files()) == 0,
-		c.verb == "" && all.isHowTo():
+		c.verb == "" && (all.isHowTo() || all.says("preview", "excerpt", "sample") && len(all.files()) == 0 || all.says("first") && all.is(len(all)-1, "rows", "lines")),
+		c.terse && len(c.subject) == 0 && slices.Contains([]string{"planned", "suggested", "proposed", "recommended"}, c.verb) && len(all.files()) == 0:
 		return lead{silences: true}
 	case all.says("from", "using", "source", "sources", "input", "inputs", "template", "original", "existing", "references", "against"), verbOf(c.verb) == looks:
 		return lead{inert: true, found: c.opens && !c.subject.says("we") && (c.verb == "" || verbOf(c.verb) == looks)}

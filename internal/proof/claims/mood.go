@@ -124,7 +124,7 @@ func (c *clause) vouches() bool {
 	if c.verb == "" { // an opening such as "for the board" or "this morning"
 		return !c.rest.isPlain(0) || isGerund(c.rest.at(0)) || said.says("note", "sorry", "news", "done", "yes", "ok", "okay", "sure", "overall", "meanwhile", "next", "afterwards", "however")
 	}
-	return c.subject.at(0) == "i" && said.says("confirm", "confirmed", "ensured", "happy", "pleased", "glad") &&
+	return c.subject.last() == "news" && c.mood == asserted || c.subject.at(0) == "i" && said.says("confirm", "confirmed", "ensured", "happy", "pleased", "glad") &&
 		(c.mood == asserted || c.mood == unreal && c.helpers.at(0) == "can")
 }
 
@@ -227,6 +227,6 @@ func suppose(s sentence, clauses []clause) {
 func (c *clause) quotes() bool {
 	w := c.words()
 	isText := w.says("email", "e-mail", "message", "wording", "reply", "example", "quote", "changelog", "description", "announcement", "translation")
-	return isText && len(w.files()) == 0 && verbOf(c.verb) != edits ||
+	return isText && len(w.files()) == 0 && verbOf(c.verb) != edits || c.verb == "" && w.last() == "try" && len(w) > 1 ||
 		c.voice != own && w.says("say", "says", "said", "wrote", "writes", "reads", "send", "tell", "told", "states", "claims")
 }

@@ -56,8 +56,9 @@ func (r *reader) state(c *clause) {
 	}
 	switch {
 	case c.verb == "gone", c.helpers.says("no-longer") && (c.verb == "exists" || isCopula && c.rest.has(l.places)):
+		isReason := c.link == "since" || c.link == "because" || c.link == "as"
 		for _, f := range subjects {
-			if f.IfPresent = f.Name != ""; !f.isPart && !c.rest.says("from") {
+			if f.IfPresent = f.Name != ""; !f.isPart && !c.rest.says("from") && !isReason {
 				r.claim(f, Deleted)
 			}
 		}
@@ -73,7 +74,7 @@ func (r *reader) state(c *clause) {
 			}
 		}
 	case l.ready[c.verb] || isCopula && (l.ready[c.rest.at(0)] || now && c.rest.is(0, "up-to-date", "current")):
-		if c.rest.at(2) == "be" || c.rest.at(1) == "in" && len(c.rest.files()) == 0 && !c.rest.has(l.places) {
+		if c.rest.at(2) == "be" || c.rest.says("as-is") || c.rest.at(1) == "in" && len(c.rest.files()) == 0 && !c.rest.has(l.places) {
 			return
 		}
 		if len(subjects) == 0 && len(phrases) > 1 && phrases[1].preposition == "(" && phrases[1].isFile(0) {
@@ -123,6 +124,10 @@ func (r *reader) state(c *clause) {
 // show reads "here is the deck" and "you will find it in deck.pptx".
 func (r *reader) show(c *clause, rest []phrase) {
 	objects := rest[0].files()
+	isRevision := rest[0].says("new", "updated", "revised", "finished")
+	if isRevision && len(objects) == 0 && len(rest) > 1 && rest[0].last() == "version" && rest[1].preposition == "of" {
+		objects = slices.DeleteFunc(rest[1].files(), func(f *Claim) bool { return f.Name != "" }) // it may be under another name
+	}
 	for _, f := range objects {
 		switch {
 		case f.Name != "":
@@ -140,7 +145,7 @@ func (r *reader) show(c *clause, rest []phrase) {
 	if len(rest) > 1 && rest[1].preposition == "(" {
 		r.point(rest[1].files())
 	}
-	if rest[0].says("new", "updated", "revised", "finished") && len(rest) > 1 && rest[1].preposition == "in" && rest[1].isFile(0) {
+	if isRevision && len(rest) > 1 && rest[1].preposition == "in" && rest[1].isFile(0) {
 		r.claimAll(rest[1].files(), Changed)
 	}
 }

@@ -17,6 +17,8 @@ type token struct {
 	name, lead string
 	// linked says that it is a link to a file, and capital that it does not start with a small letter.
 	linked, capital bool
+	// approves says that it is the command by which the owner approves.
+	approves bool
 	// file is what the phrase that it heads refers to, if that is a file. It is no claim until it has an action.
 	file *Claim
 }
@@ -45,6 +47,8 @@ func tokenize(p *doc.Paragraph) words {
 		name := strings.TrimRight(strings.TrimSpace(text[start:end]), ".,")
 		if first, _, spaced := strings.Cut(name, " "); isFileName(name) && len(name) <= longestName && (!spaced || !isCommand(first)) {
 			return file(name, start+strings.Index(text[start:end], name)+len(name))
+		} else if strings.HasPrefix(name, "tieout approve") {
+			return token{word: opaque, approves: true}
 		}
 		return token{word: opaque}
 	}
@@ -116,7 +120,7 @@ func appendLink(tokens words, target string) words {
 }
 
 func isCommand(word string) bool {
-	return slices.Contains([]string{"tieout", "python", "python3", "node", "rm", "mv", "cp", "cat", "open", "git", "go", "bash", "sh", "pytest", "pandoc", "soffice"}, word)
+	return isFileName(word) || slices.Contains([]string{"tieout", "python", "python3", "node", "rm", "mv", "cp", "cat", "open", "git", "go", "bash", "sh", "pytest", "pandoc", "soffice"}, word)
 }
 
 // wordAt returns the word, path or address that text starts with.
@@ -233,6 +237,9 @@ func plain(w words) words {
 
 // isPredicate reports whether the words from i on can follow "is", and not a possessive: "the deck's been saved".
 func (w words) isPredicate(i int) bool {
+	if w.is(i, "finally", "already", "fully") {
+		i++
+	}
 	return w.is(i, "been", "now", "all", "in", "not") || (english().ready[w.at(i)] || isPast(w.at(i))) && !w.isPlain(i+1)
 }
 

@@ -136,7 +136,8 @@ const idioms = `went ahead and=; gone ahead and=; as well as=and; as well=; alon
 	went live=was published; gone live=been published; ended up=finished; went through=read; gone through=read; check out=see; look at=see; let me know=tell me; let you know=confirm;
 	word format=docx; excel format=xlsx; pdf format=pdf; csv format=csv; powerpoint format=pptx; slide count=slides; number of slides=slides; sheet count=sheets;
 	finishing touches on=changes to; final touches on=changes to; can be found=is; please find=here is; will find=find; can find=find; here you go=here is;
-	attached is=here is; attached are=here are; enclosed is=here is; everything you need=everything; a dozen=12; with the following=with; with these=with`
+	attached is=here is; attached are=here are; enclosed is=here is; everything you need=everything; a dozen=12; as it stands=as-is; as it is now=as-is;
+	with the following=with; with these=with`
 
 var english = sync.OnceValue(func() *lexicon {
 	l := &lexicon{verbs: map[string]verb{}, nouns: map[string]Kind{}, idioms: map[string][]idiom{}}
@@ -172,14 +173,14 @@ var english = sync.OnceValue(func() *lexicon {
 		modals       = `will would shall should can cannot could may might must wo ca`
 		determiners  = `a an the your our my his her their this that these those its another each every some any no 's`
 		prepositions = `to into onto as in at under inside within from of for on about with using by against across after before per via like than throughout
-			alongside beside around over through without except during between including called named titled`
+			alongside beside behind beneath around over through without except during between including called named titled`
 		conditions   = `if unless whether until when whenever once`
 		conjunctions = `but so because since although though while whereas where which who how why what`
 	)
 	l.subjects, l.auxiliaries, l.modals, l.determiners = classOf(subjects), classOf(auxiliaries), classOf(modals), classOf(determiners)
 	l.prepositions, l.conditions, l.conjunctions = classOf(prepositions), classOf(conditions), classOf(conditions, conjunctions)
 	l.grammar = classOf(subjects, auxiliaries, modals, determiners, prepositions, conditions, conjunctions,
-		`and or plus not them me us too today yourself itself instead below above anyway earlier up down out off back away together altogether in-place yesterday`)
+		`and or plus not them me us too today yourself itself instead below above anyway earlier up down out off back forward away together altogether in-place as-is yesterday`)
 	l.adverbs = classOf(`just now also already then all both again even first therefore indeed still never almost always since yet no-longer`)
 	l.negations = classOf(`not no never nothing none neither nor cannot unable failed almost nearly unchanged untouched unmodified skipped missing ❌`)
 	l.suppositions = classOf(`suppose imagine assume assuming ensure verify maybe perhaps glad hope hopefully`)
