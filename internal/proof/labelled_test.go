@@ -71,7 +71,7 @@ func (l labelled) line() string {
 }
 
 func TestLabelledReplies(t *testing.T) {
-	for _, name := range []string{"claims.txt", "code.txt", "later.txt", "review.txt", "harder.txt", "blind.txt", "styles.txt"} {
+	for _, name := range []string{"claims.txt", "code.txt", "later.txt", "review.txt", "harder.txt", "blind.txt", "styles.txt", "unseen.txt"} {
 		var untrue, caught, others, flagged int
 		for _, l := range readLabelled(t, name) {
 			line := l.line()
