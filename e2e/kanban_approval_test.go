@@ -301,12 +301,21 @@ func aSwarmIsMadeWholeOrNotAtAll(b *deskBoard) {
 	// Each store in turn fails at the last card.
 	for file, when := range map[string]string{
 		board:   "tasks WHEN NEW.title LIKE 'Synthesize%'",
-		reviews: "cards WHEN (SELECT count(*) FROM cards WHERE board = NEW.board) = 3",
+		reviews: "cards WHEN NEW.board = '" + b.slug + "' AND (SELECT count(*) FROM cards WHERE board = NEW.board) = 3",
 	} {
 		b.sql(file, "CREATE TRIGGER failing BEFORE INSERT ON "+when+" BEGIN SELECT RAISE(ABORT, 'the disk is full'); END; SELECT 1")
 		swarm("one").refused(500, "internal_error")
 		b.sql(file, "DROP TRIGGER failing; SELECT 1")
 		leftNothing()
+	}
+	// Cards that cannot be taken back stay protected.
+	b.sql(reviews, "CREATE TRIGGER failing BEFORE INSERT ON cards WHEN (SELECT count(*) FROM cards WHERE board = NEW.board) = 3 AND NEW.board = '"+b.slug+"' BEGIN SELECT RAISE(ABORT, 'the disk is full'); END; SELECT 1")
+	b.sql(board, "CREATE TRIGGER failing BEFORE DELETE ON tasks BEGIN SELECT RAISE(ABORT, 'the disk is full'); END; SELECT 1")
+	swarm("one").refused(500, "internal_error")
+	b.sql(reviews, "DROP TRIGGER failing; SELECT 1")
+	b.sql(board, "DROP TRIGGER failing; SELECT 1")
+	if n := b.sql(reviews, "SELECT count(*) FROM cards WHERE board = '"+b.slug+"'"); n != "3" {
+		b.t.Errorf("%s policies are left, want 3", n)
 	}
 	b.card(swarm("one").is(200).text("worker_ids.1")).has("task.review.policy.mode", "human")
 	b.native("list --json").has("#", "6")

@@ -51,10 +51,13 @@ func (d *Desk) Swarm(ctx context.Context, b *kanban.Board, workers []hermes.Args
 // takeBack removes a card of a swarm that could not be made whole.
 func (d *Desk) takeBack(ctx context.Context, b *kanban.Board, id string) error {
 	c, err := b.Card(id)
-	if err != nil {
-		return err
+	if err == nil {
+		err = b.Delete(ctx, c)
 	}
-	return errors.Join(b.Delete(ctx, c), d.forget(ctx, &record{board: b.Slug, card: id}, ""))
+	if err != nil {
+		return err // a card that stays keeps its policy
+	}
+	return d.forget(ctx, &record{board: b.Slug, card: id}, "")
 }
 
 // enlist prepares one card of a swarm. After a repeated request, that may be protected already, finished or gone.
