@@ -157,7 +157,8 @@ func TestARunnerThatDiesLeavesNoGreenBoard(t *testing.T) {
 		args         []string
 	}{
 		{"exit 9", "no_report", nil}, {"exit 0", "no_report", nil}, {"kill -9 $$", "interrupted", nil}, {"head -c 40 ready > a.xml", "bad_report", nil},
-		{"exit 9", "no_report", []string{"-x", "--junitxml=./a.xml"}},
+		{"exit 9", "no_report", []string{"-x", "--junitxml=./a.xml"}}, {"head -c 40 ready > a.xml", "bad_report", []string{"-x"}},
+		{"kill -TERM $PPID; exec sleep 60", "interrupted", nil},
 	} {
 		dies(death.code, suite(death.script, death.args...))
 		// Neither an edit that R1 does not track nor another suite's run makes up for it.
@@ -169,12 +170,45 @@ func TestARunnerThatDiesLeavesNoGreenBoard(t *testing.T) {
 		passes()
 	}
 
+	// Neither the report of the run before, nor one of other tests under its name, makes up for it.
+	dies("interrupted", suite("kill -9 $$"))
+	p.ok("board", "import", "a.xml")
+	p.exits(3, "board", "check")
+	passes()
+	dies("interrupted", suite("kill -9 $$"))
+	p.importing("a.xml", "tests.test_other::test_other")
+	p.exits(3, "board", "check")
+	passes()
+
 	// A command that has never given a report counts only if it fails, and only until the next run.
 	dies("no_report", suite("true", "--help"))
 	p.ok("board", "check")
 	dies("no_report", suite("exit 4", "--mistyped"))
 	p.exits(3, "board", "check")
 	passes()
+}
+
+func TestAKnownRunnerThatCannotStartLeavesNoGreenBoard(t *testing.T) {
+	t.Parallel()
+	sh := testenv.Program(t, "sh")
+	p := smallBoard(t, "")
+	p.ok("board", "link", "R1", addTest)
+	p.ok("board", "link", "R2", subTest)
+	p.write("ready", junit(addTest, subTest))
+	mustAll(t, os.Symlink(sh, p.path("runner")))
+	run := []string{"board", "run", "--", "./runner", "-c", "cp ready a.xml"}
+	if stdout, stderr, status := p.run(run...); status != 0 {
+		t.Fatalf("exit %d: %s%s", status, stdout, stderr)
+	}
+	if _, _, status := p.run("board", "run", "--", "./mistyped"); status != 1 {
+		t.Errorf("exit %d", status)
+	}
+	p.ok("board", "check")
+	mustAll(t, os.Remove(p.path("runner")))
+	if _, stderr, status := p.run(run...); status != 1 || !strings.Contains(stderr, "cannot be started") {
+		t.Errorf("exit %d: %s", status, stderr)
+	}
+	p.exits(3, "board", "check")
 }
 
 func TestAnAgentsLinksShowAtOnceButTurnNoGateGreen(t *testing.T) {

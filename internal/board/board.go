@@ -253,6 +253,9 @@ func (e *evaluation) requirement(c Criterion) Requirement {
 				r.Changed = changed
 			}
 		}
+		if later := e.runs[p.MissingFrom]; later != nil && later.Lost() && t.Freshness == Current {
+			e.backing[later.ID] = true
+		}
 		if !t.Partial {
 			r.Coverage = Linked
 		}
@@ -330,8 +333,8 @@ func (e *evaluation) failures() (failures []string) {
 	seen := map[string]bool{}
 	for i, run := range slices.Backward(e.Runs) {
 		latest := i == len(e.Runs)-1
-		// One of no known suite may be a slip of the hand, and some runners give every report a new name.
-		if run.Lost() && !latest && (!backed[run.ReportPath] || slices.ContainsFunc(e.Runs[i+1:], func(later Run) bool { return slices.Equal(later.Command, run.Command) })) {
+		// A lost run counts for as long as it casts doubt on a current result. Any other may be a slip of the hand.
+		if run.Lost() && !latest && !e.backing[run.ID] {
 			continue
 		}
 		if e.backing[run.ID] || !seen[run.ReportPath] && (latest || run.Files == e.Digest || backed[run.ReportPath]) {

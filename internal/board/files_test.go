@@ -45,7 +45,7 @@ func TestALineThatNearlyIsARequirementIsNotPassedOver(t *testing.T) {
 		return strings.Join(b.Warnings, "\n"), s.Settings.Check.Judge(b).OK
 	}
 	for wantHolds, lines := range map[bool][]string{
-		false: {"- **[A1]** a", "- [ ] [A2]: b", "-[A3] c", "• [A4] d", "- [A5]", "\u200b- [A9] pasted", "- [-] [A1] a"},
+		false: {"- **[A1]** a", "- [ ] [A2]: b", "-[A3] c", "• [A4] d", "- [A5]", "\u200b- [A9] pasted", "- [-] [A1] a", "- [`R3`] a", "- [**R3**] a", "- [R3:] a", "- [R3, R4] a", "- ~[R3] a"},
 		true:  {"[R3] a", "## [R3] a", "### R3: a", "| R3 | a |", "- [ ] R3 a", "1. [x] R3: a", "R3: a", "- (R3) a", "- [R3 a", "- R3] a", "- [R 3] a", "- [R3](https://tickets/3) a", "- r-3. a"},
 	} {
 		for _, line := range lines {
@@ -59,7 +59,7 @@ func TestALineThatNearlyIsARequirementIsNotPassedOver(t *testing.T) {
 		t.Error("the gate holds without a requirement that a comment swallowed")
 	}
 	for _, text := range []string{
-		"- [A6] sound", "- [RFC1](link)", "- see [A7]", "- [R1]: said again", "## R2", "```\n- [A8]: shown\n```", "- UTF-8 is assumed", "R3 is where a sentence wraps",
+		"- [A6] sound", "- [RFC1](link)", "- see [A7]", "- [Figure 3] a caption", "- [R1]: said again", "## R2", "```\n- [A8]: shown\n```", "- UTF-8 is assumed", "R3 is where a sentence wraps",
 		"- ~~[R3] dropped~~", "- [R1] a <!-- b -->\n<!--\n- [R3] put aside\n-->", "<!-- - [R3] put aside -->",
 	} {
 		if got, holds := judge("", text); got != "" || !holds {

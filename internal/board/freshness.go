@@ -14,7 +14,7 @@ type evaluation struct {
 	code     Code
 	tracking string
 	runs     map[string]*Run
-	// backing has the runs that some current result comes from.
+	// backing has the runs that some current result comes from, and the lost runs that should have replaced one.
 	backing map[string]bool
 	// shared is the scope of the requirements that track no files of their own.
 	shared   *scope

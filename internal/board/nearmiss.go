@@ -22,7 +22,7 @@ type NearMiss struct {
 var (
 	// listedID is a list item that starts with an ID in brackets, however it is dressed, unless that is a Markdown link.
 	listedID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s\p{Zs}\p{Cf}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?[^\pL\pN\[~]*\[ ?([A-Za-z][\w.-]*) ?\](?:$|[^(\[])`)
+		return regexp.MustCompile(`^[\s\p{Zs}\p{Cf}>]*(?:[-*+•–]|\d+[.)])[\s\p{Zs}]*(?:\[.?\])?~?[^\pL\pN\[~]*\[[ *_\x60]*([A-Za-z][\w.-]*(?: \d+)?)(?:[,/] ?[\w.-]+)*[ *:\x60]*\](?:$|[^(\[])`)
 	})
 	// leadingID is a line whose first word is an ID: a heading, a table's row, a link, or an item that lacks a bullet or a bracket.
 	leadingID = sync.OnceValue(func() *regexp.Regexp {
@@ -56,7 +56,9 @@ func NearMisses(file, text string) (misses []NearMiss) {
 
 func looseID(line string) (id string, listed bool) {
 	if parts := listedID().FindStringSubmatch(line); parts != nil && hasDigit(parts[1]) {
-		return parts[1], true
+		// "[Figure 3]" is a caption, unless the project has such a series.
+		id, spaced := strings.ReplaceAll(parts[1], " ", ""), strings.Contains(parts[1], " ")
+		return id, !spaced
 	}
 	// With nothing before it, the ID may only be where a sentence wraps.
 	if parts := leadingID().FindStringSubmatch(line); parts != nil && (collapse(parts[1]) != "" || strings.HasPrefix(line[len(parts[0]):], ":")) {
@@ -84,7 +86,7 @@ func (s *State) unread() []NearMiss {
 func (m NearMiss) String() string {
 	cure := "write it as: - [" + m.ID + "] What must be true"
 	if m.Swallowed {
-		cure = "close the <!-- above it, or write that as &lt;!--"
+		cure = "close the <!-- above it, start that comment on a line of its own, or write it as &lt;!--"
 	}
 	return fmt.Sprintf("%s, line %d, is not read as a requirement; to make it one, %s; if it is none, list %s under except in [check]",
 		m.File, m.Line, cure, m.ID)

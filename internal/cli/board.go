@@ -85,7 +85,10 @@ anything failed or the run was not witnessed.`,
 			}
 			s, stopProgress := a.session()
 			stopProgress() // the terminal is the command's
-			out, err := ops.BoardWitness.Call(c.Context(), s, in)
+			// A run that is interrupted is stored as one.
+			ctx, stop := untilSignalled(c.Context())
+			defer stop()
+			out, err := ops.BoardWitness.Call(ctx, s, in)
 			if err == nil {
 				err = emit(a, out, a.showWitnessed)
 			}

@@ -164,8 +164,18 @@ func (d *runDraft) doubt(files []string, why string) {
 func (b *boardSpace) noteReuse(d *runDraft, t trackedFiles) error {
 	runs, err := b.runs()
 	at := slices.IndexFunc(runs, func(r board.Run) bool { return r.ReportSHA256 == d.ReportSHA256 })
-	if err != nil || at < 0 || !d.reading.Dated || d.OlderReport {
+	if err != nil || at < 0 || d.OlderReport {
 		return err
+	}
+	if !d.reading.Dated {
+		// Its bytes are the same whenever the same tests pass, so only the file's time tells a new one.
+		lost := slices.IndexFunc(runs[at:], func(r board.Run) bool {
+			return r.Lost() && r.ReportPath == d.ReportPath && board.Stamp(d.reading.Newest) <= r.ImportedAt
+		})
+		if lost >= 0 {
+			d.doubt(nil, fmt.Sprintf("the report is older than run %s, which gave no results; run the tests again", runs[at+lost].ID))
+		}
+		return nil
 	}
 	first := runs[at]
 	var changed []string

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -61,10 +62,7 @@ var BoardWitness = declare("board_run", Owner, "Run a test command and import th
 			return out, err
 		}
 		// The project is not locked meanwhile: tests take long, and may look at the board themselves.
-		ended, err := s.runTests(ctx, in, before.maxOutput)
-		if err != nil {
-			return out, err
-		}
+		ended := s.runTests(ctx, in, before.maxOutput)
 		return onBoard(func(ctx context.Context, b *boardSpace, in TestCommand) (WitnessedRun, error) {
 			return b.importWitnessed(ctx, in, before, ended)
 		})(context.WithoutCancel(ctx), s, in) // a run that was stopped is noted too
@@ -99,7 +97,7 @@ func (b *boardSpace) watch(reportPath string) (w watchedFiles, err error) {
 // ending is how a command ended. Its output is kept up to one byte past the limit.
 type ending struct {
 	status int
-	// stopped is set if a signal ended it.
+	// stopped is set if a signal ended it, or it never started.
 	stopped error
 	output  bytes.Buffer
 	limit   int64
@@ -110,21 +108,26 @@ func (e *ending) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (s *Session) runTests(ctx context.Context, in TestCommand, maxOutput int64) (*ending, error) {
+func (s *Session) runTests(ctx context.Context, in TestCommand, maxOutput int64) *ending {
 	ended := &ending{limit: maxOutput}
 	command := exec.CommandContext(ctx, in.Command[0], in.Command[1:]...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = s.Dir, in.Streams.In, io.MultiWriter(ended, in.Streams.Out), in.Streams.Err
 	command.WaitDelay = 5 * time.Second // for a build daemon that outlives the command and keeps its output open
-	if err := command.Run(); errors.Is(err, exec.ErrNotFound) {
-		return nil, problem.New("not_started", "%s cannot be started: no program of that name is on the PATH", in.Command[0]).
+	// Runners clean up after themselves if they are asked to stop. WaitDelay ends one that does not.
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	switch err := command.Run(); {
+	case errors.Is(err, exec.ErrNotFound):
+		ended.stopped = problem.New("not_started", "%s cannot be started: no program of that name is on the PATH", in.Command[0]).
 			WithHint("install it, or activate its environment; for a pipe or a redirection, name a shell: -- sh -c '...'")
-	} else if command.ProcessState == nil {
-		return nil, problem.New("not_started", "%s cannot be started: %w", in.Command[0], err).WithHint("check its path, and that it may be run")
+	case command.ProcessState == nil:
+		ended.stopped = problem.New("not_started", "%s cannot be started: %w", in.Command[0], err).WithHint("check its path, and that it may be run")
+	default:
+		// A runner that is interrupted may still write a report, of the tests that it got to.
+		if ended.status = command.ProcessState.ExitCode(); ended.status < 0 || ctx.Err() != nil {
+			ended.stopped = problem.New("interrupted", "%s was stopped (%s), so no result was imported", in.Command[0], command.ProcessState)
+		}
 	}
-	if ended.status = command.ProcessState.ExitCode(); ended.status < 0 {
-		ended.stopped = problem.New("interrupted", "%s was stopped (%s), so no result was imported", in.Command[0], command.ProcessState)
-	}
-	return ended, nil
+	return ended
 }
 
 func (b *boardSpace) importWitnessed(ctx context.Context, in TestCommand, before watchedFiles, ended *ending) (out WitnessedRun, err error) {
@@ -138,7 +141,7 @@ func (b *boardSpace) importWitnessed(ctx context.Context, in TestCommand, before
 		draft, err = b.draftRun(found, after, time.Time{})
 	}
 	if err != nil {
-		return out, errors.Join(err, b.noteLostRun(ctx, in, before.under, ended, after, err))
+		return out, errors.Join(err, b.noteLostRun(ctx, in, cmp.Or(found.path, before.under), ended, after, err))
 	}
 	draft.Command, draft.Extent = in.Command, in.Extent
 	moved := slices.Concat(checkout.Touched(before.listing, after.listing), fileset.Changed(before.files, after.files))
