@@ -272,11 +272,45 @@ func TestAPagesPicturesAreDrawnAgainUnlessSomeoneChangedThem(t *testing.T) {
 	o.wantFile(svg, own)
 
 	o.mustEditPage(`[{"op": "delete", "id": "disc"}]`)
-	o.signs("approve", o.ok("pages", "save", highlights).Release.ID)
+	saved := o.ok("pages", "save", highlights).Release
+	wantKinds(t, saved.Findings, "not_redrawn")
+	o.signs("approve", saved.ID)
 	if text := string(o.read(html)); !strings.Contains(text, "$3.87m") || strings.Contains(text, `data-id="disc"`) {
 		t.Errorf("%s does not follow the saved page: %s", html, text)
 	}
 	o.wantFile(svg, own)
+	if stdout, _, _ := o.run("check", "--json"); !strings.Contains(stdout, svg) || strings.Contains(stdout, html) {
+		t.Errorf("check must list the picture that was changed, and no other: %s", stdout)
+	}
+}
+
+func TestNoReleaseLeavesAPagesPictureBehind(t *testing.T) {
+	t.Parallel()
+	o := withKey(pagePack(t))
+	const svg = "Q3 2026 highlights.svg"
+	o.write("model.xlsx", model(3871, 2019))
+	early := o.ok("prepare").Release.ID
+	o.signs("approve", "--acknowledge", o.ok("pages", "export", highlights, "--format", "svg").Release.ID)
+	if state := o.ok("show", early).Release.State; state != "superseded" {
+		t.Errorf("a refresh that knows nothing of the picture is %s", state)
+	}
+
+	stale := o.ok("prepare").Release.ID
+	o.write("brand.json", []byte(`{"accent": "AA0000"}`))
+	restaged := o.ok("watch", "--once").Release
+	if restaged == nil || restaged.ID == stale {
+		t.Fatalf("watch does not replace a release that draws in the old brand: %+v", restaged)
+	}
+	wantKinds(t, restaged.Findings, "not_redrawn")
+	mustAll(t, os.Remove(o.path("brand.json")))
+
+	o.signs("approve", o.ok("prepare").Release.ID)
+	o.signs("approve", o.ok("edit", highlights, "--old", "good cover", "--new", "ample cover").Release.ID)
+	wantText(t, string(o.read(svg)), "$3.87m", "ample")
+	o.write("model.xlsx", modelWithQ4(4100))
+	o.signs("approve", o.ok("prepare").Release.ID)
+	o.signs("approve", "--acknowledge", o.ok("roll", highlights, "--in-place").Release.ID)
+	wantText(t, string(o.read(svg)), "Q4 2026", "$4.10m")
 }
 
 func TestAPageIsCreatedFromASpecWithItsFiguresTied(t *testing.T) {

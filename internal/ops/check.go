@@ -73,6 +73,7 @@ func check(ctx context.Context, s *Session, in TieOutInput) (out Checked, err er
 			WithHint("go to the folder that holds the workbook and the documents; for code, the gate is: tieout board check")
 	}
 	out.TieOut, out.Problems = r.verify(scope), r.problems
+	out.NotChecked = append(out.NotChecked, r.strayPictures(scope)...)
 	out.OK, out.Registered = !out.Fails(), w.store != nil
 	for _, name := range tieOutNames(in.Out) {
 		if err := r.writeTieOut(name, r.report(scope, out.TieOut)); err != nil {

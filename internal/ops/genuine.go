@@ -71,7 +71,9 @@ func (w *workspace) checkRulings(ctx context.Context, p approval.Proposal, rulin
 
 func (w *workspace) checkReplays(body releaseBody, decimalMark rune) error {
 	for _, step := range body.Plan.Steps {
-		if w.isRedrawn(body, step) {
+		if isPicture, err := w.checkRedrawn(body.Plan.Steps, step); err != nil {
+			return err
+		} else if isPicture {
 			continue
 		}
 		from, old := step.Path, step.Old

@@ -5,8 +5,10 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/blob"
 	"github.com/tieout/tieout/internal/office/scene"
+	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/refresh"
 	"github.com/tieout/tieout/internal/release"
 	"github.com/tieout/tieout/internal/visual"
@@ -28,38 +30,54 @@ func (w *workspace) exportOf(name string, data []byte, format visual.Format) ([]
 	return visual.Draw(page, b).Export(format, name)
 }
 
-// picturesOf sorts the files that are named like a page's pictures: those that show the page
-// as it is in data and can be replaced, and the names of the others.
-func (w *workspace) picturesOf(page string, data []byte) (following []visual.Format, others []string) {
-	for _, format := range pictureFormats() {
-		name := format.Name(page)
-		present, err := w.readFile(name)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err == nil && w.exportsTo(page, data, format, blob.Hash(present)) && w.mayReplace(name, present):
-			following = append(following, format)
-		default:
-			others = append(others, name)
-		}
-	}
-	return following, others
-}
-
 func (w *workspace) exportsTo(page string, data []byte, format visual.Format, hash string) bool {
 	exported, err := w.exportOf(page, data, format)
 	return err == nil && blob.Hash(exported) == hash
 }
 
-// mayReplace keeps a picture that is read-only, or a symbolic link, from holding up its page.
-func (w *workspace) mayReplace(name string, present []byte) bool {
-	hash, err := w.publisher().Blobs.Put(present)
-	return err == nil && w.publisher().Check(release.Plan{Steps: []release.Step{{Op: release.Replace, Path: name, Old: hash, New: hash}}}) == nil
+// readPicture returns the file that is named like a page's picture, or nil if there is none.
+// The error says why it may not show the page as that is in data.
+func (w *workspace) readPicture(page string, data []byte, format visual.Format) ([]byte, error) {
+	present, err := w.readFile(format.Name(page))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err == nil && !w.exportsTo(page, data, format, blob.Hash(present)):
+		err = errors.New("it was edited, or the page or the brand has changed since it was made")
+	}
+	return present, err
 }
 
-// redrawPictures adds to a refresh the pictures of each page that it changes. It returns findings on those that it leaves.
+// picturesToRedraw returns which of some formats have a picture that follows its page, and findings on those that do not.
+func (w *workspace) picturesToRedraw(page string, data []byte, formats []visual.Format) (following []visual.Format, left []refresh.Finding) {
+	for _, format := range formats {
+		name := format.Name(page)
+		present, err := w.readPicture(page, data, format)
+		if err == nil && present != nil {
+			err = w.checkReplaceable(name, present)
+		}
+		if err != nil {
+			left = append(left, refresh.NotRedrawn(name, err))
+		} else if present != nil {
+			following = append(following, format)
+		}
+	}
+	return following, left
+}
+
+// checkReplaceable keeps a picture that is read-only, or a symbolic link, from holding up its page.
+func (w *workspace) checkReplaceable(name string, present []byte) error {
+	hash, err := w.publisher().Blobs.Put(present)
+	if err != nil {
+		return err
+	}
+	return w.publisher().Check(release.Plan{Steps: []release.Step{{Op: release.Replace, Path: name, Old: hash, New: hash}}})
+}
+
+// redrawPictures adds to a release the pictures of each page that it changes. It returns findings on those that it leaves.
 func (r *reading) redrawPictures(body *releaseBody) (findings []refresh.Finding, err error) {
 	for _, step := range slices.Clone(body.Plan.Steps) {
-		if !scene.IsPage(step.Path) {
+		if !scene.IsPage(step.Path) || step.Op != release.Replace {
 			continue
 		}
 		before, errBefore := r.publisher().Blobs.Get(step.Old)
@@ -67,10 +85,8 @@ func (r *reading) redrawPictures(body *releaseBody) (findings []refresh.Finding,
 		if err := errors.Join(errBefore, errAfter); err != nil {
 			return nil, err
 		}
-		following, others := r.picturesOf(step.Path, before)
-		for _, name := range others {
-			findings = append(findings, refresh.NotRedrawn(name, step.Path))
-		}
+		following, left := r.picturesToRedraw(step.Path, before, pictureFormats())
+		findings = append(findings, left...)
 		for _, format := range following {
 			old, errOld := r.exportOf(step.Path, before, format)
 			redrawn, errNew := r.exportOf(step.Path, after, format)
@@ -85,17 +101,44 @@ func (r *reading) redrawPictures(body *releaseBody) (findings []refresh.Finding,
 	return findings, nil
 }
 
-// isRedrawn reports whether a step takes a picture from the old bytes of a page in the same release to its new ones.
-func (w *workspace) isRedrawn(body releaseBody, step release.Step) bool {
-	for _, page := range body.Plan.Steps {
+// checkRedrawn reports whether a step replaces the picture of a page that another of the steps changes.
+// If so, it must take the picture from the page's old bytes to its new ones.
+func (w *workspace) checkRedrawn(steps []release.Step, step release.Step) (isPicture bool, err error) {
+	for _, page := range steps {
 		for _, format := range pictureFormats() {
 			if step.Op != release.Replace || !scene.IsPage(page.Path) || format.Name(page.Path) != step.Path {
 				continue
 			}
 			before, errBefore := w.publisher().Blobs.Get(page.Old)
 			after, errAfter := w.publisher().Blobs.Get(page.New)
-			return errors.Join(errBefore, errAfter) == nil && w.exportsTo(page.Path, before, format, step.Old) && w.exportsTo(page.Path, after, format, step.New)
+			if err = errors.Join(errBefore, errAfter); err == nil && (!w.exportsTo(page.Path, before, format, step.Old) || !w.exportsTo(page.Path, after, format, step.New)) {
+				err = errors.New("it is not an export of " + page.Path + " in the present brand")
+			}
+			if err != nil {
+				return true, problem.InFile(step.Path, err)
+			}
+			return true, nil
 		}
 	}
-	return false
+	return false, nil
+}
+
+// strayPictures lists the pictures that a check of their pages says nothing of.
+func (r *reading) strayPictures(scope refresh.Scope) (gaps []refresh.Gap) {
+	for _, d := range r.Current {
+		if !scene.IsPage(d.File) || scope.Files != nil && !slices.Contains(scope.Files, d.File) {
+			continue
+		}
+		data, err := r.readFile(d.File)
+		if err != nil {
+			continue // it was read a moment ago
+		}
+		for _, format := range pictureFormats() {
+			if _, why := r.readPicture(d.File, data, format); why != nil {
+				place := anchor.Place{File: format.Name(d.File), Where: "the whole file"}
+				gaps = append(gaps, refresh.Gap{Place: place, Kind: "file", Reason: "it may show old figures: " + why.Error()})
+			}
+		}
+	}
+	return gaps
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tieout/tieout/internal/approval"
 	"github.com/tieout/tieout/internal/blob"
+	"github.com/tieout/tieout/internal/office"
 	"github.com/tieout/tieout/internal/office/scene"
 	"github.com/tieout/tieout/internal/problem"
 	"github.com/tieout/tieout/internal/refresh"
@@ -115,8 +116,11 @@ func (r *reading) pageRelease(ctx context.Context, p *openPage, formats []visual
 	if err != nil {
 		return body, problem.InFile(p.file, err)
 	}
-	following, _ := r.picturesOf(p.file, p.data)
-	formats = slices.Concat(formats, following)
+	if p.Changed() {
+		unasked := slices.DeleteFunc(pictureFormats(), func(f visual.Format) bool { return slices.Contains(formats, f) })
+		following, left := r.picturesToRedraw(p.file, p.data, unasked)
+		formats, body.Findings = slices.Concat(formats, following), append(body.Findings, left...)
+	}
 	for _, format := range slices.Compact(slices.Sorted(slices.Values(formats))) {
 		data, err := picture.Export(format, p.file)
 		if err == nil {
@@ -265,7 +269,7 @@ func isExport(releases []*Release, name, hash string) bool {
 		case at < 0 || r.State != approval.Published:
 		case r.Purpose == Designing:
 			return true
-		case r.Purpose == Refreshing:
+		case r.Purpose == Refreshing, (r.Purpose == Editing || r.Purpose == Rolling) && !office.IsDocument(name): // a picture is drawn again
 			hash = r.Steps[at].Old
 		}
 	}

@@ -179,7 +179,8 @@ func (w *workspace) conclude(ctx context.Context, p *approval.Proposal, body rel
 			return err
 		}
 		return w.supersede(tx, p.ID+" changed the same files", func(_ approval.Proposal, waiting releaseBody) bool {
-			return waiting.touches(body.reaches()...) || waiting.rolls(body.reaches()...)
+			// A change to a page that was staged before its export would leave the export behind.
+			return waiting.touches(body.reaches()...) || waiting.rolls(body.reaches()...) || body.Purpose == Designing && waiting.touches(body.page())
 		})
 	})
 }

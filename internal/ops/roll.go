@@ -77,7 +77,11 @@ func rollForward(ctx context.Context, w *workspace, in RollInput) (out Staged, e
 	if err != nil {
 		return out, err
 	}
-	body.Findings = refresh.BySeverity(slices.Concat(body.Findings, passedOver, refresh.Notices(r.Pack), entered))
+	notRedrawn, err := r.redrawPictures(&body)
+	if err != nil {
+		return out, err
+	}
+	body.Findings = refresh.BySeverity(slices.Concat(body.Findings, passedOver, refresh.Notices(r.Pack), entered, notRedrawn))
 	if err := w.publisher().Check(body.Plan); err != nil && problem.Code(err) != "file_open" {
 		return out, err
 	}

@@ -271,7 +271,11 @@ var Edit = declare("edit", Agent, "Stage one change of words in a document. It r
 			return out, err
 		}
 		body := releaseBody{Purpose: Editing, Plan: release.Plan{Steps: []release.Step{step}}, Changes: edited.Changes}
-		body.Findings = refresh.BySeverity(append(edited.Findings, refresh.Entered(r.Pack, body.files())...))
+		notRedrawn, err := r.redrawPictures(&body)
+		if err != nil {
+			return out, err
+		}
+		body.Findings = refresh.BySeverity(slices.Concat(edited.Findings, refresh.Entered(r.Pack, body.files()), notRedrawn))
 		r.noteTracking(&body)
 		summary := fmt.Sprintf("change %q to %q in %s", say.Clip(in.Old, 40), say.Clip(in.New, 40), d.File)
 		err = r.save(ctx, func(tx store.Tx) (err error) {

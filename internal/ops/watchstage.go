@@ -69,7 +69,11 @@ func (r *reading) stillFits(staged *Release) bool {
 		data, err := r.readFile(name) // a page's picture is neither a document nor a source
 		return err == nil && blob.Hash(data) == hash
 	}
-	return !slices.ContainsFunc(staged.Steps, func(s release.Step) bool { return !has(s.Path, s.Old) }) &&
+	outdated := func(s release.Step) bool {
+		_, err := r.checkRedrawn(staged.Steps, s)
+		return err != nil || !has(s.Path, s.Old)
+	}
+	return !slices.ContainsFunc(staged.Steps, outdated) &&
 		!slices.ContainsFunc(staged.Sources, func(p release.Precondition) bool { return !has(p.Path, p.Hash) })
 }
 

@@ -3,6 +3,7 @@ package refresh
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tieout/tieout/internal/anchor"
 	"github.com/tieout/tieout/internal/layout"
@@ -74,7 +75,7 @@ func Overwritten(file string) Finding {
 }
 
 // NotRedrawn warns that a file beside a page, named like its export, keeps whatever figures it has.
-func NotRedrawn(file, page string) Finding {
-	return found("not_redrawn", Check, "%s is left as it is, and may show old figures: it is read-only, or not an export of %s as that is now", file, page).
-		withHint("export the page again to replace it")
+func NotRedrawn(file string, why error) Finding {
+	return found("not_redrawn", Check, "%s is not drawn again, and may show old figures: %s", file, strings.TrimPrefix(why.Error(), file+": ")).
+		withHint("move it away, and export the page again")
 }
