@@ -214,3 +214,10 @@ type staged struct {
 	Changes         []change
 	Findings        []finding
 }
+
+func mustAll(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}

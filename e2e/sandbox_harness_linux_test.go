@@ -147,13 +147,6 @@ func visibleFolder(t *testing.T) string {
 	return folder
 }
 
-func mustAll(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func shellWord(path ...string) string {
 	return "'" + strings.ReplaceAll(filepath.Join(path...), "'", `'\''`) + "'"
 }
