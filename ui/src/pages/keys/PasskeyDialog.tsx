@@ -11,19 +11,20 @@ import { showNewFingerprint } from "./Fingerprint";
 import { type Close, KeyForm } from "./KeyForm";
 
 export async function addPasskey(keys: Schema["KeyInfo"][]): Promise<void> {
-  const changed = await showDialog<Schema["Keys"]>((close) => <PasskeyDialog keys={keys} close={close} />);
+  const first = keys.length === 0;
+  const changed = await showDialog<Schema["Keys"]>((close) => <PasskeyDialog first={first} close={close} />);
   if (!changed) return;
-  if (keys.length === 0) return showNewFingerprint(changed.fingerprint);
+  if (first) return showNewFingerprint(changed.fingerprint);
   toast("The passkey was added.");
 }
 
-function PasskeyDialog({ keys, close }: { keys: Schema["KeyInfo"][]; close: Close }): JSX.Element {
-  const first = keys.length === 0;
+function PasskeyDialog({ first, close }: { first: boolean; close: Close }): JSX.Element {
   const [name, setName] = useState("");
   // Kept, so that trying again leaves no second passkey on the device.
   const made = useRef<Input<"owner_add_passkey">>(undefined);
   const add = async (): Promise<Schema["Keys"]> => {
-    made.current ??= await createPasskey(name.trim(), keys);
+    // The page's list may still lack a revocation that was made a moment ago.
+    made.current ??= await createPasskey(name.trim(), (await call("owner_show", {}, { project: "" })).keys);
     const passkey = { ...made.current, name };
     if (!first) return ownerCall("owner_add_passkey", passkey, { project: "" });
     return signWithPasskey(passkey.credential, (headers) =>
