@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -29,7 +30,8 @@ type soak struct {
 	seed    uint64
 	rounds  int
 	// away is a folder outside the project. The race detector writes its reports there.
-	away string
+	away  string
+	saves atomic.Int64
 
 	mutex sync.Mutex
 	// tally counts how the processes ended, and approved are the releases that were reported as published.
@@ -80,7 +82,7 @@ func (s *soak) process(args ...string) *exec.Cmd {
 
 // save replaces a file in one step, as Office and agents' file tools do.
 func (s *soak) save(name string, data []byte) {
-	staged := filepath.Join(s.away, name)
+	staged := filepath.Join(s.away, fmt.Sprint("save-", s.saves.Add(1))) // two actors may save one file at once
 	if err := cmp.Or(os.WriteFile(staged, data, 0o644), os.Rename(staged, s.path(name))); err != nil {
 		s.t.Error(err)
 	}
