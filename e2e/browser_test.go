@@ -29,7 +29,7 @@ const patience = 5 * time.Minute
 func startChromium(t *testing.T, more ...chromedp.ExecAllocatorOption) context.Context {
 	t.Helper()
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.StartTimeout(patience),
+		chromedp.ExecPath(testenv.Chromium(t)), chromedp.StartTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root
 	}
 	for flag := range strings.FieldsSeq(`headless disable-gpu disable-quic no-first-run disable-background-networking

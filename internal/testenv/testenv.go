@@ -37,6 +37,16 @@ func Soffice(t testing.TB) string {
 	return Program(t, "soffice")
 }
 
+// Chromium returns the path of Chromium. Its headless shell is the same engine without the browser's own
+// windows, and is preferred because it takes about half of the processor time.
+func Chromium(t testing.TB) string {
+	t.Helper()
+	if path, err := exec.LookPath("chromium-headless-shell"); err == nil {
+		return path
+	}
+	return Program(t, "chromium")
+}
+
 // Fonts ends a test that compares a drawing with measured text, unless every one of the font families is installed.
 // LibreOffice and Chromium would silently draw with another, of other widths.
 func Fonts(t testing.TB, families ...string) {
