@@ -31,6 +31,8 @@ func startChromium(t *testing.T, more ...chromedp.ExecAllocatorOption) context.C
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(testenv.Chromium(t)), chromedp.StartTimeout(patience),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium has no sandbox for root
+		// As in the browser, a sandboxed frame gets a process of its own. The headless shell has to be told.
+		chromedp.Flag("site-per-process", true), chromedp.Flag("enable-features", "IsolateSandboxedIframes"),
 	}
 	for flag := range strings.FieldsSeq(`headless disable-gpu disable-quic no-first-run disable-background-networking
 		disable-component-update disable-sync disable-dev-shm-usage`) {
